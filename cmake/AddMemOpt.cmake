@@ -1,0 +1,91 @@
+# The functions with which every folder declares its targets.
+
+find_program(MEMOPT_CCACHE ccache)
+if(MEMOPT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # ccache skips files that use a precompiled header unless it is told this much.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    ${MEMOPT_CCACHE})
+endif()
+
+# The flags and libraries of all our C++.
+add_library(MemOptOptions INTERFACE)
+target_include_directories(MemOptOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(MemOptOptions SYSTEM INTERFACE
+  ${PROJECT_BINARY_DIR}/include ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_compile_options(MemOptOptions INTERFACE
+  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  -fno-exceptions -fvisibility-inlines-hidden
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_link_libraries(MemOptOptions INTERFACE MLIR LLVM)
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld MEMOPT_HAVE_LLD)
+if(MEMOPT_HAVE_LLD)
+  add_link_options(-fuse-ld=lld)
+endif()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(MemOptPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(MemOptPrecompiled PRIVATE MemOptOptions)
+target_precompile_headers(MemOptPrecompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
+
+add_custom_target(MemOptGenerated)
+add_custom_target(MemOptReference)
+
+function(memopt_run_tablegen source output)
+  list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+  list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE llvm_includes)
+  cmake_path(GET output PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${MEMOPT_TABLEGEN} ${ARGN} ${includes} ${llvm_includes}
+      -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+      --write-if-changed -o ${output} -d ${output}.d
+    DEPENDS ${source} DEPFILE ${output}.d)
+  file(RELATIVE_PATH name ${PROJECT_BINARY_DIR} ${output})
+  string(MAKE_C_IDENTIFIER ${name} name)
+  add_custom_target(${name} DEPENDS ${output})
+  set(tablegen_target ${name} PARENT_SCOPE)
+endfunction()
+
+# memopt_tablegen(<source.td> <output.inc> <mlir-tblgen flag>...)
+function(memopt_tablegen source output)
+  memopt_run_tablegen(${source} ${CMAKE_CURRENT_BINARY_DIR}/${output} ${ARGN})
+  add_dependencies(MemOptGenerated ${tablegen_target})
+endfunction()
+
+# memopt_reference(<source.td> <page.md> <mlir-tblgen flag>...)
+# Generates a page of docs/reference. `make docs` copies it there.
+function(memopt_reference source page)
+  memopt_run_tablegen(${source} ${PROJECT_BINARY_DIR}/reference/${page} ${ARGN})
+  add_dependencies(MemOptReference ${tablegen_target})
+endfunction()
+
+# Gives a target our flags, the generated headers and the precompiled one.
+function(memopt_configure target)
+  target_link_libraries(${target} PUBLIC MemOptOptions)
+  target_precompile_headers(${target} REUSE_FROM MemOptPrecompiled)
+  add_dependencies(${target} MemOptGenerated)
+endfunction()
+
+# memopt_library(<name> <source>... [LINK <library>...])
+function(memopt_library name)
+  cmake_parse_arguments(ARG "" "" LINK ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  memopt_configure(${name})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  set_property(GLOBAL APPEND PROPERTY MEMOPT_LIBRARIES ${name})
+endfunction()
+
+# memopt_tool(<name> <source>... [LINK <library>...])
+function(memopt_tool name)
+  cmake_parse_arguments(ARG "" "" LINK ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  # The precompiled header is built with -fPIC, and serves only code that is too.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  memopt_configure(${name})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK})
+endfunction()

@@ -1,0 +1,3 @@
+add_subdirectory(Conversion)
+add_subdirectory(Dialect/Coll)
+add_subdirectory(Dialect/Mem)

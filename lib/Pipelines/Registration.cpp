@@ -1,0 +1,14 @@
+//===- Registration.cpp - Make mem-opt known to MLIR ----------------------===//
+
+#include "memopt/Pipelines/Registration.h"
+
+#include "Halves.h"
+
+#include <mutex>
+
+void memopt::registerAll(mlir::DialectRegistry &registry) {
+  detail::registerCollDialects(registry);
+
+  static std::once_flag once;
+  std::call_once(once, [] { detail::registerCollPassesAndPipelines(); });
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs clang-format, clang-tidy, ruff and mypy on the given files, or on all.
+# Usage: lint.sh BUILD [FILE...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=$1
+shift
+paths=("${@:-.}")
+
+# Prints the files whose names match an extended regular expression.
+files() { git ls-files --cached --others --exclude-standard -- "${paths[@]}" | grep -E "$1" || true; }
+
+echo clang-format
+files '\.(c|cpp|h|hpp)$' | xargs -r clang-format-22 --dry-run -Werror
+
+echo ruff, mypy
+[[ -x $build/venv/bin/mypy ]] || {
+  /usr/bin/python3 -m venv "$build/venv"
+  "$build/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0
+}
+files '\.py$' | xargs -r "$build/venv/bin/ruff" check -q
+files '\.py$' | xargs -r "$build/venv/bin/ruff" format -q --check
+files '^(scripts|bench|python)/.*\.py$' |
+  xargs -r "$build/venv/bin/mypy" --explicit-package-bases --cache-dir "$build/mypy"
+
+# A file that CMake does not compile takes its flags from the nearest compile_flags.txt.
+tidy() {
+  if grep -qF "\"file\": \"$PWD/$2\"" "$1/compile_commands.json"; then
+    clang-tidy-22 --quiet -p "$1" "$2"
+  else
+    clang-tidy-22 --quiet "$2"
+  fi 2> >(grep -v 'warnings\? generated' >&2)
+}
+export -f tidy
+echo clang-tidy
+# shellcheck disable=SC2016
+files '\.cpp$' | xargs -r -n 1 -P "$(nproc)" bash -c 'tidy "$0" "$1"' "$build"

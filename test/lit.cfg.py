@@ -1,0 +1,33 @@
+"""Run the tests through build/bin/memopt-lit, which says where the tools are."""
+
+import os
+import platform
+import sys
+
+import lit.formats
+
+if "site" not in lit_config.params:
+    lit_config.fatal("run the tests with `make check` or build/bin/memopt-lit")
+lit_config.load_config(config, lit_config.params["site"])
+
+config.name = "mem-opt"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".ll", ".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+# Our tools, then LLVM 22's under their plain names: clang, opt, FileCheck, not.
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.build_root, "bin"), config.llvm_tools, os.environ["PATH"]]
+)
+config.environment["PYTHONPATH"] = os.path.join(config.source_root, "scripts")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%plugin", os.path.join(config.build_root, "lib", "libMemOptPlugin.so")),
+    ("%root", config.source_root),
+    ("%build", config.build_root),
+]
+config.available_features.add(platform.machine())

@@ -1,0 +1,6 @@
+memopt_tool(mem-opt mem-opt/mem-opt.cpp LINK MemOptPipelines)
+
+add_library(MemOptPlugin SHARED plugin/Plugin.cpp)
+set_target_properties(MemOptPlugin PROPERTIES DEFINE_SYMBOL "")
+memopt_configure(MemOptPlugin)
+target_link_libraries(MemOptPlugin PRIVATE MemOptPipelines)
