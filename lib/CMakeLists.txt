@@ -5,5 +5,6 @@ add_subdirectory(Conversion/MemToLLVM)
 add_subdirectory(Dialect/Coll)
 add_subdirectory(Dialect/Mem)
 add_subdirectory(Target)
-# Last, since it links every library above.
+# This one links every library above.
 add_subdirectory(Pipelines)
+add_subdirectory(Driver)

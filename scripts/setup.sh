@@ -12,10 +12,10 @@ for purpose in "$@"; do
     want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
     ;;
   check)
-    wanted+=(dpkg-dev)
+    wanted+=(dpkg-dev tcl)
     want_llvm libclang-rt-22-dev
     ;;
-  bench) wanted+=(dpkg-dev libboost1.81-dev libabsl-dev pkg-config) ;;
+  bench) wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config) ;;
   lint) wanted+=(clang-format-22 clang-tidy-22 python3-venv git) ;;
   *)
     echo "setup.sh: unknown purpose '$purpose'" >&2

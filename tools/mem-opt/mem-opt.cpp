@@ -1,11 +1,11 @@
 //===- mem-opt.cpp - The optimizer's command line -------------------------===//
 
+#include "memopt/Driver/OptMain.h"
 #include "memopt/Pipelines/Registration.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
-#include "mlir/Tools/mlir-opt/MlirOptMain.h"
 
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
@@ -13,6 +13,5 @@ int main(int argc, char **argv) {
   mlir::registerAllExtensions(registry);
   mlir::registerAllPasses();
   memopt::registerAll(registry);
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "mem-opt", registry));
+  return memopt::optMain(argc, argv, registry);
 }

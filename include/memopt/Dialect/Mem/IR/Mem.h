@@ -1,0 +1,74 @@
+//===- Mem.h - The mem dialect ----------------------------------*- C++ -*-===//
+
+#ifndef MEMOPT_DIALECT_MEM_IR_MEM_H
+#define MEMOPT_DIALECT_MEM_IR_MEM_H
+
+#include "memopt/Dialect/Mem/IR/PhaseTimes.h"
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "memopt/Dialect/Mem/IR/MemDialect.h.inc"
+#include "memopt/Dialect/Mem/IR/MemEnums.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "memopt/Dialect/Mem/IR/MemAttrs.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "memopt/Dialect/Mem/IR/MemTypes.h.inc"
+
+namespace memopt::mem {
+
+/// A function has at most this many partitions, so that a set of its tokens
+/// fits a `TokenMask`.
+constexpr unsigned kMaxPartitions = 63;
+constexpr unsigned kIOIndex = kMaxPartitions;
+/// One bit for each partition, and bit `kIOIndex` for the I/O token.
+using TokenMask = uint64_t;
+
+inline bool isToken(mlir::Value value) {
+  return mlir::isa<StateType, IOType>(value.getType());
+}
+
+/// The partition of `token`, or `kIOIndex`.
+inline unsigned getTokenIndex(mlir::Value token) {
+  auto state = mlir::dyn_cast<StateType>(token.getType());
+  return state ? state.getPartition() : kIOIndex;
+}
+
+namespace detail {
+
+template <typename Range>
+Range trailingTokens(Range values) {
+  size_t first = values.size();
+  while (first && isToken(values[first - 1]))
+    --first;
+  return values.drop_front(first);
+}
+
+mlir::LogicalResult verifyTokens(mlir::Operation *op);
+
+} // namespace detail
+} // namespace memopt::mem
+
+#include "memopt/Dialect/Mem/IR/MemInterfaces.h.inc"
+#define GET_OP_CLASSES
+#include "memopt/Dialect/Mem/IR/MemOps.h.inc"
+
+namespace memopt::mem {
+
+/// The `mem.entry` of `function`, or null if it is not encoded.
+EntryOp getEntry(mlir::LLVM::LLVMFuncOp function);
+
+/// Whether `op` itself, leaving aside the ops in its regions, may touch memory
+/// or be observed without taking tokens. No encoded function holds such an op.
+bool needsTokens(mlir::Operation *op);
+
+/// Erases `op` as if it did nothing: each token that it produced becomes the
+/// one that it consumed. Its other results become `values`.
+void replaceTokenOp(mlir::RewriterBase &rewriter, TokenOpInterface op,
+                    mlir::ValueRange values = {});
+
+} // namespace memopt::mem
+
+#endif // MEMOPT_DIALECT_MEM_IR_MEM_H

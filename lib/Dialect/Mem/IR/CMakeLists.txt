@@ -1,0 +1,7 @@
+memopt_library(MemOptMemDialect
+  MemCanonicalize.cpp
+  MemDialect.cpp
+  MemOps.cpp
+  MemSyntax.cpp
+  MemVerifiers.cpp
+  PhaseTimes.cpp)

@@ -1,0 +1,70 @@
+//===- MemOps.cpp - Builders, effects and branch interfaces ---------------===//
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/IR/PatternMatch.h"
+
+using namespace mlir;
+using namespace memopt::mem;
+
+void EntryOp::build(OpBuilder &builder, OperationState &state,
+                    ArrayAttr partitions) {
+  SmallVector<Type> types;
+  for (unsigned partition : llvm::seq(partitions.size()))
+    types.push_back(builder.getType<StateType>(partition));
+  types.push_back(builder.getType<IOType>());
+  build(builder, state, types, partitions);
+}
+
+void CallOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (!takesIO())
+    return;
+  effects.emplace_back(MemoryEffects::Read::get());
+  effects.emplace_back(MemoryEffects::Write::get());
+}
+
+SuccessorOperands BrOp::getSuccessorOperands(unsigned index) {
+  return SuccessorOperands(getDestOperandsMutable());
+}
+
+SuccessorOperands CondBrOp::getSuccessorOperands(unsigned index) {
+  return SuccessorOperands(index == 0 ? getTrueDestOperandsMutable()
+                                      : getFalseDestOperandsMutable());
+}
+
+SuccessorOperands InvokeBrOp::getSuccessorOperands(unsigned index) {
+  return SuccessorOperands(index == 0 ? getNormalDestOperandsMutable()
+                                      : getUnwindDestOperandsMutable());
+}
+
+EntryOp memopt::mem::getEntry(LLVM::LLVMFuncOp function) {
+  if (function.isExternal())
+    return {};
+  auto entries = function.front().getOps<EntryOp>();
+  return entries.empty() ? EntryOp() : *entries.begin();
+}
+
+bool memopt::mem::needsTokens(Operation *op) {
+  // Upstream takes assembly for pure unless it is volatile, even with a memory
+  // operand or clobber.
+  if (isa<LLVM::InlineAsmOp, LLVM::ReturnOp>(op))
+    return true;
+  if (isa_and_present<MemDialect>(op->getDialect()))
+    return false;
+  // These declare no effects, or ones that stand for something else.
+  if (isa<LLVM::AssumeOp, LLVM::BlockTagOp, LLVM::DbgDeclareOp,
+          LLVM::DbgLabelOp, LLVM::DbgValueOp, LLVM::EhTypeidForOp,
+          LLVM::LandingpadOp, LLVM::NoAliasScopeDeclOp, LLVM::Prefetch,
+          LLVM::UnreachableOp, LLVM::vscale>(op))
+    return false;
+  if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
+    return !effects.hasNoEffect();
+  return !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+}
+
+void memopt::mem::replaceTokenOp(RewriterBase &rewriter, TokenOpInterface op,
+                                 ValueRange values) {
+  SmallVector<Value> replacements(values);
+  llvm::append_range(replacements, op.getConsumedTokens());
+  rewriter.replaceOp(op, replacements);
+}

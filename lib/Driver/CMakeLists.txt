@@ -1,0 +1,1 @@
+memopt_library(MemOptDriver OptMain.cpp LINK MemOptPipelines)

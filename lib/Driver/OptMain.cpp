@@ -1,0 +1,188 @@
+//===- OptMain.cpp - The body of mem-opt ----------------------------------===//
+//
+// MlirOptMain only parses and prints MLIR, and MLIR text would lose some of
+// what LLVM IR holds. So for LLVM IR it is given an empty module, which a first
+// pass fills; and a last pass exports the result. Every flag of mlir-opt still
+// works.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Driver/OptMain.h"
+
+#include "memopt/Target/LLVMIR.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+
+namespace {
+
+struct ImportPass : PassWrapper<ImportPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ImportPass)
+  explicit ImportPass(llvm::MemoryBufferRef input) : input(input) {}
+
+  StringRef getName() const override { return "ImportLLVMIR"; }
+  StringRef getArgument() const override { return "import-llvm-ir"; }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<DLTIDialect, LLVM::LLVMDialect>();
+  }
+  void runOnOperation() override {
+    OwningOpRef<ModuleOp> imported = memopt::importLLVMIR(input, &getContext());
+    if (!imported)
+      return signalPassFailure();
+    ModuleOp module = getOperation();
+    module->setAttrs(imported.get()->getAttrDictionary());
+    module->setLoc(imported->getLoc());
+    module.getBodyRegion().takeBody(imported->getBodyRegion());
+  }
+
+  llvm::MemoryBufferRef input;
+};
+
+struct ExportPass : PassWrapper<ExportPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExportPass)
+  ExportPass(raw_ostream &output, bool asBitcode)
+      : output(output), asBitcode(asBitcode) {}
+
+  StringRef getName() const override { return "ExportLLVMIR"; }
+  StringRef getArgument() const override { return "export-llvm-ir"; }
+  void runOnOperation() override {
+    llvm::LLVMContext llvmContext;
+    std::unique_ptr<llvm::Module> module =
+        memopt::exportLLVMIR(getOperation(), llvmContext);
+    if (!module)
+      return signalPassFailure();
+    if (asBitcode)
+      llvm::WriteBitcodeToFile(*module, output);
+    else
+      module->print(output, nullptr);
+    // MlirOptMain prints what is left, to nowhere.
+    getOperation().getBody()->clear();
+  }
+
+  raw_ostream &output;
+  bool asBitcode;
+};
+
+} // namespace
+
+/// Fills `pm` with an import of `input`, then the passes on the command line.
+static LogicalResult addImportAndPasses(PassManager &pm,
+                                        llvm::MemoryBufferRef input,
+                                        const MlirOptMainConfig &flags) {
+  pm.addPass(std::make_unique<ImportPass>(input));
+  if (failed(flags.setupPassPipeline(pm)))
+    return failure();
+  if (!pm.empty() && pm.begin()->getTypeID() == TypeID::get<ImportPass>())
+    return success();
+
+  // --pass-pipeline replaced the contents of `pm`, and nothing can be put in
+  // front of them.
+  if (pm.getOpName() && pm.getOpName() != ModuleOp::getOperationName())
+    return emitError(UnknownLoc::get(pm.getContext()))
+           << "a pipeline on LLVM IR must be anchored on 'builtin.module'";
+  std::string passes;
+  llvm::raw_string_ostream stream(passes);
+  llvm::interleave(
+      pm.getPasses(), stream,
+      [&](Pass &pass) { pass.printAsTextualPipeline(stream); }, ",");
+  pm.clear();
+  pm.addPass(std::make_unique<ImportPass>(input));
+  return parsePassPipeline(passes, pm);
+}
+
+static int reportError(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "mem-opt") << message << '\n';
+  return EXIT_FAILURE;
+}
+
+/// Replaces the file at `path` only once all of `contents` is written.
+static int writeOutput(StringRef path, StringRef contents) {
+  if (path == "/dev/null")
+    return EXIT_SUCCESS;
+  auto write = [&](raw_ostream &stream) -> llvm::Error {
+    stream << contents;
+    stream.flush();
+    // An error left in the stream would be fatal in its destructor.
+    auto &file = static_cast<llvm::raw_fd_ostream &>(stream);
+    std::error_code code = file.error();
+    file.clear_error();
+    return llvm::errorCodeToError(code);
+  };
+  llvm::sys::fs::file_status status;
+  bool isSpecial = !llvm::sys::fs::status(path, status, /*follow=*/false) &&
+                   !llvm::sys::fs::is_regular_file(status);
+  llvm::Error error = [&]() -> llvm::Error {
+    if (!isSpecial)
+      return llvm::writeToOutput(path, write);
+    // A device, pipe or link is written through, not replaced.
+    std::error_code code;
+    llvm::raw_fd_ostream stream(path, code);
+    return code ? llvm::errorCodeToError(code) : write(stream);
+  }();
+  if (error)
+    return reportError("cannot write '" + path + "': " +
+                       llvm::errorToErrorCode(std::move(error)).message());
+  return EXIT_SUCCESS;
+}
+
+int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
+  static llvm::cl::opt<bool> emitLLVM(
+      "emit-llvm",
+      llvm::cl::desc("Write LLVM IR: bitcode if -o ends in .bc, else text"));
+  auto [inputPath, outputPath] = registerAndParseCLIOptions(
+      argc, argv, "mem-opt: optimizer for MLIR and LLVM IR\n", registry);
+  const MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
+  if (flags.shouldShowDialects() || flags.shouldListPasses())
+    return asMainReturnCode(
+        MlirOptMain(argc, argv, inputPath, outputPath, registry));
+
+  llvm::InitLLVM initLLVM(argc, argv);
+  if (emitLLVM && flags.shouldEmitBytecode())
+    return reportError("--emit-llvm and --emit-bytecode exclude each other");
+  std::string message;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInputFile(inputPath, &message);
+  if (!input)
+    return reportError(message);
+
+  std::unique_ptr<llvm::MemoryBuffer> llvmInput;
+  StringRef name = input->getBufferIdentifier();
+  if (isLLVMIR(input->getBuffer())) {
+    llvmInput = std::move(input);
+    // Under another name, so that diagnostics can quote the real file.
+    input = llvm::MemoryBuffer::getMemBuffer("module {}", "<LLVM IR>");
+  } else if (input->getBuffer().starts_with("\xEF\xBB\xBF")) {
+    input = llvm::MemoryBuffer::getMemBufferCopy(
+        input->getBuffer().drop_front(3), name);
+  }
+
+  std::string contents;
+  llvm::raw_string_ostream output(contents);
+  bool asBitcode = StringRef(outputPath).ends_with(".bc");
+  MlirOptMainConfig config = flags;
+  config.setPassPipelineSetupFn([&](PassManager &pm) {
+    if (failed(llvmInput ? addImportAndPasses(pm, *llvmInput, flags)
+                         : flags.setupPassPipeline(pm)))
+      return failure();
+    if (emitLLVM)
+      pm.addPass(std::make_unique<ExportPass>(output, asBitcode));
+    return success();
+  });
+  registerLLVMIRTranslations(registry);
+  if (failed(MlirOptMain(emitLLVM ? llvm::nulls() : output, std::move(input),
+                         registry, config)))
+    return EXIT_FAILURE;
+  return writeOutput(outputPath, contents);
+}

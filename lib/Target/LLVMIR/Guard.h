@@ -1,0 +1,18 @@
+//===- Guard.h - Run upstream code on input it may not survive --*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_TARGET_LLVMIR_GUARD_H
+#define MEMOPT_LIB_TARGET_LLVMIR_GUARD_H
+
+#include "mlir/IR/Location.h"
+
+namespace memopt::detail {
+
+/// Runs `job`, which fails only after a diagnostic. Diagnostics that have no
+/// place of their own get `loc`. A crash or a fatal error in `job` is reported
+/// as "cannot `action`"; whatever it had built is then leaked.
+mlir::LogicalResult guard(mlir::Location loc, llvm::StringRef action,
+                          llvm::function_ref<mlir::LogicalResult()> job);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_TARGET_LLVMIR_GUARD_H
