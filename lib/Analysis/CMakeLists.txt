@@ -1,0 +1,20 @@
+memopt_library(MemOptAnalysis
+  Addresses.cpp
+  AliasAnalysis.cpp
+  AliasQueries.cpp
+  Behavior.cpp
+  CallBehavior.cpp
+  Components.cpp
+  Constraints.cpp
+  EndlessLoops.cpp
+  Layout.cpp
+  LibraryModels.cpp
+  MergePartitions.cpp
+  ModRef.cpp
+  NaiveSolver.cpp
+  Partitions.cpp
+  PointsTo.cpp
+  Solver.cpp
+  Symbols.cpp
+  Tbaa.cpp
+  LINK MemOptMemDialect)

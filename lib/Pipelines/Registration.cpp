@@ -7,8 +7,12 @@
 #include <mutex>
 
 void memopt::registerAll(mlir::DialectRegistry &registry) {
+  detail::registerMemDialects(registry);
   detail::registerCollDialects(registry);
 
   static std::once_flag once;
-  std::call_once(once, [] { detail::registerCollPassesAndPipelines(); });
+  std::call_once(once, [] {
+    detail::registerMemPassesAndPipelines();
+    detail::registerCollPassesAndPipelines();
+  });
 }

@@ -1,1 +1,3 @@
 add_subdirectory(CollToLLVM)
+memopt_tablegen(MemConversions.td MemConversions.h.inc -gen-pass-decls -name MemConversion)
+memopt_reference(MemConversions.td MemConversions.md -gen-pass-doc)

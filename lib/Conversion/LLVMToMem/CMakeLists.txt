@@ -1,0 +1,5 @@
+memopt_library(MemOptLLVMToMem
+  LLVMToMem.cpp
+  Patterns.cpp
+  TokenArguments.cpp
+  LINK MemOptAnalysis)

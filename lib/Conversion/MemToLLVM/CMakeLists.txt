@@ -1,0 +1,5 @@
+memopt_library(MemOptMemToLLVM
+  MemToLLVM.cpp
+  Patterns.cpp
+  StaleTokens.cpp
+  LINK MemOptAnalysis)

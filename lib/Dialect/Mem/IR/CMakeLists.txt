@@ -4,4 +4,5 @@ memopt_library(MemOptMemDialect
   MemOps.cpp
   MemSyntax.cpp
   MemVerifiers.cpp
-  PhaseTimes.cpp)
+  PhaseTimes.cpp
+  Tokens.cpp)

@@ -44,6 +44,21 @@ EntryOp memopt::mem::getEntry(LLVM::LLVMFuncOp function) {
   return entries.empty() ? EntryOp() : *entries.begin();
 }
 
+SmallVector<LLVM::LLVMFuncOp>
+memopt::mem::getEncodedFunctions(ModuleOp module) {
+  return llvm::filter_to_vector(
+      module.getOps<LLVM::LLVMFuncOp>(),
+      [](LLVM::LLVMFuncOp function) { return getEntry(function) != nullptr; });
+}
+
+bool memopt::mem::hasLLVMAttribute(LLVM::LLVMFuncOp function, StringRef name) {
+  ArrayAttr attributes = function.getPassthroughAttr();
+  return attributes && llvm::any_of(attributes, [&](Attribute attribute) {
+           auto key = dyn_cast<StringAttr>(attribute);
+           return key && key.getValue() == name;
+         });
+}
+
 bool memopt::mem::needsTokens(Operation *op) {
   // Upstream takes assembly for pure unless it is volatile, even with a memory
   // operand or clobber.

@@ -6,6 +6,7 @@
 #include "memopt/Dialect/Mem/IR/PhaseTimes.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -59,6 +60,20 @@ namespace memopt::mem {
 
 /// The `mem.entry` of `function`, or null if it is not encoded.
 EntryOp getEntry(mlir::LLVM::LLVMFuncOp function);
+
+/// The encoded functions of `module`.
+llvm::SmallVector<mlir::LLVM::LLVMFuncOp>
+getEncodedFunctions(mlir::ModuleOp module);
+
+/// Whether the `passthrough` list of `function` holds the LLVM attribute
+/// `name`.
+bool hasLLVMAttribute(mlir::LLVM::LLVMFuncOp function, llvm::StringRef name);
+
+/// Whether `op` calls a function, in the LLVM dialect or in ours.
+inline bool isCall(mlir::Operation *op) {
+  return mlir::isa<mlir::LLVM::CallOp, mlir::LLVM::InvokeOp, CallOp, InvokeOp,
+                   AllocOp, FreeOp>(op);
+}
 
 /// Whether `op` itself, leaving aside the ops in its regions, may touch memory
 /// or be observed without taking tokens. No encoded function holds such an op.

@@ -1,0 +1,31 @@
+//===- AliasAnalysis.h - Our analyses behind MLIR's interface ---*- C++ -*-===//
+
+#ifndef MEMOPT_ANALYSIS_ALIASANALYSIS_H
+#define MEMOPT_ANALYSIS_ALIASANALYSIS_H
+
+#include "memopt/Analysis/ModRef.h"
+#include "mlir/Analysis/AliasAnalysis.h"
+
+namespace memopt {
+
+/// An implementation for `mlir::AliasAnalysis`:
+///
+///     analysis.addAnalysisImplementation(PointsToAliasAnalysis(module));
+///
+/// It answers for the module as it was at construction.
+class PointsToAliasAnalysis {
+public:
+  explicit PointsToAliasAnalysis(mlir::ModuleOp module,
+                                 PointsToOptions options = {});
+
+  mlir::AliasResult alias(mlir::Value lhs, mlir::Value rhs);
+  mlir::ModRefResult getModRef(mlir::Operation *op, mlir::Value location);
+
+private:
+  std::unique_ptr<PointsToAnalysis> pointsTo;
+  std::unique_ptr<ModRefAnalysis> modRef;
+};
+
+} // namespace memopt
+
+#endif // MEMOPT_ANALYSIS_ALIASANALYSIS_H

@@ -1,0 +1,113 @@
+//===- AliasQueries.h - Whether two accesses overlap ------------*- C++ -*-===//
+//
+// Facts about a pair of accesses, which no partition can express: offsets from
+// one base, distinct allocations, TBAA, `noalias` and scopes. Passes ask them
+// as they walk a token chain.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_ANALYSIS_ALIASQUERIES_H
+#define MEMOPT_ANALYSIS_ALIASQUERIES_H
+
+#include "memopt/Analysis/Layout.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+namespace memopt {
+
+/// A base, plus `offset` bytes, plus each term. The sum wraps.
+struct Address {
+  struct Term {
+    /// Sign-extended.
+    mlir::Value index;
+    uint64_t scale;
+    bool operator==(const Term &) const = default;
+  };
+
+  /// One of these two is set.
+  mlir::Value base;
+  mlir::Operation *global = nullptr;
+  uint64_t offset = 0;
+  llvm::SmallVector<Term, 1> terms;
+
+  bool operator==(const Address &) const = default;
+  bool hasSameBase(const Address &other) const {
+    return base == other.base && global == other.global;
+  }
+  /// The SSA values that it is made of.
+  llvm::SmallVector<mlir::Value, 2> getValues() const;
+};
+
+// NOLINTNEXTLINE(readability-identifier-naming): LLVM's hashing looks it up.
+llvm::hash_code hash_value(const Address &address);
+
+/// The bytes that an op reads or writes.
+struct Access {
+  Address address;
+  /// If unknown, any number of bytes from the address on.
+  std::optional<uint64_t> size;
+  mlir::ArrayAttr tbaa, scopes, noaliasScopes;
+};
+
+/// May be shared by threads, as long as no symbol is added or removed.
+class AliasQueries {
+public:
+  explicit AliasQueries(mlir::ModuleOp module);
+
+  const Layout &getLayout() const { return layout; }
+
+  Address decompose(mlir::Value pointer) const;
+  /// `address`, with each of its values `v` replaced by `replace(v)`.
+  Address
+  substitute(const Address &address,
+             llvm::function_ref<mlir::Value(mlir::Value)> replace) const;
+
+  /// What a `mem.load`, `mem.memcpy` or `mem.memmove` reads.
+  std::optional<Access> getRead(mlir::Operation *op) const;
+  /// What a `mem.store`, `mem.memcpy`, `mem.memmove` or `mem.memset` writes.
+  std::optional<Access> getWrite(mlir::Operation *op) const;
+
+  /// How many bytes `to` lies after `from`, if that is a constant.
+  std::optional<int64_t> getDistance(const Address &from,
+                                     const Address &to) const;
+  /// If `outer` holds all of `inner`, the offset of `inner` in it.
+  std::optional<uint64_t> findWithin(const Access &outer,
+                                     const Access &inner) const;
+
+  /// Whether the accesses share no byte, given that each SSA value means the
+  /// same in both. That fails where one runs in a later iteration of a loop.
+  bool areDisjoint(const Access &first, const Access &second) const;
+  /// Whether they share no byte, whichever iterations they run in.
+  bool areAlwaysDisjoint(const Access &first, const Access &second) const;
+  /// Whether the addresses lie in different allocations.
+  bool areInDistinctObjects(const Address &first, const Address &second) const;
+  /// Whether scopes keep them apart. That holds only while no
+  /// `llvm.intr.experimental.noalias.scope.decl` runs between the two.
+  static bool areDisjointByScopes(const Access &first, const Access &second);
+
+  /// Whether `global` is sure to start with the contents that this module gives
+  /// it.
+  bool hasFinalInitializer(mlir::LLVM::GlobalOp global) const;
+  bool mayTouchErrno(const Access &access) const;
+  /// Whether it stays within a stack slot or a global, and so cannot fault.
+  bool isAlwaysValid(const Access &access, uint64_t alignment) const;
+  /// Whether the address is in the frame of its function.
+  static bool isOnOwnStack(const Address &address);
+
+private:
+  void addPointer(Address &address, mlir::Value pointer) const;
+  bool addIndices(Address &address, mlir::LLVM::GEPOp gep) const;
+  void addIndex(Address &address, mlir::Value index, uint64_t scale) const;
+  void normalize(Address &address) const;
+  template <typename OpT>
+  Access makeAccess(OpT op, mlir::Value pointer,
+                    std::optional<uint64_t> size) const;
+  std::optional<uint64_t> getSize(mlir::Type type) const;
+
+  Layout layout;
+  mlir::SymbolTable symbols;
+  bool mayInterpose;
+};
+
+} // namespace memopt
+
+#endif // MEMOPT_ANALYSIS_ALIASQUERIES_H

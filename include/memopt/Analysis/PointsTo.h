@@ -1,0 +1,92 @@
+//===- PointsTo.h - What each value may point to ----------------*- C++ -*-===//
+//
+// Inclusion-based, interprocedural, and sound for a module that is only a part
+// of its program. docs/analysis.md says what it assumes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_ANALYSIS_POINTSTO_H
+#define MEMOPT_ANALYSIS_POINTSTO_H
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/SparseBitVector.h"
+
+#include <memory>
+
+namespace memopt {
+namespace detail {
+class Symbols;
+} // namespace detail
+
+using ObjectId = unsigned;
+/// The sets that the analyses hand out may be iterated from several threads,
+/// but `test` moves a cursor inside them.
+using ObjectSet = llvm::SparseBitVector<>;
+
+/// Stands for every escaped object, and for memory that the module never names.
+constexpr ObjectId kAllEscaped = 0;
+/// Stands for every shared object. Only mod/ref sets hold it.
+constexpr ObjectId kAllShared = 1;
+constexpr ObjectId kErrno = 2;
+
+/// A global, a function, or all that one allocation site makes.
+struct Object {
+  mem::ObjectKind kind;
+  std::string label;
+  /// The symbol, the allocating op, or the function of a `byval` copy.
+  mlir::Operation *site = nullptr;
+  /// Outside code may hold its address.
+  bool escaped = false;
+  /// It is a global or has escaped, or such an object leads to it. Another
+  /// thread, a callback or an exit handler can reach no other object.
+  bool shared = false;
+};
+
+struct PointsToOptions {
+  /// Outside code names nothing but `main`.
+  bool wholeProgram = false;
+  /// Solve again by plain iteration, and report a fatal error if that differs.
+  bool crossCheck = false;
+};
+
+/// Describes the module as it was at construction. A value made later has an
+/// empty set, which clients must take to mean "anything".
+class PointsToAnalysis {
+public:
+  explicit PointsToAnalysis(mlir::ModuleOp module,
+                            PointsToOptions options = {});
+  ~PointsToAnalysis();
+
+  llvm::ArrayRef<Object> getObjects() const { return objects; }
+
+  /// A set that holds `kAllEscaped` lists no other escaped object. Equal sets
+  /// are one object in memory.
+  const ObjectSet &getPointsTo(mlir::Value value) const;
+  /// What the pointers stored in `object` may point to.
+  const ObjectSet &getContents(ObjectId object) const;
+  /// What the arguments and results of `function` point to, for its callers.
+  ObjectSet getInterface(mlir::LLVM::LLVMFuncOp function) const;
+
+  /// Whether an object may be in both sets.
+  bool mayOverlap(const ObjectSet &first, const ObjectSet &second) const;
+  /// Prints `escaped heap "f.0"`.
+  void print(llvm::raw_ostream &stream, ObjectId object) const;
+  /// Prints `{global "a", escaped heap "f.0"}`.
+  void print(llvm::raw_ostream &stream, const ObjectSet &set) const;
+
+  const detail::Symbols &getSymbols() const { return *symbols; }
+
+private:
+  struct Sets;
+
+  void markShared();
+
+  std::unique_ptr<detail::Symbols> symbols;
+  std::vector<Object> objects;
+  std::unique_ptr<Sets> sets;
+};
+
+} // namespace memopt
+
+#endif // MEMOPT_ANALYSIS_POINTSTO_H

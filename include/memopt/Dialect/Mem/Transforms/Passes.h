@@ -1,0 +1,31 @@
+//===- Passes.h - Passes on the mem dialect ---------------------*- C++ -*-===//
+
+#ifndef MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_H
+#define MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_H
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace memopt {
+class AliasQueries;
+} // namespace memopt
+
+namespace memopt::mem {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
+
+// What the passes of the same names do to one encoded function.
+
+void forwardLoads(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
+void eliminateDeadStores(mlir::LLVM::LLVMFuncOp function,
+                         const AliasQueries &queries);
+void eliminateDeadAllocations(mlir::LLVM::LLVMFuncOp function);
+void eliminateDeadLoads(mlir::LLVM::LLVMFuncOp function);
+void pruneTokens(mlir::LLVM::LLVMFuncOp function);
+
+} // namespace memopt::mem
+
+#endif // MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_H

@@ -1,0 +1,83 @@
+//===- Passes.td - Passes on the mem dialect ---------------*- tablegen -*-===//
+//
+// Each runs on a module, whose globals it reads, and changes its encoded
+// functions in parallel.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_TD
+#define MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_TD
+
+include "memopt/Analysis/Options.td"
+
+class Mem_Pass<string name> : Pass<name, "::mlir::ModuleOp">;
+
+def ForwardLoadsPass : Mem_Pass<"mem-forward-loads"> {
+  let summary = "Replace loads with values that are already known";
+  let description = [{
+    A load goes if, on every path to it, the same bytes were stored, loaded, set
+    by `memset` or freshly allocated, and nothing may have written them since.
+    Where the paths bring different values, a block argument merges them. A load
+    from a global that never changes becomes a constant.
+
+    So that equal addresses are seen to be equal, the pass also merges equal ops
+    that have no effects, calls that only read included.
+  }];
+}
+
+def EliminateDeadStoresPass : Mem_Pass<"mem-eliminate-dead-stores"> {
+  let summary = "Erase writes that nothing can read";
+  let description = [{
+    A store, `memset`, `memcpy` or `memmove` goes if, on every path from it, its
+    bytes are overwritten or freed, or their frame ends, before any op may read
+    them.
+  }];
+}
+
+def EliminateDeadAllocationsPass : Mem_Pass<"mem-eliminate-dead-allocations"> {
+  let summary = "Erase stack and heap objects that are only written";
+  let description = [{
+    An allocation goes, with the writes to it and its `free`, if its address is
+    used for nothing else. It may also be compared with null, if its size is a
+    constant below 1 GiB: it then counts as having succeeded.
+  }];
+}
+
+def EliminateDeadLoadsPass : Mem_Pass<"mem-eliminate-dead-loads"> {
+  let summary = "Erase loads, and other ops without effects, that nothing needs";
+  let description = [{
+    Covers values and tokens that only feed each other round a loop, and the block
+    arguments that carry them. Debug info keeps nothing alive.
+  }];
+}
+
+def PruneTokensPass : Mem_Pass<"mem-prune-tokens"> {
+  let summary = "Remove token arguments that never change";
+  let description = [{
+    A block's token argument goes if every edge passes the same token, or the
+    argument itself.
+  }];
+}
+
+def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {
+  let summary = "Print what each object and each pointer may point to";
+  let description = [{
+    Writes to standard output. `external "*"` stands for all that has escaped.
+  }];
+  let options = [
+    WholeProgramOption,
+    Option<"crossCheck", "cross-check", "bool", "false",
+           "Check the result against a slow, plain solver">
+  ];
+}
+
+def PrintModRefPass : Mem_Pass<"mem-print-mod-ref"> {
+  let summary = "Print what each function and each call may read and write";
+  let description = [{
+    Writes to standard output. `external "shared"` stands for all that a global or
+    outside code leads to.
+  }];
+  let options = [WholeProgramOption];
+}
+
+#endif // MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_TD

@@ -1,0 +1,96 @@
+//===- Behavior.h - What one op does with pointers and memory ---*- C++ -*-===//
+//
+// The one place that knows the meaning of ops. Points-to reads the flows, and
+// mod/ref the accesses, so the two cannot disagree about an op.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_LIB_ANALYSIS_BEHAVIOR_H
+#define MEMOPT_LIB_ANALYSIS_BEHAVIOR_H
+
+#include "Symbols.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+namespace memopt::detail {
+
+/// How pointers move. A null value stands for outside code.
+struct Flow {
+  enum Kind {
+    Copy,      ///< to = from
+    Load,      ///< to = *from
+    Store,     ///< *to = from
+    CopyMemory ///< *to = *from
+  } kind;
+  mlir::Value to, from;
+};
+
+struct Behavior {
+  enum Trait : unsigned {
+    ReadsEscaped = 1 << 0,
+    WritesEscaped = 1 << 1,
+    ReadsShared = 1 << 2,
+    WritesShared = 1 << 3,
+    WritesErrno = 1 << 4,
+    /// May run any function that has escaped.
+    CallsBack = 1 << 5,
+    /// May unwind, `longjmp` or end the process.
+    MayExit = 1 << 6,
+    Observable = 1 << 7,
+    ReturnsTwice = 1 << 8,
+    /// Frees the dynamic stack slots of its function.
+    RestoresStack = 1 << 9,
+    /// A call that does nothing but allocate, or nothing but free.
+    OnlyAllocates = 1 << 10,
+    OnlyFrees = 1 << 11,
+    /// Its result is the address of `errno`.
+    YieldsErrno = 1 << 12,
+
+    Synchronizes = ReadsShared | WritesShared | Observable,
+    /// All shared memory covers whatever a callback could touch.
+    Unknown = Synchronizes | MayExit,
+  };
+
+  unsigned traits = 0;
+  llvm::SmallVector<Flow, 2> flows;
+  /// The pointers through which the op itself reads and writes.
+  llvm::SmallVector<mlir::Value, 2> reads, writes;
+  /// Set if the first result is a new object.
+  std::optional<mem::ObjectKind> allocates;
+
+  /// For a call that runs code of this module: the function, or a pointer to
+  /// it.
+  mlir::LLVM::LLVMFuncOp function;
+  mlir::Value functionPointer;
+  mlir::ValueRange arguments;
+  mlir::Value result;
+
+  void escape(mlir::Value value) { flows.push_back({Flow::Copy, {}, value}); }
+  void setUnknown(mlir::Value value) {
+    flows.push_back({Flow::Copy, value, {}});
+  }
+  /// Reads through `pointer` as bytes, which can go anywhere.
+  void readBytes(mlir::Value pointer) {
+    reads.push_back(pointer);
+    flows.push_back({Flow::Load, {}, pointer});
+  }
+  /// Writes bytes that may spell the address of anything escaped.
+  void writeBytes(mlir::Value pointer) {
+    writes.push_back(pointer);
+    flows.push_back({Flow::Store, pointer, {}});
+  }
+  /// Hands all operands to outside code, and takes all results from it.
+  void exchangeWithOutside(mlir::Operation *op);
+};
+
+/// Describes a call.
+Behavior describeCall(mlir::Operation *op, const Symbols &symbols);
+
+/// Describes any op that needs or takes tokens, but for `llvm.return`.
+Behavior describe(mlir::Operation *op, const Symbols &symbols);
+
+/// Whether `describe` applies to `op`.
+bool hasBehavior(mlir::Operation *op);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_ANALYSIS_BEHAVIOR_H

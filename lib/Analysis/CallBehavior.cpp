@@ -1,0 +1,256 @@
+//===- CallBehavior.cpp - What a call does --------------------------------===//
+//
+// In order of preference: run the callee's body, if that is what the call will
+// run; apply a library model; believe the callee's attributes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Behavior.h"
+#include "LibraryModels.h"
+
+using namespace mlir;
+using namespace memopt;
+using mem::hasLLVMAttribute;
+using memopt::detail::Behavior;
+using memopt::detail::Flow;
+using memopt::detail::LibraryModel;
+using memopt::detail::Symbols;
+using enum Behavior::Trait;
+
+static bool isPointer(Value value) {
+  return isa<LLVM::LLVMPointerType>(value.getType());
+}
+
+static bool hasEntry(ArrayAttr dictionaries, size_t index, StringRef name) {
+  return dictionaries && index < dictionaries.size() &&
+         cast<DictionaryAttr>(dictionaries[index]).contains(name);
+}
+
+static const LibraryModel *findUsableModel(Operation *call,
+                                           LLVM::LLVMFuncOp callee,
+                                           const Behavior &b,
+                                           const Symbols &symbols) {
+  const LibraryModel *model = memopt::detail::findModel(callee.getName());
+  if (!model || (model->isAllocator() && symbols.definesAllocator()))
+    return nullptr;
+  // libc's headers supply inline copies of some of its functions.
+  if (!callee.isExternal() &&
+      callee.getLinkage() != LLVM::Linkage::AvailableExternally)
+    return nullptr;
+
+  auto caller = call->getParentOfType<LLVM::LLVMFuncOp>();
+  if (hasLLVMAttribute(caller, "no-builtins") ||
+      hasLLVMAttribute(caller, ("no-builtin-" + callee.getName()).str()))
+    return nullptr;
+  // C++ may replace operator new with anything. Its result is a new object
+  // only where the front end says so.
+  bool isFresh = model->result == LibraryModel::Result::Fresh;
+  if (!callee.getName().starts_with("_Z")) {
+    if (hasLLVMAttribute(callee, "nobuiltin"))
+      return nullptr;
+  } else if (isFresh && !hasEntry(call->getAttrOfType<ArrayAttr>("res_attrs"),
+                                  0, LLVM::LLVMDialect::getNoAliasAttrName())) {
+    return nullptr;
+  }
+
+  // A function of the same name and another type is not the library's.
+  StringRef letters = model->arguments;
+  if (letters.ends_with("f") ? b.arguments.size() < letters.size()
+                             : b.arguments.size() != letters.size())
+    return nullptr;
+  for (auto [letter, argument] : llvm::zip(letters, b.arguments))
+    if (isPointer(argument) == (letter == '-'))
+      return nullptr;
+  if (model->traits & LibraryModel::Frees && b.result)
+    return nullptr;
+  bool yieldsPointer = b.result && isPointer(b.result);
+  return yieldsPointer == (model->result != LibraryModel::Result::Scalar)
+             ? model
+             : nullptr;
+}
+
+/// Whether `format` is known to print no address (%p) and store no count (%n).
+static bool onlyPrintsValues(Value format, const Symbols &symbols) {
+  auto address = format.getDefiningOp<LLVM::AddressOfOp>();
+  auto global = dyn_cast_if_present<LLVM::GlobalOp>(
+      address ? symbols.lookup(address.getGlobalNameAttr().getAttr())
+              : nullptr);
+  if (!global || !global.getConstant() || symbols.isVisibleOutside(global))
+    return false;
+  auto text = dyn_cast_if_present<StringAttr>(global.getValueOrNull());
+  if (!text)
+    return false;
+  for (StringRef rest = text; !(rest = rest.split('%').second).empty();
+       rest = rest.substr(1)) {
+    rest = rest.ltrim("0123456789.*$#+- 'hlLjzt");
+    if (rest.empty() || !StringRef("%aAcdeEfFgGiosuxX").contains(rest[0]))
+      return false;
+  }
+  return true;
+}
+
+/// Describes a `printf` format and the arguments that it converts.
+static void applyFormat(Behavior &b, Value format, ValueRange arguments,
+                        const Symbols &symbols) {
+  b.readBytes(format);
+  bool isPlain = onlyPrintsValues(format, symbols);
+  for (Value argument : arguments) {
+    if (!isPointer(argument))
+      continue;
+    if (isPlain)
+      b.readBytes(argument);
+    else
+      b.escape(argument);
+  }
+}
+
+static void applyModel(Behavior &b, const LibraryModel &model,
+                       const Symbols &symbols) {
+  bool copies = model.traits & LibraryModel::CopiesSecond;
+  for (auto [letter, argument] : llvm::zip(model.arguments, b.arguments)) {
+    if (letter == 'r' || letter == 'm')
+      copies ? b.reads.push_back(argument) : b.readBytes(argument);
+    if (letter == 'w' || letter == 'm')
+      copies ? b.writes.push_back(argument) : b.writeBytes(argument);
+    if (letter == 'x' || letter == 'e')
+      b.writes.push_back(argument);
+    if (letter == 'x' && !(model.traits & LibraryModel::Frees))
+      b.reads.push_back(argument);
+    if (letter == 'e')
+      b.flows.push_back({Flow::Store, argument, b.arguments[0]});
+    if (letter == 'k')
+      b.escape(argument);
+    if (letter == 'f')
+      applyFormat(b, argument, b.arguments.drop_front(model.arguments.size()),
+                  symbols);
+  }
+  if (copies)
+    b.flows.push_back({Flow::CopyMemory, b.arguments[0], b.arguments[1]});
+  if (model.traits & LibraryModel::CopiesFirst)
+    b.flows.push_back({Flow::CopyMemory, b.result, b.arguments[0]});
+
+  switch (model.result) {
+  case LibraryModel::Result::Scalar:
+    break;
+  case LibraryModel::Result::Argument0:
+    b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
+    break;
+  case LibraryModel::Result::Fresh:
+    b.allocates = mem::ObjectKind::Heap;
+    b.writes.push_back(b.result);
+    // Programs go on using the old pointer when realloc returns an equal one.
+    if (model.arguments.starts_with("x"))
+      b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
+    break;
+  case LibraryModel::Result::Unknown:
+    b.setUnknown(b.result);
+    break;
+  case LibraryModel::Result::Errno:
+    b.traits |= YieldsErrno;
+    break;
+  }
+
+  constexpr std::pair<unsigned, unsigned> traits[] = {
+      {LibraryModel::SetsErrno, WritesErrno},
+      {LibraryModel::ReadsState, ReadsEscaped},
+      {LibraryModel::RunsHooks,
+       ReadsEscaped | WritesEscaped | CallsBack | MayExit | Observable},
+      {LibraryModel::Allocates, OnlyAllocates},
+      {LibraryModel::Frees, OnlyFrees},
+      {LibraryModel::Allocator, Observable}};
+  for (auto [given, implied] : traits)
+    if (model.traits & given)
+      b.traits |= implied;
+}
+
+/// What a function that we cannot see may do, going by its attributes.
+static void applyAttributes(Behavior &b, LLVM::LLVMFuncOp callee) {
+  if (!callee.getNoUnwind() || !callee.getWillReturn())
+    b.traits |= MayExit | Observable;
+  LLVM::MemoryEffectsAttr effects = callee.getMemoryEffectsAttr();
+  if (!effects) {
+    b.traits |= Synchronizes;
+    return;
+  }
+  using enum LLVM::ModRefInfo;
+  // The arguments have escaped. "Other" memory includes our own statics, which
+  // it reaches by calling back.
+  if (effects.getOther() != NoModRef)
+    b.traits |= effects.getOther() == Ref ? ReadsShared : Synchronizes;
+  if (effects.getErrnoMem() != NoModRef)
+    b.traits |= ReadsEscaped | (effects.getErrnoMem() == Ref ? 0 : WritesErrno);
+  if (effects.getArgMem() != NoModRef)
+    b.traits |= ReadsEscaped | (effects.getArgMem() == Ref ? 0 : WritesEscaped);
+  for (auto hidden : {effects.getInaccessibleMem(), effects.getTargetMem0(),
+                      effects.getTargetMem1()})
+    if (hidden != NoModRef)
+      b.traits |= hidden == Ref ? ReadsEscaped : WritesEscaped | Observable;
+}
+
+Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
+  Behavior b;
+  size_t bundled = 0;
+  if (auto sizes = op->getAttrOfType<DenseI32ArrayAttr>("op_bundle_sizes"))
+    bundled = llvm::sum_of(sizes.asArrayRef());
+  OperandRange operands = mem::detail::trailingTokens(op->getOperands());
+  operands = op->getOperands().drop_back(operands.size());
+  b.arguments = operands.drop_back(bundled);
+  if (auto invoke = dyn_cast<LLVM::InvokeOp>(op))
+    b.arguments = invoke.getCalleeOperands();
+  if (op->getNumResults() && !mem::isToken(op->getResult(0)))
+    b.result = op->getResult(0);
+
+  // What a bundle does is up to its tag.
+  for (Value operand : operands.take_back(bundled)) {
+    b.escape(operand);
+    b.traits |= Unknown;
+  }
+
+  LLVM::LLVMFuncOp callee;
+  auto name = op->getAttrOfType<FlatSymbolRefAttr>("callee");
+  if (name) {
+    callee =
+        dyn_cast_if_present<LLVM::LLVMFuncOp>(symbols.lookup(name.getAttr()));
+  } else {
+    b.functionPointer = b.arguments.front();
+    b.arguments = b.arguments.drop_front();
+  }
+
+  // The call copies a `byval` argument, whatever the callee does with the copy.
+  auto argumentAttrs = op->getAttrOfType<ArrayAttr>("arg_attrs");
+  StringRef byval = LLVM::LLVMDialect::getByValAttrName();
+  for (auto [index, argument] : llvm::enumerate(b.arguments))
+    if (hasEntry(argumentAttrs, index, byval) ||
+        (callee && hasEntry(callee.getArgAttrsAttr(), index, byval)))
+      b.reads.push_back(argument);
+
+  auto tailKind = op->getAttrOfType<LLVM::TailCallKindAttr>("TailCallKind");
+  bool isMustTail =
+      tailKind && tailKind.getTailCallKind() == LLVM::TailCallKind::MustTail;
+  if (isMustTail || op->hasAttr("convergent") ||
+      (callee && callee.getConvergent()))
+    b.traits |= Observable;
+  if (callee && hasLLVMAttribute(callee, "returns_twice"))
+    b.traits |= Unknown | ReturnsTwice;
+
+  if (b.functionPointer)
+    return b;
+  if (callee && symbols.isExact(callee)) {
+    b.function = callee;
+    return b;
+  }
+  if (const LibraryModel *model =
+          callee ? findUsableModel(op, callee, b, symbols) : nullptr) {
+    applyModel(b, *model, symbols);
+    return b;
+  }
+  for (Value argument : b.arguments)
+    b.escape(argument);
+  if (b.result)
+    b.setUnknown(b.result);
+  if (callee)
+    applyAttributes(b, callee);
+  else
+    b.traits |= Unknown;
+  return b;
+}

@@ -1,0 +1,55 @@
+//===- Symbols.h - What linking may do to each symbol -----------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_ANALYSIS_SYMBOLS_H
+#define MEMOPT_LIB_ANALYSIS_SYMBOLS_H
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace memopt::detail {
+
+/// Whether `module` lets the loader replace any symbol that is not `dso_local`.
+bool hasSemanticInterposition(mlir::ModuleOp module);
+
+/// Whether the linker or loader may put an unrelated definition in the place
+/// of this one.
+bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
+                    bool semanticInterposition);
+
+class Symbols {
+public:
+  Symbols(mlir::ModuleOp module, bool wholeProgram);
+
+  mlir::Operation *lookup(mlir::StringAttr name) const {
+    return table.lookup(name);
+  }
+
+  /// Whether outside code can name `symbol`, a function or a global.
+  bool isVisibleOutside(mlir::Operation *symbol) const;
+
+  /// Whether a call of `function` runs this very body, so that facts about the
+  /// body hold for the call.
+  bool isExact(mlir::LLVM::LLVMFuncOp function) const {
+    return exact.contains(function);
+  }
+
+  /// Whether the module defines part of the allocator, so that the library's
+  /// other parts may share pointers with it.
+  bool definesAllocator() const { return ownAllocator; }
+
+private:
+  void findUnfollowedUses(mlir::ModuleOp module);
+  void noteAssembly(llvm::StringRef text);
+
+  mlir::SymbolTable table;
+  bool wholeProgram;
+  bool interposition;
+  bool ownAllocator = false;
+  llvm::DenseSet<mlir::Operation *> exact;
+  /// Named in a way that the analysis does not follow.
+  llvm::DenseSet<mlir::Operation *> named;
+};
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_ANALYSIS_SYMBOLS_H

@@ -1,0 +1,143 @@
+//===- Patterns.cpp - Decode one op ---------------------------------------===//
+
+#include "Decoding.h"
+
+using namespace mlir;
+using namespace memopt;
+
+/// Starts an op called `name` with the operands, results and attributes of
+/// `op`.
+static OperationState describeWithoutTokens(mem::TokenOpInterface op,
+                                            StringRef name) {
+  return {op.getLoc(), name, op.getValueOperands(),
+          op.getValueResults().getTypes(), op->getAttrs()};
+}
+
+/// Fixes the attributes of a call, and returns the number of bundle operands.
+static int32_t completeCall(OperationState &state) {
+  state.attributes.erase("write_only");
+  auto sizes = cast_if_present<DenseI32ArrayAttr>(
+      state.attributes.get("op_bundle_sizes"));
+  if (sizes)
+    return llvm::sum_of(sizes.asArrayRef());
+  state.addAttribute("op_bundle_sizes",
+                     DenseI32ArrayAttr::get(state.getContext(), {}));
+  return 0;
+}
+
+template <typename SourceOp, typename TargetOp>
+static LogicalResult decodeAs(SourceOp op, PatternRewriter &rewriter) {
+  OperationState state =
+      describeWithoutTokens(op, TargetOp::getOperationName());
+  if (llvm::is_one_of<TargetOp, LLVM::MemcpyOp, LLVM::MemmoveOp,
+                      LLVM::MemsetOp>())
+    state.addAttribute("isVolatile", rewriter.getBoolAttr(false));
+  if (std::is_same_v<TargetOp, LLVM::CallOp>) {
+    int32_t bundled = completeCall(state);
+    int32_t arguments = state.operands.size() - bundled;
+    state.addAttribute("operandSegmentSizes",
+                       rewriter.getDenseI32ArrayAttr({arguments, bundled}));
+  }
+  mem::replaceTokenOp(rewriter, op, rewriter.create(state)->getResults());
+  return success();
+}
+
+static LogicalResult decodeInvoke(mem::InvokeBrOp branch,
+                                  PatternRewriter &rewriter) {
+  auto invoke = cast<mem::InvokeOp>(branch->getPrevNode());
+  Block *normal = branch.getNormalDest();
+  ValueRange normalOperands = branch.getNormalDestOperands();
+  ValueRange unwindOperands = branch.getUnwindDestOperands();
+  // An `llvm.invoke` cannot pass on its own result.
+  if (llvm::any_of(normalOperands, [&](Value operand) {
+        return operand.getDefiningOp() == invoke;
+      })) {
+    OpBuilder::InsertionGuard guard(rewriter);
+    Block *between = rewriter.createBlock(normal);
+    LLVM::BrOp::create(rewriter, branch.getLoc(),
+                       std::exchange(normalOperands, {}),
+                       std::exchange(normal, between));
+  }
+
+  OperationState state =
+      describeWithoutTokens(invoke, LLVM::InvokeOp::getOperationName());
+  int32_t bundled = completeCall(state);
+  int32_t arguments = state.operands.size() - bundled;
+  state.operands.insert(state.operands.end() - bundled, normalOperands.begin(),
+                        normalOperands.end());
+  state.operands.insert(state.operands.end() - bundled, unwindOperands.begin(),
+                        unwindOperands.end());
+  state.addAttribute(
+      "operandSegmentSizes",
+      rewriter.getDenseI32ArrayAttr({arguments, int32_t(normalOperands.size()),
+                                     int32_t(unwindOperands.size()), bundled}));
+  state.addSuccessors({normal, branch.getUnwindDest()});
+  mem::replaceTokenOp(rewriter, invoke, rewriter.create(state)->getResults());
+  rewriter.eraseOp(branch);
+  return success();
+}
+
+template <typename SourceOp, typename TargetOp>
+static LogicalResult decodeBranch(SourceOp op, PatternRewriter &rewriter) {
+  OperationState state(op.getLoc(), TargetOp::getOperationName(),
+                       op->getOperands(), {}, op->getAttrs(),
+                       op->getSuccessors());
+  rewriter.replaceOp(op, rewriter.create(state));
+  return success();
+}
+
+Operation *memopt::detail::rebuild(mem::OpaqueOp opaque) {
+  OperationState state = describeWithoutTokens(opaque, opaque.getOpName());
+  state.attributes = opaque->getDiscardableAttrDictionary();
+  if (!state.name.isRegistered() &&
+      !opaque.getContext()->allowsUnregisteredDialects()) {
+    opaque.emitOpError("stands for the unknown op '") << state.name << "'";
+    return nullptr;
+  }
+  if (isa_and_present<mem::MemDialect>(state.name.getDialect()) ||
+      state.name.hasTrait<OpTrait::IsTerminator>()) {
+    opaque.emitOpError("cannot stand for '") << state.name << "'";
+    return nullptr;
+  }
+  Operation *op = Operation::create(state);
+  Attribute properties = opaque.getOpPropertiesAttr();
+  if (!properties || succeeded(op->setPropertiesFromAttribute(properties, [&] {
+        return opaque.emitOpError("has properties that do not fit: ");
+      })))
+    return op;
+  op->destroy();
+  return nullptr;
+}
+
+static LogicalResult decodeOpaque(mem::OpaqueOp op, PatternRewriter &rewriter) {
+  Operation *rebuilt = memopt::detail::rebuild(op);
+  assert(rebuilt && "checked before the rewrite began");
+  mem::replaceTokenOp(rewriter, op, rewriter.insert(rebuilt)->getResults());
+  return success();
+}
+
+static LogicalResult decodeSpin(mem::SpinOp op, PatternRewriter &rewriter) {
+  mem::replaceTokenOp(rewriter, op);
+  return success();
+}
+
+void memopt::detail::populateDecodingPatterns(RewritePatternSet &patterns) {
+  patterns.add(decodeAs<mem::LoadOp, LLVM::LoadOp>)
+      .add(decodeAs<mem::StoreOp, LLVM::StoreOp>)
+      .add(decodeAs<mem::MemcpyOp, LLVM::MemcpyOp>)
+      .add(decodeAs<mem::MemmoveOp, LLVM::MemmoveOp>)
+      .add(decodeAs<mem::MemsetOp, LLVM::MemsetOp>)
+      .add(decodeAs<mem::AllocaOp, LLVM::AllocaOp>)
+      .add(decodeAs<mem::LifetimeStartOp, LLVM::LifetimeStartOp>)
+      .add(decodeAs<mem::LifetimeEndOp, LLVM::LifetimeEndOp>)
+      .add(decodeAs<mem::ReturnOp, LLVM::ReturnOp>)
+      .add(decodeAs<mem::ResumeOp, LLVM::ResumeOp>)
+      .add(decodeAs<mem::CallOp, LLVM::CallOp>)
+      .add(decodeAs<mem::AllocOp, LLVM::CallOp>)
+      .add(decodeAs<mem::FreeOp, LLVM::CallOp>)
+      .add(decodeBranch<mem::BrOp, LLVM::BrOp>)
+      .add(decodeBranch<mem::CondBrOp, LLVM::CondBrOp>)
+      .add(decodeInvoke)
+      .add(decodeOpaque)
+      .add(decodeSpin);
+}

@@ -1,0 +1,26 @@
+//===- ConstantLoads.h - Read what never changes ----------------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_CONSTANTLOADS_H
+#define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_CONSTANTLOADS_H
+
+#include "memopt/Analysis/AliasQueries.h"
+
+namespace memopt::mem::detail {
+
+/// If `load` reads a known part of a global that never changes, builds that
+/// value before it. Otherwise returns null.
+mlir::Value foldConstantLoad(LoadOp load, const Access &access,
+                             const AliasQueries &queries);
+
+/// Whether a value of `type` is a number or pointer with no padding bits, so
+/// that its bytes and its value say the same.
+bool isPlainScalar(mlir::Type type);
+
+/// Whether `buildFromBits` can make a `type` from `bits`.
+bool canBuildFromBits(mlir::Type type, const llvm::APInt &bits);
+mlir::Value buildFromBits(mlir::OpBuilder &builder, mlir::Location loc,
+                          mlir::Type type, const llvm::APInt &bits);
+
+} // namespace memopt::mem::detail
+
+#endif // MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_CONSTANTLOADS_H

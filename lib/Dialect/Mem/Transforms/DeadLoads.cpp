@@ -1,0 +1,90 @@
+//===- DeadLoads.cpp - Erase what nothing needs ---------------------------===//
+//
+// Mark and sweep. The roots are the ops with effects and the choices of
+// branches. A block argument needs what is passed to it only once it is needed
+// itself. Tokens are values like any other, so an unread store goes too.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "memopt/Dialect/Mem/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace memopt;
+
+static bool isDebugUse(Operation *op) {
+  return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op);
+}
+
+static bool isErasable(Operation *op) {
+  return !op->getNumRegions() && !op->mightHaveTrait<OpTrait::IsTerminator>() &&
+         !isDebugUse(op) && isMemoryEffectFree(op);
+}
+
+static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
+  DenseSet<Value> needed;
+  SmallVector<Value> worklist;
+  auto need = [&](ValueRange values) {
+    for (Value value : values)
+      if (value && needed.insert(value).second)
+        worklist.push_back(value);
+  };
+  DenseMap<Value, SmallVector<Value, 2>> incoming;
+  function.getBody().walk([&](Block *block) {
+    if (block->getNumArguments() && !mem::hasEditableArguments(block))
+      need(block->getArguments());
+    for (Operation &op : *block)
+      if (!isErasable(&op) && !isDebugUse(&op))
+        for (OpOperand &use : op.getOpOperands()) {
+          if (BlockArgument argument = mem::getReceivingArgument(use))
+            incoming[argument].push_back(use.get());
+          else
+            need(use.get());
+        }
+  });
+  while (!worklist.empty()) {
+    Value value = worklist.pop_back_val();
+    Operation *op = value.getDefiningOp();
+    if (!op)
+      need(incoming.lookup(value));
+    else if (isErasable(op))
+      need(op->getOperands());
+  }
+  return needed;
+}
+
+/// Makes the debug info that describes `value` say that it is gone.
+static void dropDebugUses(Value value) {
+  for (OpOperand &use : llvm::make_early_inc_range(value.getUses()))
+    if (isDebugUse(use.getOwner())) {
+      OpBuilder builder(use.getOwner());
+      use.set(LLVM::PoisonOp::create(builder, use.getOwner()->getLoc(),
+                                     value.getType()));
+    }
+}
+
+void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
+  DenseSet<Value> needed = findNeeded(function);
+  auto isDead = [&](Value value) { return !needed.contains(value); };
+  SmallVector<Operation *> dead;
+  function.getBody().walk([&](Operation *op) {
+    // A constant costs nothing, so debug info may keep it.
+    bool isDescribed = op->hasTrait<OpTrait::ConstantLike>() &&
+                       llvm::any_of(op->getUsers(), isDebugUse);
+    if (isErasable(op) && !isDescribed &&
+        llvm::all_of(op->getResults(), isDead))
+      dead.push_back(op);
+  });
+  for (Operation *op : dead) {
+    llvm::for_each(op->getResults(), dropDebugUses);
+    op->dropAllReferences();
+  }
+  function->walk([&](Region *region) {
+    for (Block &block : *region)
+      llvm::for_each(llvm::make_filter_range(block.getArguments(), isDead),
+                     dropDebugUses);
+    eraseBlockArguments(*region, isDead);
+  });
+  for (Operation *op : dead)
+    op->erase();
+}

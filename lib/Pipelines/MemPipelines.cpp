@@ -1,0 +1,38 @@
+//===- MemPipelines.cpp - The pipeline of the mem dialect -----------------===//
+
+#include "memopt/Pipelines/MemPipelines.h"
+
+#include "Halves.h"
+#include "memopt/Conversion/MemConversions.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+void memopt::buildMemOptimizePipeline(OpPassManager &pm,
+                                      const MemOptimizeOptions &options) {
+  pm.addPass(createConvertLLVMToMem({.wholeProgram = options.wholeProgram}));
+  pm.addPass(mem::createForwardLoadsPass());
+  // A dead load keeps stores alive, and a dead store keeps loads alive.
+  pm.addPass(mem::createEliminateDeadLoadsPass());
+  pm.addPass(mem::createEliminateDeadStoresPass());
+  pm.addPass(mem::createEliminateDeadAllocationsPass());
+  pm.addPass(mem::createEliminateDeadLoadsPass());
+  pm.addPass(mem::createPruneTokensPass());
+  pm.addPass(createConvertMemToLLVM());
+}
+
+void memopt::detail::registerMemDialects(DialectRegistry &registry) {
+  registry.insert<mem::MemDialect, LLVM::LLVMDialect>();
+}
+
+void memopt::detail::registerMemPassesAndPipelines() {
+  mem::registerMemPasses();
+  registerMemConversionPasses();
+  registerMemPipelinePasses();
+  PassPipelineRegistration<MemOptimizeOptions>(
+      "mem-optimize",
+      "Remove needless loads, stores and allocations from the LLVM dialect",
+      buildMemOptimizePipeline);
+}
