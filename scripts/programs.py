@@ -40,6 +40,10 @@ def in_parallel(job: Callable[[Path], Path], files: Sequence[Path]) -> list[Path
         return list(pool.map(job, files))
 
 
+def count_loads(bitcode: Path) -> int:
+    return len(re.findall(rb"^  %\S+ = load ", run("llvm-dis", bitcode, "-o", "-"), re.MULTILINE))
+
+
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)

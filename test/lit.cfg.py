@@ -2,6 +2,7 @@
 
 import os
 import platform
+import subprocess
 import sys
 
 import lit.formats
@@ -21,13 +22,30 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_root, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
-config.environment["PYTHONPATH"] = os.path.join(config.source_root, "scripts")
+scripts = os.path.join(config.source_root, "scripts")
+config.environment["PYTHONPATH"] = scripts
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
+    ("%check-same-behavior", f"%python {scripts}/same_behavior.py %t %s"),
+    ("%check-program", f"%python {scripts}/check_program.py %build %t"),
     ("%python", sys.executable),
     ("%plugin", os.path.join(config.build_root, "lib", "libMemOptPlugin.so")),
     ("%root", config.source_root),
     ("%build", config.build_root),
 ]
 config.available_features.add(platform.machine())
+
+# `REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest.
+download = subprocess.run(
+    [sys.executable, os.path.join(scripts, "programs.py"), config.build_root],
+    capture_output=True,
+    text=True,
+    check=False,
+)
+if download.returncode == 0:
+    config.available_features.add("programs")
+elif os.environ.get("CI"):
+    lit_config.fatal(f"cannot download the real programs:\n{download.stderr}")
+else:
+    lit_config.warning(f"skipping the tests on real programs:\n{download.stderr}")

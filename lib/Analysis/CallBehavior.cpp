@@ -46,7 +46,8 @@ static const LibraryModel *findUsableModel(Operation *call,
   // only where the front end says so.
   bool isFresh = model->result == LibraryModel::Result::Fresh;
   if (!callee.getName().starts_with("_Z")) {
-    if (hasLLVMAttribute(callee, "nobuiltin"))
+    if (hasLLVMAttribute(callee, "nobuiltin") ||
+        call->hasAttr("memopt.nobuiltin"))
       return nullptr;
   } else if (isFresh && !hasEntry(call->getAttrOfType<ArrayAttr>("res_attrs"),
                                   0, LLVM::LLVMDialect::getNoAliasAttrName())) {
@@ -230,7 +231,8 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   if (isMustTail || op->hasAttr("convergent") ||
       (callee && callee.getConvergent()))
     b.traits |= Observable;
-  if (callee && hasLLVMAttribute(callee, "returns_twice"))
+  if (op->hasAttr("memopt.returns_twice") ||
+      (callee && hasLLVMAttribute(callee, "returns_twice")))
     b.traits |= Unknown | ReturnsTwice;
 
   if (b.functionPointer)

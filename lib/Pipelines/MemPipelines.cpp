@@ -13,13 +13,7 @@ using namespace mlir;
 void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
   pm.addPass(createConvertLLVMToMem({.wholeProgram = options.wholeProgram}));
-  pm.addPass(mem::createForwardLoadsPass());
-  // A dead load keeps stores alive, and a dead store keeps loads alive.
-  pm.addPass(mem::createEliminateDeadLoadsPass());
-  pm.addPass(mem::createEliminateDeadStoresPass());
-  pm.addPass(mem::createEliminateDeadAllocationsPass());
-  pm.addPass(mem::createEliminateDeadLoadsPass());
-  pm.addPass(mem::createPruneTokensPass());
+  pm.addPass(mem::createSimplifyPass());
   pm.addPass(createConvertMemToLLVM());
 }
 

@@ -150,6 +150,7 @@ void FunctionEncoder::run() {
   if (body.hasOneBlock())
     return encodeBlock(body.front());
 
+  mem::EdgeOrderGuard keepOrder(body);
   DominanceInfo dominance;
   auto &tree = dominance.getDomTree(&body);
   auto visit = [&](Block &block) {

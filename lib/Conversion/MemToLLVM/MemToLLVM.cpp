@@ -102,6 +102,7 @@ static void dropTokens(Operation *op, Value placeholder,
 
 static void decode(LLVM::LLVMFuncOp function,
                    const FrozenRewritePatternSet &patterns) {
+  mem::EdgeOrderGuard keepOrder(function.getBody());
   mem::EntryOp entry = mem::getEntry(function);
   Value placeholder = entry.getTokens().back();
   function->walk([&](Region *region) {

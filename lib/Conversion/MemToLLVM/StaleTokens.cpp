@@ -268,9 +268,11 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   for (Operation *op : moved)
     if (!dominance.properlyDominates(op, place))
       op->moveBefore(place);
-  // It promised this only where it was.
-  if (!runsAnyway)
+  // It promised these only where it was.
+  if (!runsAnyway) {
     load.removeDereferenceableAttr();
+    load->removeDiscardableAttr(mem::kValueFactsAttr);
+  }
 }
 
 LogicalResult memopt::detail::repairStaleTokens(LLVM::LLVMFuncOp function,

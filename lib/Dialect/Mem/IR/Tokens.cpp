@@ -123,6 +123,30 @@ void mem::eraseBlockArguments(Region &region,
     block->eraseArguments(arguments);
 }
 
+static std::pair<Block *, unsigned> identify(BlockOperand &edge) {
+  return {edge.getOwner()->getBlock(), edge.getOperandNumber()};
+}
+
+mem::EdgeOrderGuard::EdgeOrderGuard(Region &region) {
+  for (Block &block : region) {
+    if (llvm::all_of(block.getArguments(), isToken))
+      continue;
+    merges.push_back(&block);
+    for (auto [position, edge] : llvm::enumerate(block.getUses()))
+      positions[identify(edge)] = position;
+  }
+}
+
+mem::EdgeOrderGuard::~EdgeOrderGuard() {
+  for (Block *block : merges) {
+    SmallVector<unsigned> order;
+    for (BlockOperand &edge : block->getUses())
+      order.push_back(positions.lookup_or(identify(edge), ~0u));
+    if (!llvm::is_contained(order, ~0u) && !llvm::is_sorted(order))
+      block->shuffleUseList(order);
+  }
+}
+
 Operation *mem::moveToNewOp(OpBuilder &builder, Operation *op,
                             TypeRange resultTypes) {
   Operation *moved = Operation::create(

@@ -46,6 +46,7 @@ private:
   void mergeWithEqual(Operation *op);
   void replace(Operation *op, ValueRange values);
   Value getLatest(Value value) const;
+  void keepCommonFacts(Operation *source, LoadOp load);
   Value build(const Source &source, LoadOp load);
   Value build(const Availability &availability, LoadOp load);
 
@@ -55,6 +56,8 @@ private:
   DenseMap<size_t, Operation *> byHash;
   DenseMap<Value, Value> replacements;
   SmallVector<Operation *> replaced;
+  /// For each replaced load, the loads that its value now comes from.
+  DenseMap<Operation *, SmallVector<Operation *, 1>> standIns;
 };
 
 } // namespace
@@ -95,13 +98,31 @@ static Value convert(OpBuilder &builder, Location loc, Value value, Type type,
       type);
 }
 
+/// A broken promise makes a load's value poison. So the loads that now stand
+/// for `load` may promise no more than it did.
+void Forwarder::keepCommonFacts(Operation *source, LoadOp load) {
+  Attribute facts = load->getDiscardableAttr(kValueFactsAttr);
+  for (SmallVector<Operation *> worklist{source}; !worklist.empty();) {
+    Operation *op = worklist.pop_back_val();
+    // The loads that stand for `op` promise no more than it does.
+    Attribute own = op->getDiscardableAttr(kValueFactsAttr);
+    if (!own || own == facts)
+      continue;
+    op->removeDiscardableAttr(kValueFactsAttr);
+    worklist.append(standIns.lookup(op));
+  }
+  standIns[load].push_back(source);
+}
+
 Value Forwarder::build(const Source &source, LoadOp load) {
   OpBuilder builder(load.getContext());
   builder.setInsertionPointAfter(source.op);
   Location loc = source.op->getLoc();
   Type type = load.getType();
-  if (isa<LoadOp>(source.op))
+  if (isa<LoadOp>(source.op)) {
+    keepCommonFacts(source.op, load);
     return convert(builder, loc, getLatest(source.op->getResult(0)), type, 0);
+  }
   if (auto store = dyn_cast<StoreOp>(source.op))
     return convert(builder, loc, store.getValue(), type, source.offset);
 

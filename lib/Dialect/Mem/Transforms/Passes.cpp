@@ -11,12 +11,23 @@ namespace memopt::mem {
 #define GEN_PASS_DEF_ELIMINATEDEADALLOCATIONSPASS
 #define GEN_PASS_DEF_ELIMINATEDEADLOADSPASS
 #define GEN_PASS_DEF_PRUNETOKENSPASS
+#define GEN_PASS_DEF_SIMPLIFYPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
 } // namespace memopt::mem
 
 using namespace mlir;
 using namespace memopt;
 using LLVM::LLVMFuncOp;
+
+void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
+  forwardLoads(function, queries);
+  // A dead load keeps stores alive, and a dead store keeps loads alive.
+  eliminateDeadLoads(function);
+  eliminateDeadStores(function, queries);
+  eliminateDeadAllocations(function);
+  eliminateDeadLoads(function);
+  pruneTokens(function);
+}
 
 static bool mayOptimize(LLVMFuncOp function) {
   // A coroutine that is not yet split can move to another thread at any
@@ -74,6 +85,10 @@ struct PruneTokensPass : mem::impl::PruneTokensPassBase<PruneTokensPass> {
   void runOnOperation() override {
     run(*this, getOperation(), mem::pruneTokens);
   }
+};
+
+struct SimplifyPass : mem::impl::SimplifyPassBase<SimplifyPass> {
+  void runOnOperation() override { run(*this, getOperation(), mem::simplify); }
 };
 
 } // namespace

@@ -62,6 +62,21 @@ void eraseBlockArguments(
     mlir::Region &region,
     llvm::function_ref<bool(mlir::BlockArgument)> shouldErase);
 
+/// Puts the edges into each block back in their order, when it goes out of
+/// scope. Replacing a branch changes that order, and export lists a phi's
+/// inputs in it.
+class EdgeOrderGuard {
+public:
+  explicit EdgeOrderGuard(mlir::Region &region);
+  EdgeOrderGuard(const EdgeOrderGuard &) = delete;
+  ~EdgeOrderGuard();
+
+private:
+  llvm::SmallVector<mlir::Block *> merges;
+  /// By the source of an edge and its index there.
+  llvm::DenseMap<std::pair<mlir::Block *, unsigned>, unsigned> positions;
+};
+
 /// Makes an op like `op` with other result types, and moves the regions to it.
 /// The caller replaces `op`.
 mlir::Operation *moveToNewOp(mlir::OpBuilder &builder, mlir::Operation *op,

@@ -25,6 +25,7 @@ void eliminateDeadStores(mlir::LLVM::LLVMFuncOp function,
 void eliminateDeadAllocations(mlir::LLVM::LLVMFuncOp function);
 void eliminateDeadLoads(mlir::LLVM::LLVMFuncOp function);
 void pruneTokens(mlir::LLVM::LLVMFuncOp function);
+void simplify(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
 
 } // namespace memopt::mem
 

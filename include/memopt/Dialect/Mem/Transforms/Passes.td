@@ -59,6 +59,19 @@ def PruneTokensPass : Mem_Pass<"mem-prune-tokens"> {
   }];
 }
 
+def SimplifyPass : Mem_Pass<"mem-simplify"> {
+  let summary = "Run all the optimizations on tokens";
+  let description = [{
+    Does what `--mem-forward-loads`, `--mem-eliminate-dead-loads`,
+    `--mem-eliminate-dead-stores`, `--mem-eliminate-dead-allocations`,
+    `--mem-eliminate-dead-loads` and `--mem-prune-tokens` do in that order, but
+    faster, since it finishes one function before it starts the next.
+
+    `--mem-optimize` is this pass between the two conversions. Like the others, it
+    skips `optnone` functions and coroutines that are not yet split.
+  }];
+}
+
 def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {
   let summary = "Print what each object and each pointer may point to";
   let description = [{

@@ -1,0 +1,50 @@
+"""Checks that a real program does its job as before after --mem-optimize, with fewer loads.
+
+Usage: check_program.py BUILD FOLDER NAME LEAST_PERCENT_OF_LOADS_REMOVED
+"""
+
+import sys
+from pathlib import Path
+
+from programs import PROGRAMS, count_loads, in_parallel, run
+from same_behavior import DECODE, ENCODE, OPTIMIZE, PLAIN
+
+
+def main() -> None:
+    build, work = Path(sys.argv[1]), Path(sys.argv[2])
+    program = PROGRAMS[sys.argv[3]]
+    files, whole = program.front_end_ir(build)
+    work.mkdir(parents=True, exist_ok=True)
+
+    def output_of(name: str, modules: list[Path]) -> bytes:
+        link = ["-fuse-ld=lld", "-lm", "-ldl", "-pthread", "-o", str(work / name)]
+        run(program.compiler, *PLAIN, "-w", *modules, *link)
+        return program.job(program.source(build), work / name)
+
+    def transform(module: Path, name: str, *passes: str) -> Path:
+        output = work / f"{module.stem}.{name}.bc"
+        run("mem-opt", module, *passes, "--emit-llvm", "-o", output)
+        return output
+
+    if run("mem-opt", whole, ENCODE, DECODE, "--emit-llvm") != run("mem-opt", whole, "--emit-llvm"):
+        sys.exit("the two conversions changed the module")
+
+    as_whole = f"{OPTIMIZE}=whole-program=true"
+    optimized = transform(whole, "parallel", as_whole)
+    serial = transform(whole, "serial", as_whole, "--mlir-disable-threading")
+    if run("llvm-dis", stdin=optimized.read_bytes()) != run("llvm-dis", stdin=serial.read_bytes()):
+        sys.exit("the result depends on the number of threads")
+
+    expected = output_of("reference", [whole])
+    apart = in_parallel(lambda file: transform(file, "apart", OPTIMIZE), files)
+    for name, modules in {"whole": [optimized], "apart": apart}.items():
+        if not expected or output_of(name, modules) != expected:
+            sys.exit(f"{name}: the program's output changed")
+
+    removed = 100 - 100 * count_loads(optimized) / count_loads(whole)
+    if removed < float(sys.argv[4]):
+        sys.exit(f"only {removed:.1f}% of the loads were removed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,2 @@
+int tell(void);
+int ask(void) { return tell(); }

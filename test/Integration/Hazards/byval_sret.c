@@ -1,0 +1,39 @@
+// RUN: %check-same-behavior
+
+// Hazard: a byval call reads the caller's struct even if the callee only writes
+// its own copy; the copy is a different object but holds the same pointers;
+// stores through sret outlive the return.
+#include <stdio.h>
+#define NI __attribute__((noinline))
+struct big {
+  long a, b, c;
+  int *p;
+};
+static volatile long seed = 5;
+static struct big global;
+NI static long scribble(struct big s, struct big *original) {
+  s.a = 100;
+  original->a += 1;
+  *s.p += 1;
+  return s.a + s.b;
+}
+NI static struct big swapped(const struct big *from) {
+  struct big r;
+  r.a = from->b;
+  r.b = from->a;
+  r.c = 0;
+  r.p = from->p;
+  return r;
+}
+int main(void) {
+  int target = 1;
+  global.a = seed;
+  global.b = 7;
+  global.p = &target;
+  long r = scribble(global, &global);
+  global.b = 8;
+  struct big t = swapped(&global);
+  target += 10;
+  *t.p *= 2;
+  printf("%ld %ld %ld %ld %d\n", r, global.a, t.a, t.b, target);
+}

@@ -1,0 +1,23 @@
+// RUN: %check-same-behavior
+
+// Hazard: a call that touches no memory may still never return.
+#include <signal.h>
+#include <stdio.h>
+#include <sys/time.h>
+#include <unistd.h>
+static volatile int one = 1;
+static void finish(int s) {
+  write(1, "stuck\n", 6);
+  _exit(0);
+}
+__attribute__((noinline)) static void hang_if(int c) {
+  if (c)
+    for (;;) {
+    }
+}
+int main(void) {
+  signal(SIGVTALRM, finish);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 20000}}, NULL);
+  hang_if(one);
+  puts("returned");
+}

@@ -1,0 +1,31 @@
+// RUN: %check-same-behavior
+
+// Hazard: one object is reached from another by adding their distance, and
+// pointers are swapped as longs by a generic routine.
+#include <stdint.h>
+#include <stdio.h>
+#define NI __attribute__((noinline))
+static int anchor, target, left, right;
+NI static intptr_t distance(int *from, int *to) {
+  return (intptr_t)to - (intptr_t)from;
+}
+NI static int *move(int *from, intptr_t by) {
+  return (int *)((intptr_t)from + by);
+}
+NI static void swap_words(long *a, long *b) {
+  long t = *a;
+  *a = *b;
+  *b = t;
+}
+static int *first = &left, *second = &right;
+NI static void write_first(void) { *first = 8; }
+int main(void) {
+  int *p = move(&anchor, distance(&anchor, &target));
+  target = 1;
+  *p = 2;
+  int moved = target;
+  swap_words((long *)&first, (long *)&second);
+  right = 7;
+  write_first();
+  printf("%d %d\n", moved, right);
+}
