@@ -1,0 +1,45 @@
+# Compiles each row of the table of implementations to bitcode, which the
+# lowering embeds. Bitcode.inc holds the arrays, and a table of them.
+
+set(table ${PROJECT_SOURCE_DIR}/include/memopt/Dialect/Coll/IR/Implementations.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+set(folder ${PROJECT_BINARY_DIR}/include/memopt/Runtime)
+file(MAKE_DIRECTORY ${folder})
+
+# Loops are vectorized and unrolled later, when the layouts are constants. Headers and elements
+# are also accessed by generated code, which has no C++ types.
+set(flags -std=c++20 -O2 -fPIC -fno-exceptions -fno-rtti -fno-strict-aliasing -fno-vectorize
+  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -Wall -Wextra)
+
+function(embed_bitcode name source)
+  add_custom_command(OUTPUT ${folder}/${name}.inc
+    COMMAND ${MEMOPT_CLANG} ${flags} ${ARGN} -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+      -o ${name}.bc -MD -MF ${name}.d -MT ${folder}/${name}.inc
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.bc -DOUTPUT=${folder}/${name}.inc
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+    DEPENDS ${source} Embed.cmake DEPFILE ${name}.d)
+  set(outputs ${outputs} ${folder}/${name}.inc PARENT_SCOPE)
+  set(arrays "${arrays}alignas(4) static const unsigned char ${name}Bitcode[] = {
+#include \"${name}.inc\"
+};\n" PARENT_SCOPE)
+  set(rows "${rows}  {\"${name}\", ${name}Bitcode},\n" PARENT_SCOPE)
+endfunction()
+
+embed_bitcode(support Collections/Support.cpp)
+
+file(STRINGS ${table} lines REGEX "^COLL_IMPLEMENTATION")
+foreach(line ${lines})
+  string(REGEX MATCHALL "[A-Za-z0-9_]+" cells "${line}")
+  list(POP_FRONT cells macro name class shapes keys words)
+  set(source Collections/ExportAssoc.cpp)
+  if(shapes STREQUAL Seq)
+    set(source Collections/ExportSeq.cpp)
+  endif()
+  embed_bitcode(${name} ${source} -DCOLL_CLASS=${class} -DCOLL_WORDS=${words})
+  embed_bitcode(${name}Portable ${source} -DCOLL_CLASS=${class} -DCOLL_WORDS=${words}
+    -DCOLL_PORTABLE)
+endforeach()
+
+file(CONFIGURE OUTPUT ${folder}/Bitcode.inc
+  CONTENT "${arrays}static const Bitcode bitcodes[] = {\n${rows}};\n")
+add_custom_target(MemOptRuntime DEPENDS ${outputs})

@@ -1,7 +1,62 @@
 //===- CollPipelines.cpp - The pipelines of the coll dialect --------------===//
 
+#include "memopt/Pipelines/CollPipelines.h"
+
 #include "Halves.h"
+#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Pass/PassRegistry.h"
 
-void memopt::detail::registerCollDialects(mlir::DialectRegistry &registry) {}
+using namespace mlir;
+using namespace memopt;
 
-void memopt::detail::registerCollPassesAndPipelines() {}
+static void buildAround(OpPassManager &passes,
+                        std::unique_ptr<Pass> conversion) {
+  passes.addPass(createLowerAffinePass());
+  passes.addPass(std::move(conversion));
+  passes.addPass(createConvertMathToLLVMPass());
+  passes.addPass(createFinalizeMemRefToLLVMConversionPass());
+  passes.addPass(createConvertIndexToLLVMPass());
+  passes.addPass(createArithToLLVMConversionPass());
+  passes.addPass(createConvertControlFlowToLLVMPass());
+  passes.addPass(createUBToLLVMConversionPass());
+  passes.addPass(createReconcileUnrealizedCastsPass());
+}
+
+void coll::buildLowerPipeline(OpPassManager &passes,
+                              const ConvertCollToLLVMOptions &options) {
+  buildAround(passes, createConvertCollToLLVM(options));
+}
+
+void memopt::detail::registerCollDialects(DialectRegistry &registry) {
+  registry.insert<coll::CollDialect>();
+  func::registerInlinerExtension(registry);
+}
+
+void memopt::detail::registerCollPassesAndPipelines() {
+  coll::registerCollPasses();
+  coll::registerCollToLLVMPasses();
+  registerPassPipeline(
+      "coll-lower",
+      "Lower coll, func, arith, scf and cf to the LLVM dialect, with the "
+      "options "
+      "of convert-coll-to-llvm",
+      [](OpPassManager &passes, StringRef options,
+         function_ref<LogicalResult(const Twine &)> onError) {
+        std::unique_ptr<Pass> conversion = coll::createConvertCollToLLVM();
+        if (failed(conversion->initializeOptions(options, onError)))
+          return failure();
+        buildAround(passes, std::move(conversion));
+        return success();
+      },
+      [](function_ref<void(const mlir::detail::PassOptions &)>) {});
+}

@@ -1,0 +1,18 @@
+//===- CollPipelines.h - The pipelines of the coll dialect ------*- C++ -*-===//
+
+#ifndef MEMOPT_PIPELINES_COLLPIPELINES_H
+#define MEMOPT_PIPELINES_COLLPIPELINES_H
+
+#include "memopt/Conversion/CollToLLVM/CollToLLVM.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace memopt::coll {
+
+/// Adds the passes of `--coll-lower`, which take a module of `coll`, `func`,
+/// `arith`, `scf`, `cf` and their like all the way to the LLVM dialect.
+void buildLowerPipeline(mlir::OpPassManager &passes,
+                        const ConvertCollToLLVMOptions &options = {});
+
+} // namespace memopt::coll
+
+#endif // MEMOPT_PIPELINES_COLLPIPELINES_H

@@ -1,0 +1,136 @@
+//===- CollToLLVM.cpp - From coll to the LLVM dialect ---------------------===//
+
+#include "memopt/Conversion/CollToLLVM/CollToLLVM.h"
+
+#include "Emitter.h"
+#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+#define GEN_PASS_DEF_CONVERTCOLLTOLLVM
+#include "memopt/Conversion/CollToLLVM/Passes.h.inc"
+
+/// The layouts and the runtime hold for one target only.
+static LogicalResult adoptTarget(ModuleOp module, const RuntimeTarget &target) {
+  StringRef tripleName = LLVM::LLVMDialect::getTargetTripleAttrName();
+  StringRef layoutName = LLVM::LLVMDialect::getDataLayoutAttrName();
+  auto getText = [&](StringRef name) {
+    auto text = module->getAttrOfType<StringAttr>(name);
+    return text ? text.getValue() : "";
+  };
+  StringRef triple = getText(tripleName), layout = getText(layoutName);
+  Type index = IndexType::get(module.getContext());
+  if ((!triple.empty() && llvm::Triple(triple).getArch() !=
+                              llvm::Triple(target.triple).getArch()) ||
+      (!layout.empty() && layout != target.dataLayout) ||
+      DataLayout(module).getTypeSizeInBits(index) != 64)
+    return emitError(module.getLoc(), "collections can be lowered only for '")
+           << target.triple << "' with its own data layout";
+  Builder builder(module.getContext());
+  if (triple.empty())
+    module->setAttr(tripleName, builder.getStringAttr(target.triple));
+  module->setAttr(layoutName, builder.getStringAttr(target.dataLayout));
+  return success();
+}
+
+static LogicalResult lowerFunctions(ModuleOp module, Layouts &layouts) {
+  MLIRContext *context = module.getContext();
+  for (auto function : module.getOps<func::FuncOp>()) {
+    for (unsigned number = 0; number < function.getNumArguments(); ++number)
+      function.removeArgAttr(number, kBorrowedAttrName);
+    if (function.isPrivate() && !function.isExternal() &&
+        !function->hasAttr("llvm.linkage") &&
+        !function->hasAttr("llvm.emit_c_interface"))
+      function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
+                                            context, LLVM::Linkage::Internal));
+    // This argument is where `coll.resume` puts its values.
+    if (!getUnwindTypes(function).empty() &&
+        failed(function.insertArgument(function.getNumArguments(),
+                                       LLVM::LLVMPointerType::get(context), {},
+                                       function.getLoc())))
+      return failure();
+  }
+  SymbolTableCollection symbols;
+  RewritePatternSet patterns(context);
+  populateFuncToLLVMConversionPatterns(layouts.getConverter(), patterns,
+                                       &symbols);
+  ConversionTarget target(*context);
+  target.addLegalDialect<LLVM::LLVMDialect>();
+  target.addIllegalDialect<func::FuncDialect>();
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(module, target, std::move(patterns), config);
+}
+
+/// What still has a coll type only passes values on, as branches and selects
+/// do, so its types can change in place.
+static void retypeTheRest(ModuleOp module, Layouts &layouts) {
+  DenseMap<Type, Type> lowered;
+  auto retype = [&](Value value) {
+    Type &type = lowered[value.getType()];
+    if (!type) {
+      WalkResult search = value.getType().walk([](Type part) {
+        return WalkResult(failure(isa<CollDialect>(part.getDialect())));
+      });
+      if (search.wasInterrupted())
+        type = layouts.getValueType(value.getType());
+      type = type ? type : value.getType();
+    }
+    value.setType(type);
+  };
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](Block *block) {
+    llvm::for_each(block->getArguments(), retype);
+    for (Operation &op : *block)
+      llvm::for_each(op.getResults(), retype);
+    llvm::append_range(casts, block->getOps<UnrealizedConversionCastOp>());
+  });
+  reconcileUnrealizedCasts(casts);
+}
+
+namespace {
+struct ConvertCollToLLVMPass
+    : impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    createCollAssignOwnership()->getDependentDialects(registry);
+    registry.insert<DLTIDialect>();
+    registerLLVMDialectImport(registry);
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    RuntimeTarget target = getRuntimeTarget();
+    Layouts layouts(&getContext(), target.dataLayout);
+    if (failed(adoptTarget(module, target)) ||
+        failed(assignOwnership(module, {remarks, cleanups})) ||
+        failed(shareProbes(module)) || failed(lowerFunctions(module, layouts)))
+      return signalPassFailure();
+    module->removeAttr(kOwnershipAttrName);
+
+    SmallVector<Operation *> ops;
+    module.walk([&](Operation *op) {
+      if (isa_and_present<CollDialect>(op->getDialect()))
+        ops.push_back(op);
+    });
+    ConvertCollToLLVMOptions options = {remarks,  cleanups,  checks,
+                                        portable, allocator, faultHandler};
+    Runtime runtime(module, layouts, options);
+    for (Operation *op : ops)
+      lowerOp(runtime, op);
+    retypeTheRest(module, layouts);
+  }
+};
+} // namespace
+
+} // namespace memopt::coll

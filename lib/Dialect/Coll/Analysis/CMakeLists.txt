@@ -1,0 +1,5 @@
+memopt_library(MemOptCollAnalysis
+  Calls.cpp
+  LiveRange.cpp
+  Ownership.cpp
+  LINK MemOptCollDialect)

@@ -1,0 +1,166 @@
+//===- CollOps.cpp - The ops of the coll dialect --------------------------===//
+
+#include "PathSyntax.h"
+#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+namespace detail {
+static void
+allocateResults(Operation *op,
+                SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  for (OpResult result : op->getResults())
+    if (hasStorage(result.getType()))
+      effects.emplace_back(MemoryEffects::Allocate::get(), result);
+}
+} // namespace detail
+
+Value createLoad(OpBuilder &builder, Location loc, Value base, PathRef path) {
+  auto steps = llvm::map_to_vector(path, [](Step step) { return step.kind; });
+  if (isCollection(getPartType(base.getType(), steps)))
+    return GetOp::create(builder, loc, base, path);
+  return ReadOp::create(builder, loc, base, path);
+}
+
+//===----------------------------------------------------------------------===//
+// NewOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult NewOp::verify() {
+  Type type = getType();
+  for (size_t number = 1; number <= getSizes().size(); ++number) {
+    if (!isa<SeqType>(type))
+      return emitOpError("size ")
+             << number << " needs a seq, but applies to " << type;
+    type = getElementType(type);
+  }
+  return success();
+}
+
+/// A zero is made again wherever it is needed, so CSE may merge two.
+void NewOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (!getSizes().empty())
+    detail::allocateResults(*this, effects);
+}
+
+//===----------------------------------------------------------------------===//
+// InvokeOp and ResumeOp
+//===----------------------------------------------------------------------===//
+
+static ParseResult parseCalleeType(OpAsmParser &parser, TypeAttr &attribute,
+                                   SmallVectorImpl<Type> &argumentTypes) {
+  FunctionType type;
+  if (parser.parseType(type))
+    return failure();
+  attribute = TypeAttr::get(type);
+  llvm::append_range(argumentTypes, type.getInputs());
+  return success();
+}
+
+static void printCalleeType(OpAsmPrinter &printer, Operation *,
+                            TypeAttr attribute, TypeRange) {
+  printer << attribute.getValue();
+}
+
+static ResumeOp getFirstResume(Region &body) {
+  for (Block &block : body)
+    if (auto resume = dyn_cast_if_present<ResumeOp>(
+            block.empty() ? nullptr : &block.back()))
+      return resume;
+  return nullptr;
+}
+
+SmallVector<Type> getUnwindTypes(Operation *function) {
+  ResumeOp resume = getFirstResume(function->getRegion(0));
+  return resume ? llvm::to_vector(resume.getValues().getTypes())
+                : SmallVector<Type>();
+}
+
+static LogicalResult verifyCrossesCall(Operation *op, TypeRange types) {
+  for (Type type : types)
+    if (!isElementType(type) && !isa<FunctionType>(type) &&
+        !LLVM::isCompatibleType(type))
+      return op->emitOpError("cannot pass a value of type ") << type;
+  return success();
+}
+
+SuccessorOperands InvokeOp::getSuccessorOperands(unsigned index) {
+  if (index == 0)
+    return {getCalleeType().getNumResults(), getNormalOperandsMutable()};
+  return {unsigned(getUnwindTypes().size()), getUnwindOperandsMutable()};
+}
+
+LogicalResult InvokeOp::verify() {
+  FunctionType type = getCalleeType();
+  if (getArgs().getTypes() != type.getInputs())
+    return emitOpError("passes (") << getArgs().getTypes() << ") to " << type;
+  if (failed(verifyCrossesCall(*this, type.getInputs())) ||
+      failed(verifyCrossesCall(*this, type.getResults())))
+    return failure();
+  auto checkProduced = [&](Block *block, StringRef edge,
+                           TypeRange types) -> LogicalResult {
+    TypeRange found(ValueRange(block->getArguments().take_front(types.size())));
+    if (llvm::equal(found, types))
+      return success();
+    return emitOpError("gives (") << types << ") to its '" << edge
+                                  << "' block, which takes (" << found << ")";
+  };
+  if (failed(checkProduced(getNormalDest(), "to", type.getResults())) ||
+      failed(checkProduced(
+          getUnwindDest(), "unwind",
+          llvm::to_vector(getUnwindTypes().getAsValueRange<TypeAttr>()))))
+    return failure();
+  if (getUnwindDest()->empty() ||
+      !isa<LLVM::LandingpadOp>(getUnwindDest()->front()))
+    return emitOpError("needs an 'llvm.landingpad' first in its unwind block");
+  return success();
+}
+
+LogicalResult InvokeOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  Operation *callee = symbols.lookupNearestSymbolFrom(*this, getCalleeAttr());
+  if (!isa_and_present<func::FuncOp, LLVM::LLVMFuncOp>(callee))
+    return emitOpError() << getCalleeAttr() << " is not a function";
+  auto function = cast<FunctionOpInterface>(callee);
+  if (auto native = dyn_cast<LLVM::LLVMFuncOp>(callee);
+      native && native.isVarArg())
+    return emitOpError("cannot call a variadic function; use 'llvm.invoke'");
+  if (function.getArgumentTypes() != getCalleeType().getInputs() ||
+      function.getResultTypes() != getCalleeType().getResults())
+    return emitOpError("expects ") << getCalleeType() << ", but the callee is "
+                                   << function.getFunctionType();
+  SmallVector<Type> given = coll::getUnwindTypes(callee);
+  if (!llvm::equal(getUnwindTypes().getAsValueRange<TypeAttr>(), given))
+    return emitOpError("expects ")
+           << getUnwindTypes() << " when unwinding, but the callee gives ["
+           << given << "]";
+  return success();
+}
+
+LogicalResult ResumeOp::verify() {
+  Operation *function = (*this)->getParentOp();
+  if (!isa<func::FuncOp>(function) &&
+      !(isa<LLVM::LLVMFuncOp>(function) && getValues().empty()))
+    return emitOpError("must end a block of a 'func.func'");
+  if (!LLVM::isCompatibleType(getException().getType()))
+    return emitOpError("needs the result of a landing pad, but found ")
+           << getException().getType();
+  ResumeOp first = getFirstResume(function->getRegion(0));
+  if (first.getValues().getTypes() == getValues().getTypes())
+    return verifyCrossesCall(*this, getValues().getTypes());
+  InFlightDiagnostic diag = emitOpError("carries (")
+                            << getValues().getTypes() << ")";
+  diag.attachNote(first.getLoc())
+      << "but this one carries (" << first.getValues().getTypes() << ")";
+  return diag;
+}
+
+} // namespace memopt::coll
+
+#define GET_OP_CLASSES
+#include "memopt/Dialect/Coll/IR/CollOps.cpp.inc"

@@ -1,0 +1,8 @@
+memopt_library(MemOptCollTransforms
+  AssignOwnership.cpp
+  Flatten.cpp
+  HoistReads.cpp
+  MoveParts.cpp
+  PrepareCalls.cpp
+  ShareProbes.cpp
+  LINK MemOptCollAnalysis)

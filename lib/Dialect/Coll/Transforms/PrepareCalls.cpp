@@ -1,0 +1,230 @@
+//===- PrepareCalls.cpp - Entry points and unwinding edges ----------------===//
+//
+// Outside code and indirect calls hand over every collection that they pass.
+// Direct calls can do better, and lend those that the callee only reads. So a
+// function with both kinds of caller becomes a private body and an entry point
+// that calls it.
+//
+// A call that unwinds leaves its function on an edge that no block shows. Such
+// calls become invokes with a landing pad that only resumes, where ownership
+// then puts its frees as on any other edge. LLVM removes pads that stay empty.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Steps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/PatternMatch.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+constexpr StringLiteral kPersonalityName = "personality";
+
+static Block *addEntryBlock(func::FuncOp function, OpBuilder &builder) {
+  Block *entry = function.addEntryBlock();
+  builder.setInsertionPointToEnd(entry);
+  return entry;
+}
+
+static void splitEntryPoint(func::FuncOp function,
+                            ArrayRef<Operation *> callers,
+                            SymbolTable &symbols) {
+  Location loc = function.getLoc();
+  auto body = func::FuncOp::create(loc, (function.getName() + ".direct").str(),
+                                   function.getFunctionType());
+  body.setPrivate();
+  body.setArgAttrsAttr(function.getArgAttrsAttr());
+  body.setResAttrsAttr(function.getResAttrsAttr());
+  for (NamedAttribute attribute : function->getDiscardableAttrs())
+    if (attribute.getName() != "llvm.linkage" &&
+        attribute.getName() != "llvm.emit_c_interface")
+      body->setAttr(attribute.getName(), attribute.getValue());
+  body.getBody().takeBody(function.getBody());
+  symbols.insert(body, Block::iterator(function));
+  for (Operation *call : callers)
+    call->setAttr("callee", SymbolRefAttr::get(body));
+
+  OpBuilder builder(function.getContext());
+  Block *entry = addEntryBlock(function, builder);
+  auto call = func::CallOp::create(builder, loc, body, entry->getArguments());
+  func::ReturnOp::create(builder, loc, call.getResults());
+}
+
+static LogicalResult splitEntryPoints(ModuleOp module, SymbolTable &symbols) {
+  Calls calls(module);
+  for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    for (unsigned number = 0; number < function.getNumArguments(); ++number)
+      if (function.getArgAttr(number, kBorrowedAttrName) &&
+          calls.isAddressTaken(function))
+        return function.emitOpError("borrows argument ")
+               << number << ", so its address cannot be taken";
+    if (function.isExternal() || calls.areAllCallersKnown(function))
+      continue;
+    // The values of a resume need a hidden argument.
+    bool resumesWithValues = !getUnwindTypes(function).empty();
+    if (isInterposable(function)) {
+      if (resumesWithValues)
+        return function.emitOpError("resumes with values, so the linker must "
+                                    "not be free to replace it");
+      continue;
+    }
+    ArrayRef<Operation *> callers = calls.getCallers(function);
+    if (resumesWithValues ||
+        (!callers.empty() &&
+         llvm::any_of(function.getArgumentTypes(), hasStorage)))
+      splitEntryPoint(function, callers, symbols);
+  }
+  return success();
+}
+
+namespace {
+class UnwindingEdges {
+public:
+  UnwindingEdges(ModuleOp module, SymbolTable &symbols)
+      : module(module), symbols(symbols), rewriter(module.getContext()) {}
+
+  LogicalResult addTo(FunctionOpInterface function);
+
+private:
+  bool mayUnwind(LLVM::CallOp call);
+  func::CallOp makeDirect(func::CallIndirectOp call);
+  LogicalResult makeInvoke(Operation *call);
+  FlatSymbolRefAttr getPersonality();
+
+  ModuleOp module;
+  SymbolTable &symbols;
+  IRRewriter rewriter;
+  FlatSymbolRefAttr personality;
+};
+} // namespace
+
+bool UnwindingEdges::mayUnwind(LLVM::CallOp call) {
+  auto callee = call.getCallee()
+                    ? symbols.lookup<LLVM::LLVMFuncOp>(*call.getCallee())
+                    : nullptr;
+  // Nothing is alive across a call that must be the last.
+  return !call.getNoUnwind() && !(callee && callee.getNoUnwind()) &&
+         call.getTailCallKind() != LLVM::TailCallKind::MustTail;
+}
+
+/// Moves an indirect call into a function of its own, which can be invoked.
+func::CallOp UnwindingEdges::makeDirect(func::CallIndirectOp call) {
+  Location loc = call.getLoc();
+  auto helper = func::FuncOp::create(
+      loc, "coll.indirect",
+      rewriter.getFunctionType(call->getOperandTypes(), call.getResultTypes()));
+  helper.setPrivate();
+  symbols.insert(helper);
+  Block *entry = addEntryBlock(helper, rewriter);
+  auto inner = func::CallIndirectOp::create(
+      rewriter, loc, entry->getArgument(0), entry->getArguments().drop_front());
+  func::ReturnOp::create(rewriter, loc, inner.getResults());
+  rewriter.setInsertionPoint(call);
+  return rewriter.replaceOpWithNewOp<func::CallOp>(call, helper,
+                                                   call->getOperands());
+}
+
+LogicalResult UnwindingEdges::makeInvoke(Operation *call) {
+  Location loc = call->getLoc();
+  Block *block = call->getBlock();
+  Block *next = block->splitBlock(call->getNextNode());
+  Block *pad =
+      rewriter.createBlock(block->getParent(), block->getParent()->end());
+  auto exceptionType = LLVM::LLVMStructType::getLiteral(
+      module.getContext(),
+      {rewriter.getType<LLVM::LLVMPointerType>(), rewriter.getI32Type()});
+  LLVM::ResumeOp::create(rewriter, loc,
+                         LLVM::LandingpadOp::create(rewriter, loc,
+                                                    exceptionType,
+                                                    /*cleanup=*/true, {}));
+  rewriter.setInsertionPoint(call);
+
+  if (auto native = dyn_cast<LLVM::CallOp>(call)) {
+    auto invoke = LLVM::InvokeOp::create(
+        rewriter, loc, native.getResultTypes(), native.getVarCalleeTypeAttr(),
+        native.getCalleeAttr(), native.getCalleeOperands(),
+        native.getArgAttrsAttr(), native.getResAttrsAttr(), ValueRange(),
+        ValueRange(), nullptr, native.getCConvAttr(),
+        llvm::to_vector_of<ValueRange>(native.getOpBundleOperands()),
+        native.getOpBundleTagsAttr(), next, pad);
+    rewriter.replaceOp(call, invoke);
+    return success();
+  }
+
+  auto direct = cast<func::CallOp>(call);
+  SmallVector<Type> unwindTypes =
+      getUnwindTypes(symbols.lookup(direct.getCallee()));
+  for (Type type : unwindTypes)
+    pad->addArgument(type, loc);
+  for (Type type : direct.getResultTypes())
+    next->addArgument(type, loc);
+  auto invoke =
+      InvokeOp::create(rewriter, loc, direct.getCallee(), direct.getOperands(),
+                       ValueRange(), ValueRange(), direct.getCalleeType(),
+                       rewriter.getTypeArrayAttr(unwindTypes), next, pad);
+  rewriter.replaceOp(call, next->getArguments());
+  return invoke.verify();
+}
+
+/// Returns the module's first personality, or else that of C++.
+FlatSymbolRefAttr UnwindingEdges::getPersonality() {
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    if (personality)
+      return personality;
+    personality = function->getAttrOfType<FlatSymbolRefAttr>(kPersonalityName);
+  }
+  if (personality)
+    return personality;
+  personality =
+      FlatSymbolRefAttr::get(module.getContext(), "__gxx_personality_v0");
+  if (!symbols.lookup(personality.getAttr())) {
+    rewriter.clearInsertionPoint();
+    symbols.insert(LLVM::LLVMFuncOp::create(
+        rewriter, module.getLoc(), personality.getValue(),
+        LLVM::LLVMFunctionType::get(rewriter.getI32Type(), {}, true)));
+  }
+  return personality;
+}
+
+LogicalResult UnwindingEdges::addTo(FunctionOpInterface function) {
+  Region &body = function.getFunctionBody();
+  bool owns = !getStorageValues(function).empty();
+  for (Operation *op :
+       llvm::to_vector(llvm::make_pointer_range(body.getOps()))) {
+    if (auto indirect = dyn_cast<func::CallIndirectOp>(op); indirect && owns)
+      op = makeDirect(indirect);
+    bool needsEdge = false;
+    if (auto direct = dyn_cast<func::CallOp>(op))
+      needsEdge =
+          owns || !getUnwindTypes(symbols.lookup(direct.getCallee())).empty();
+    else if (auto native = dyn_cast<LLVM::CallOp>(op))
+      needsEdge = owns && mayUnwind(native);
+    if (needsEdge && failed(makeInvoke(op)))
+      return failure();
+  }
+  if (!function->hasAttr(kPersonalityName) &&
+      llvm::any_of(body.getOps(),
+                   llvm::IsaPred<LLVM::LandingpadOp, LLVM::ResumeOp, ResumeOp>))
+    function->setAttr(kPersonalityName, getPersonality());
+  return success();
+}
+
+LogicalResult prepareCalls(ModuleOp module, bool cleanups) {
+  SymbolTable symbols(module);
+  if (failed(splitEntryPoints(module, symbols)))
+    return failure();
+  module.walk([&](Operation *op) {
+    cleanups |= isa<LLVM::LandingpadOp, LLVM::ResumeOp, ResumeOp>(op);
+  });
+  if (!cleanups)
+    return success();
+  UnwindingEdges edges(module, symbols);
+  for (auto function : llvm::to_vector(module.getOps<FunctionOpInterface>()))
+    if (failed(edges.addTo(function)))
+      return failure();
+  return success();
+}
+
+} // namespace memopt::coll

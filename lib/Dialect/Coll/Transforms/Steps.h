@@ -1,0 +1,31 @@
+//===- Steps.h - The steps that prepare for ownership -----------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_STEPS_H
+#define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_STEPS_H
+
+#include "memopt/Dialect/Coll/Analysis/Ownership.h"
+
+namespace memopt::coll {
+
+/// Turns folds, `scf` ops and selects of collections into blocks, and erases
+/// unreachable ones. Fails if a collection meets an op of unknown meaning.
+mlir::LogicalResult flatten(mlir::ModuleOp module);
+
+/// Gives each edge out of a block with several successors a target of its own,
+/// to which it forwards no operands.
+mlir::LogicalResult splitEdges(mlir::FunctionOpInterface function);
+
+/// Separates a function's outside callers from its direct ones. If the module
+/// has a landing pad, or with `cleanups`, gives calls an unwinding edge.
+mlir::LogicalResult prepareCalls(mlir::ModuleOp module, bool cleanups);
+
+/// Moves reads of a value above the op that consumes it, where that saves the
+/// copy. It may create `scf.if` ops.
+void hoistReads(mlir::FunctionOpInterface function, const Ownership &ownership);
+
+/// Moves nested collections out of their parents, where that saves a copy.
+void moveParts(mlir::FunctionOpInterface function, Ownership &ownership);
+
+} // namespace memopt::coll
+
+#endif // MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_STEPS_H

@@ -1,0 +1,59 @@
+//===- Export.h - The layout that the lowering fills in ---------*- C++ -*-===//
+//
+// Each implementation is compiled once, against the undefined functions below.
+// For each collection type, the lowering clones what it needs and replaces them
+// with constants and generated code, as a C++ compiler instantiates a template.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_RUNTIME_COLLECTIONS_EXPORT_H
+#define MEMOPT_RUNTIME_COLLECTIONS_EXPORT_H
+
+#include "Support.h"
+
+#define COLL_QUOTE(text) #text
+#define COLL_HEADER(name) COLL_QUOTE(name.h)
+#include COLL_HEADER(COLL_CLASS)
+
+namespace memopt::runtime {
+
+extern "C" {
+/// Sizes include the padding that an array of them needs. A slot is a key, and
+/// then a value at an offset.
+[[gnu::const]] Word layoutKeySize();
+[[gnu::const]] Word layoutValueSize();
+[[gnu::const]] Word layoutValueOffset();
+[[gnu::const]] Word layoutSlotSize();
+/// Nonzero if values hold collections.
+[[gnu::const]] Word layoutValueOwns();
+
+/// An integer key of at most 64 bits, zero-extended; else a digest of the key.
+[[gnu::pure]] Word layoutKeyWord(const void *key);
+void layoutKeyFromWord(Word word, void *key);
+[[gnu::pure]] bool layoutKeyEqual(const void *a, const void *b);
+[[gnu::pure]] bool layoutKeyLess(const void *a, const void *b);
+
+/// Frees the collections in a value.
+void layoutValueDrop(void *value);
+/// Gives a bytewise copy of a value storage of its own.
+void layoutValueClone(void *value, Site site);
+}
+
+struct Layout {
+  static constexpr auto keySize = layoutKeySize;
+  static constexpr auto valueSize = layoutValueSize;
+  static constexpr auto valueOffset = layoutValueOffset;
+  static constexpr auto slotSize = layoutSlotSize;
+  static constexpr auto keyWord = layoutKeyWord;
+  static constexpr auto keyFromWord = layoutKeyFromWord;
+  static constexpr auto keyEqual = layoutKeyEqual;
+  static constexpr auto keyLess = layoutKeyLess;
+};
+
+using Self = COLL_CLASS<Layout>;
+static_assert(sizeof(Self) == COLL_WORDS * sizeof(Word),
+              "the header differs from its row in Implementations.def");
+
+} // namespace memopt::runtime
+
+#endif // MEMOPT_RUNTIME_COLLECTIONS_EXPORT_H

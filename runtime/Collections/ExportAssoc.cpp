@@ -1,0 +1,118 @@
+//===- ExportAssoc.cpp - What generated code calls on an assoc ------------===//
+//
+// The caller has checked every cursor, and has made float keys canonical.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Export.h"
+
+namespace memopt::runtime {
+
+template <typename Visit>
+COLL_INLINE static inline void forEach(const Self &self, Visit visit) {
+  Word ahead = 0;
+  for (Cursor cursor = kNone; (cursor = self.scan(cursor, ahead)) != kNone;)
+    visit(cursor);
+}
+
+COLL_INLINE static inline void dropValues(Self &self) {
+  if (layoutValueOwns())
+    forEach(self, [&](Cursor cursor) { layoutValueDrop(self.value(cursor)); });
+}
+
+extern "C" {
+
+COLL_INLINE Word size(const Self &self) { return self.size(); }
+
+COLL_INLINE Cursor find(const Self &self, const void *key) {
+  return self.find(key);
+}
+
+/// Takes any number as a cursor.
+COLL_INLINE bool holds(const Self &self, Cursor cursor) {
+  return self.holds(cursor);
+}
+
+COLL_INLINE void *value(const Self &self, Cursor cursor) {
+  return self.value(cursor);
+}
+
+COLL_INLINE void key(const Self &self, Cursor cursor, void *out) {
+  self.key(cursor, out);
+}
+
+COLL_INLINE Cursor next(const Self &self, Cursor cursor) {
+  return self.next(cursor);
+}
+
+COLL_INLINE Cursor previous(const Self &self, Cursor cursor) {
+  return self.previous(cursor);
+}
+
+COLL_INLINE Cursor scan(const Self &self, Cursor cursor, Word &ahead) {
+  return self.scan(cursor, ahead);
+}
+
+/// Returns the cursor of `key`, for which `find` gave `found`. An absent key is
+/// added, with a zero value.
+COLL_INLINE Cursor claim(Self &self, const void *key, Cursor found, Site site) {
+  if (found != kNone)
+    return found;
+  Cursor cursor = self.add(key, site);
+  memset(self.value(cursor), 0, layoutValueSize());
+  return cursor;
+}
+
+/// Does nothing with `kNone`.
+COLL_INLINE void erase(Self &self, Cursor cursor) {
+  if (cursor == kNone)
+    return;
+  if (layoutValueOwns())
+    layoutValueDrop(self.value(cursor));
+  self.erase(cursor);
+}
+
+void keys(const Self &self, char *out) {
+  forEach(self, [&](Cursor cursor) {
+    self.key(cursor, out);
+    out += layoutKeySize();
+  });
+}
+
+/// `source` is not `self`, nor inside it. `scratch` has room for a key.
+void merge(Self &self, const Self &source, void *scratch, Site site) {
+  forEach(source, [&](Cursor cursor) {
+    source.key(cursor, scratch);
+    void *target = self.value(claim(self, scratch, self.find(scratch), site));
+    if (layoutValueOwns())
+      layoutValueDrop(target);
+    memcpy(target, source.value(cursor), layoutValueSize());
+    if (layoutValueOwns())
+      layoutValueClone(target, site);
+  });
+}
+
+COLL_INLINE void clear(Self &self) {
+  dropValues(self);
+  self.reset();
+}
+
+void drop(Self &self) {
+  dropValues(self);
+  self.release();
+}
+
+/// The copy has the same order and the same cursors.
+void clone(Self &self, Site site) {
+  if (self.size() == 0) {
+    self = Self();
+    return;
+  }
+  self.duplicate(site);
+  if (layoutValueOwns())
+    forEach(self,
+            [&](Cursor cursor) { layoutValueClone(self.value(cursor), site); });
+}
+
+} // extern "C"
+} // namespace memopt::runtime

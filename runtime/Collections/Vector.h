@@ -1,0 +1,80 @@
+//===- Vector.h - A seq in one growing block --------------------*- C++ -*-===//
+
+#ifndef MEMOPT_RUNTIME_COLLECTIONS_VECTOR_H
+#define MEMOPT_RUNTIME_COLLECTIONS_VECTOR_H
+
+#include "Support.h"
+
+namespace memopt::runtime {
+
+template <typename Layout>
+class Vector {
+public:
+  COLL_INLINE Word size() const { return count; }
+
+  COLL_INLINE char *value(Word position) const {
+    return data + position * Layout::valueSize();
+  }
+
+  COLL_INLINE char *append(Site site) {
+    if (count == capacity) [[unlikely]]
+      reserve(count + 1, site);
+    return value(count++);
+  }
+
+  /// Makes room for `gap` elements before `position`.
+  COLL_INLINE void open(Word position, Word gap, Site site) {
+    if (gap > capacity - count) [[unlikely]]
+      reserve(count + gap, site);
+    if (position != count)
+      memmove(value(position + gap), value(position),
+              (count - position) * Layout::valueSize());
+    count += gap;
+  }
+
+  COLL_INLINE void close(Word from, Word to) {
+    if (to != count)
+      memmove(value(from), value(to), (count - to) * Layout::valueSize());
+    count -= to - from;
+  }
+
+  COLL_INLINE void fillZeros(Word zeros, Site site) {
+    if (zeros)
+      data = static_cast<char *>(collAllocateZeros(
+          countBytes(zeros, Layout::valueSize(), site), site));
+    count = capacity = zeros;
+  }
+
+  /// Gives a bytewise copy of a header a block of its own.
+  COLL_INLINE void duplicate(Site site) {
+    data = count ? duplicateBlock(data, count * Layout::valueSize(), site)
+                 : nullptr;
+    capacity = count;
+  }
+
+  COLL_INLINE void release() { collRelease(data); }
+
+private:
+  COLL_INLINE void reserve(Word wanted, Site site) {
+    // A first block of up to 24 bytes costs no more than the smallest.
+    Word doubled = capacity                   ? 2 * capacity
+                   : Layout::valueSize() <= 4 ? 4
+                   : Layout::valueSize() <= 8 ? 2
+                                              : 1;
+    capacity = wanted > doubled ? wanted : doubled;
+    data = resized(data, capacity, site);
+  }
+
+  /// `realloc` can grow a large block by remapping it, without a copy.
+  COLL_OUTLINE static char *resized(char *block, Word elements, Site site) {
+    return static_cast<char *>(collReallocate(
+        block, countBytes(elements, Layout::valueSize(), site), site));
+  }
+
+  char *data;
+  Word count, capacity;
+};
+
+} // namespace memopt::runtime
+
+#endif // MEMOPT_RUNTIME_COLLECTIONS_VECTOR_H
