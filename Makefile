@@ -23,7 +23,7 @@ demo: build
 	@examples/demo.sh build
 
 # `make bench SUITES=mem` runs one folder of bench/.
-SUITES ?= mem coll
+SUITES ?= $(notdir $(patsubst %/run.py,%,$(wildcard bench/*/run.py)))
 bench: build
 	@scripts/setup.sh bench
 	@set -e; for suite in $(SUITES); do PYTHONPATH=scripts python3 bench/$$suite/run.py build; done

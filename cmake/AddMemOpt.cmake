@@ -39,13 +39,14 @@ function(memopt_run_tablegen source output)
   list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE llvm_includes)
   cmake_path(GET output PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
+  file(RELATIVE_PATH name ${PROJECT_BINARY_DIR} ${output})
+  string(MAKE_C_IDENTIFIER ${name} name)
+  set(depfile ${CMAKE_CURRENT_BINARY_DIR}/${name}.d)
   add_custom_command(OUTPUT ${output}
     COMMAND ${MEMOPT_TABLEGEN} ${ARGN} ${includes} ${llvm_includes}
       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/${source}
-      --write-if-changed -o ${output} -d ${output}.d
-    DEPENDS ${source} DEPFILE ${output}.d)
-  file(RELATIVE_PATH name ${PROJECT_BINARY_DIR} ${output})
-  string(MAKE_C_IDENTIFIER ${name} name)
+      --write-if-changed -o ${output} -d ${depfile}
+    DEPENDS ${source} DEPFILE ${depfile})
   add_custom_target(${name} DEPENDS ${output})
   set(tablegen_target ${name} PARENT_SCOPE)
 endfunction()

@@ -29,6 +29,11 @@ def main() -> None:
     if run("mem-opt", whole, ENCODE, DECODE, "--emit-llvm") != run("mem-opt", whole, "--emit-llvm"):
         sys.exit("the two conversions changed the module")
 
+    # The encoded form must also survive being stored as text.
+    encoded = run("mem-opt", whole, ENCODE)
+    if run("mem-opt", stdin=encoded) != encoded:
+        sys.exit("the encoded module changed when it was read back")
+
     as_whole = f"{OPTIMIZE}=whole-program=true"
     optimized = transform(whole, "parallel", as_whole)
     serial = transform(whole, "serial", as_whole, "--mlir-disable-threading")

@@ -27,6 +27,7 @@ config.environment["PYTHONPATH"] = scripts
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
+    ("%front-end", f"{scripts}/front_end.sh"),
     ("%check-same-behavior", f"%python {scripts}/same_behavior.py %t %s"),
     ("%check-program", f"%python {scripts}/check_program.py %build %t"),
     ("%python", sys.executable),

@@ -31,7 +31,8 @@ static const LibraryModel *findUsableModel(Operation *call,
                                            const Behavior &b,
                                            const Symbols &symbols) {
   const LibraryModel *model = memopt::detail::findModel(callee.getName());
-  if (!model || (model->isAllocator() && symbols.definesAllocator()))
+  if (!model || memopt::detail::isSetAside(callee) ||
+      (model->isAllocator() && symbols.definesAllocator()))
     return nullptr;
   // libc's headers supply inline copies of some of its functions.
   if (!callee.isExternal() &&

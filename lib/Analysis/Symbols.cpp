@@ -42,11 +42,12 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram)
       interposition(hasSemanticInterposition(module)) {
   for (Operation &op : module.getOps()) {
     auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
-    if (function ? function.isExternal() : !isa<LLVM::AliasOp>(op))
+    if (function ? function.isExternal() && !isSetAside(function)
+                 : !isa<LLVM::AliasOp>(op))
       continue;
     const LibraryModel *model = findModel(SymbolTable::getSymbolName(&op));
     ownAllocator |= model && model->isAllocator();
-    if (!function)
+    if (!function || function.isExternal())
       continue;
 
     // The linker may pick another file's copy of an ODR function, which another

@@ -16,6 +16,12 @@ bool hasSemanticInterposition(mlir::ModuleOp module);
 bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
                     bool semanticInterposition);
 
+/// Whether `function` is declared in the place of a definition that could not
+/// be imported.
+inline bool isSetAside(mlir::LLVM::LLVMFuncOp function) {
+  return function->hasAttr("memopt.set_aside");
+}
+
 class Symbols {
 public:
   Symbols(mlir::ModuleOp module, bool wholeProgram);

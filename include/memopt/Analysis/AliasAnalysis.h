@@ -12,7 +12,9 @@ namespace memopt {
 ///
 ///     analysis.addAnalysisImplementation(PointsToAliasAnalysis(module));
 ///
-/// It answers for the module as it was at construction.
+/// It answers for the module as it was at construction. For mod/ref in an
+/// encoded function, ask it directly: MLIR's own implementation goes by the
+/// declared effects, and a `mem.store` declares none.
 class PointsToAliasAnalysis {
 public:
   explicit PointsToAliasAnalysis(mlir::ModuleOp module,

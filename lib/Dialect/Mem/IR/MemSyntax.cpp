@@ -78,6 +78,13 @@ void parts::printTokens(OpAsmPrinter &printer, Operation *, ValueRange tokens,
     printer << " io(" << tokens.back() << ')';
 }
 
+void parts::nameTokensOf(Operation *op, OpAsmSetValueNameFn setName) {
+  for (Value token : trailingTokens(op->getResults())) {
+    unsigned index = getTokenIndex(token);
+    setName(token, index == kIOIndex ? "io" : "s" + std::to_string(index));
+  }
+}
+
 static void printTokensOf(OpAsmPrinter &printer, TokenOpInterface op) {
   parts::printTokens(printer, op, op.getAllTokens(), {},
                      op.getProducedTokens().getTypes());

@@ -36,7 +36,7 @@ public:
       : queries(queries), dominance(dominance),
         available(function, queries, dominance) {}
 
-  /// Returns whether a load went.
+  /// Returns whether an op went.
   bool run(Region &body);
 
 private:
@@ -219,6 +219,12 @@ void Forwarder::visitLoad(LoadOp load) {
 }
 
 void Forwarder::mergeWithEqual(Operation *op) {
+  // Lowered memrefs keep their pointers in structs.
+  SmallVector<OpFoldResult> folded;
+  if (isa<LLVM::ExtractValueOp>(op) && succeeded(op->fold(folded)) &&
+      !folded.empty() && isa<Value>(folded[0]))
+    return replace(op, cast<Value>(folded[0]));
+
   using Equivalence = OperationEquivalence;
   size_t hash = Equivalence::computeHash(op, Equivalence::directHashValue,
                                          Equivalence::ignoreHashValue,
@@ -266,19 +272,18 @@ void Forwarder::visitRegion(Region &region) {
 
 bool Forwarder::run(Region &body) {
   visitRegion(body);
-  bool forwarded = llvm::any_of(replaced, llvm::IsaPred<LoadOp>);
   for (Operation *op : replaced)
     op->erase();
-  return forwarded;
+  return !replaced.empty();
 }
 
 void mem::forwardLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
   DominanceInfo dominance;
   for (unsigned round = 0; round < kRounds; ++round) {
-    bool forwarded =
+    bool changed =
         Forwarder(function, queries, dominance).run(function.getBody());
     if (!removeRedundantArguments(function, [](Value) { return true; }) &&
-        !forwarded)
+        !changed)
       break;
   }
 }

@@ -52,6 +52,14 @@ Range trailingTokens(Range values) {
 }
 
 mlir::LogicalResult verifyTokens(mlir::Operation *op);
+void nameTokensOf(mlir::Operation *op, mlir::OpAsmSetValueNameFn setName);
+
+template <typename OpT>
+struct NamesTokens : mlir::OpTrait::TraitBase<OpT, NamesTokens> {
+  void nameTokens(mlir::OpAsmSetValueNameFn setName) {
+    nameTokensOf(this->getOperation(), setName);
+  }
+};
 
 } // namespace detail
 } // namespace memopt::mem

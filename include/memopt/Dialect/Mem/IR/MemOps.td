@@ -12,6 +12,7 @@ include "memopt/Dialect/Mem/IR/MemBase.td"
 include "mlir/Dialect/LLVMIR/LLVMAttrDefs.td"
 include "mlir/Dialect/LLVMIR/LLVMEnums.td"
 include "mlir/Dialect/LLVMIR/LLVMOpBase.td"
+include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
@@ -19,8 +20,19 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 class Mem_Op<string mnemonic, list<Trait> traits = []>
     : Op<Mem_Dialect, mnemonic, traits>;
 
+// Gives each token a name of its own. Upstream's parsers of `llvm.switch` and
+// `llvm.indirectbr` reject an operand such as `%0#1`.
+def Mem_NamesTokens : NativeOpTrait<"NamesTokens", [], [{
+    void getAsmResultNames(::mlir::OpAsmSetValueNameFn setName) {
+      nameTokens(setName);
+    }
+  }]> {
+  let cppNamespace = "::memopt::mem::detail";
+}
+
 class Mem_TokenOp<string mnemonic, list<Trait> traits = []>
-    : Mem_Op<mnemonic, traits # [Mem_TokenOpInterface]> {
+    : Mem_Op<mnemonic, traits # [Mem_TokenOpInterface, Mem_NamesTokens,
+                                 OpAsmOpInterface]> {
   dag aliasAttrs = (ins OptionalAttr<LLVM_AccessGroupArrayAttr>:$access_groups,
                         OptionalAttr<LLVM_AliasScopeArrayAttr>:$alias_scopes,
                         OptionalAttr<LLVM_AliasScopeArrayAttr>:$noalias_scopes,
@@ -38,7 +50,7 @@ defvar Mem_RealEffects = MemoryEffects<[MemRead, MemWrite]>;
 //===----------------------------------------------------------------------===//
 
 def Mem_EntryOp : Mem_Op<"entry", [MemoryEffects<[MemWrite]>,
-    HasParent<"::mlir::LLVM::LLVMFuncOp">]> {
+    Mem_NamesTokens, OpAsmOpInterface, HasParent<"::mlir::LLVM::LLVMFuncOp">]> {
   let summary = "Yields the state of each partition at the function's start";
   let description = [{
     Marks its function as encoded: every op there that touches memory must then

@@ -1,0 +1,1 @@
+memopt_tool(memopt-test-alias-analysis Inputs/AliasAnalysis.cpp LINK MemOptAnalysis)
