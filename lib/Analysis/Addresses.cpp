@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "memopt/Analysis/AliasQueries.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -33,14 +32,10 @@ llvm::hash_code memopt::hash_value(const Address &address) {
 }
 
 static std::optional<uint64_t> getConstant(Value value) {
-  auto constant = value.getDefiningOp<LLVM::ConstantOp>();
-  auto integer =
-      constant ? dyn_cast<IntegerAttr>(constant.getValue()) : nullptr;
-  if (!integer || !value.getType().isInteger())
+  std::optional<APInt> constant = mem::getConstantInt(value);
+  if (!constant)
     return std::nullopt;
-  // Lowerings leave attributes of type `index` on constants of any width.
-  unsigned width = value.getType().getIntOrFloatBitWidth();
-  return integer.getValue().sextOrTrunc(width).sextOrTrunc(64).getZExtValue();
+  return constant->sextOrTrunc(64).getZExtValue();
 }
 
 void AliasQueries::addIndex(Address &address, Value index,

@@ -4,7 +4,6 @@
 
 #include "Symbols.h"
 #include "Tbaa.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -50,7 +49,10 @@ bool AliasQueries::areInDistinctObjects(const Address &first,
   if (first.hasSameBase(second))
     return false;
   if (first.global && second.global)
-    return true;
+    return !detail::mayBeAnotherName(cast<LLVM::GlobalOp>(first.global),
+                                     mayInterpose) &&
+           !detail::mayBeAnotherName(cast<LLVM::GlobalOp>(second.global),
+                                     mayInterpose);
   auto excludes = [](const Address &owned, const Address &other) {
     return isOwnedByFunction(owned) &&
            (other.global || getArgumentOwner(other.base) ||
@@ -158,7 +160,7 @@ bool AliasQueries::isAlwaysValid(const Access &access,
                                    mayInterpose) &&
            fits(global.getType(), global.getAlignment());
   auto slot = address.base.getDefiningOp<mem::AllocaOp>();
-  return slot && matchPattern(slot.getArraySize(), m_One()) &&
+  return slot && mem::getConstantInt(slot.getArraySize()) == 1 &&
          slot->getBlock()->isEntryBlock() &&
          fits(slot.getElemType(), slot.getAlignment());
 }

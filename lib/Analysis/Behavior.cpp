@@ -1,10 +1,12 @@
 //===- Behavior.cpp - What one op does with pointers and memory -----------===//
 //
 // A pointer can travel as a number or as bytes. Numbers are followed like
-// pointers, but bytes can also be copied through a table or a branch, where no
-// data flows. So an access that may see the bytes of a pointer is an exchange
-// with outside code: reading lets the pointees escape, and writing stores an
-// unknown pointer. Only a TBAA tag can show that an access is not of that kind.
+// pointers, but they can also be copied through text, a table or a branch,
+// where no data flows. So reading a pointer's bytes as anything else lets its
+// pointees escape, and reading other bytes as a pointer gives an unknown one.
+//
+// Accesses whose TBAA tags name types do neither to each other, which spares
+// the struct that merely holds a pointer beside a number.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +23,9 @@ using namespace mlir;
 using namespace memopt;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
+using memopt::detail::isNumberAccess;
+using memopt::detail::isPointerAccess;
+using memopt::detail::View;
 using enum Behavior::Trait;
 
 void Behavior::exchangeWithOutside(Operation *op) {
@@ -30,9 +35,8 @@ void Behavior::exchangeWithOutside(Operation *op) {
     setUnknown(result);
 }
 
-static bool mayHoldPointerBytes(Type type, ArrayAttr tbaa) {
-  return !isa<LLVM::LLVMPointerType>(getElementTypeOrSelf(type)) &&
-         !memopt::detail::isNumberAccess(tbaa);
+static bool isPointer(Value value) {
+  return isa<LLVM::LLVMPointerType>(getElementTypeOrSelf(value.getType()));
 }
 
 static bool isNumericConstant(Value value) {
@@ -43,19 +47,27 @@ static bool isNumericConstant(Value value) {
 static void addLoad(Behavior &behavior, Value result, Value address,
                     ArrayAttr tbaa) {
   behavior.flows.push_back({Flow::Load, result, address});
-  if (mayHoldPointerBytes(result.getType(), tbaa))
-    behavior.readBytes(address);
-  else
-    behavior.reads.push_back(address);
+  if (!isPointer(result) && !isNumberAccess(tbaa))
+    return behavior.readBytes(address);
+  behavior.reads.push_back(address);
+  if (!isPointer(result))
+    behavior.flows.push_back({Flow::Load, {}, address, View::Untyped});
+  else if (!isPointerAccess(tbaa))
+    behavior.flows.push_back({Flow::Load, result, address, View::Numbers});
 }
 
 static void addStore(Behavior &behavior, Value value, Value address,
                      ArrayAttr tbaa) {
+  behavior.writes.push_back(address);
   behavior.flows.push_back({Flow::Store, address, value});
-  if (mayHoldPointerBytes(value.getType(), tbaa) && !isNumericConstant(value))
-    behavior.writeBytes(address);
-  else
-    behavior.writes.push_back(address);
+  if (isPointer(value) && !isPointerAccess(tbaa))
+    behavior.flows.push_back({Flow::Store, address, value, View::Untyped});
+  if (!isPointer(value) && !isNumericConstant(value))
+    behavior.flows.push_back(
+        {Flow::Store,
+         address,
+         {},
+         isNumberAccess(tbaa) ? View::Numbers : View::Values});
 }
 
 static void addOrdering(Behavior &behavior, Value address, bool isVolatile,

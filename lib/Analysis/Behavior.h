@@ -13,6 +13,19 @@
 
 namespace memopt::detail {
 
+/// What is known of the contents of memory. Bytes may change between pointer
+/// and number only in an access that has no type, such as `memcpy`. The last
+/// two views tell the typed accesses when that may have happened.
+enum View : unsigned {
+  /// The pointers there.
+  Values,
+  /// The pointers that an access without a type has put there.
+  Untyped,
+  /// Anything escaped, if a number was stored there.
+  Numbers,
+};
+constexpr unsigned kViews = Numbers + 1;
+
 /// How pointers move. A null value stands for outside code.
 struct Flow {
   enum Kind {
@@ -22,6 +35,7 @@ struct Flow {
     CopyMemory ///< *to = *from
   } kind;
   mlir::Value to, from;
+  View view = Values;
 };
 
 struct Behavior {

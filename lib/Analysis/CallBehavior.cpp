@@ -140,7 +140,7 @@ static void applyModel(Behavior &b, const LibraryModel &model,
   case LibraryModel::Result::Fresh:
     b.allocates = mem::ObjectKind::Heap;
     b.writes.push_back(b.result);
-    // Programs go on using the old pointer when realloc returns an equal one.
+    // realloc may return the old block, and its contents in any case.
     if (model.arguments.starts_with("x"))
       b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
     break;

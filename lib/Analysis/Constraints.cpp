@@ -28,7 +28,8 @@ private:
   ObjectId makeLocalObject(ObjectKind kind, Operation *site);
   /// A null value is outside code.
   Node getNode(Value value);
-  void add(std::vector<Constraints::Pair> &list, Node to, Node from);
+  void add(std::vector<Constraints::Pair> &list, Node to, Node from,
+           View view = Values);
   void copy(Node to, Node from) { add(constraints.copies, to, from); }
   void derive(Value result, ValueRange sources);
   void takeAddress(Node node, LLVM::AddressOfOp address);
@@ -49,6 +50,8 @@ private:
   const Symbols &symbols;
   Problem problem;
   Constraints &constraints = problem.constraints;
+  /// The globals that the linker may put behind the name of an import.
+  Node boundByLinker = makeNode();
   LLVM::LLVMFuncOp currentFunction;
   unsigned numLocalObjects = 0;
 };
@@ -58,7 +61,7 @@ private:
 ObjectId ProblemBuilder::makeObject(ObjectKind kind, std::string label,
                                     Operation *site) {
   problem.objects.push_back({kind, std::move(label), site});
-  constraints.cells.push_back({makeNode()});
+  constraints.cells.push_back({{makeNode(), makeNode(), makeNode()}});
   return problem.objects.size() - 1;
 }
 
@@ -80,9 +83,9 @@ Node ProblemBuilder::getNode(Value value) {
 }
 
 void ProblemBuilder::add(std::vector<Constraints::Pair> &list, Node to,
-                         Node from) {
+                         Node from, View view) {
   if (to != kNoNode && from != kNoNode)
-    list.push_back({to, from});
+    list.push_back({to, from, view});
 }
 
 void ProblemBuilder::derive(Value result, ValueRange sources) {
@@ -105,6 +108,9 @@ void ProblemBuilder::takeAddress(Node node, LLVM::AddressOfOp address) {
   Operation *symbol = symbols.lookup(address.getGlobalNameAttr().getAttr());
   add(constraints.addresses, node,
       problem.symbolObjects.lookup_or(symbol, kAllEscaped));
+  auto global = dyn_cast_if_present<LLVM::GlobalOp>(symbol);
+  if (global && symbols.mayBeAnotherName(global))
+    copy(node, boundByLinker);
 }
 
 void ProblemBuilder::declare(Operation *symbol) {
@@ -115,6 +121,8 @@ void ProblemBuilder::declare(Operation *symbol) {
     if (!isImport || name != "errno")
       object = makeObject(isImport ? ObjectKind::Import : ObjectKind::Global,
                           name, symbol);
+    if (symbols.mayHaveAnotherName(global))
+      add(constraints.addresses, boundByLinker, object);
   } else {
     auto function = cast<LLVM::LLVMFuncOp>(symbol);
     object = makeObject(ObjectKind::Function, name, symbol);
@@ -137,7 +145,8 @@ void ProblemBuilder::declare(Operation *symbol) {
 }
 
 void ProblemBuilder::visitInitializer(LLVM::GlobalOp global) {
-  Node contents = constraints.cells[problem.symbolObjects.at(global)].contents;
+  Node contents =
+      constraints.cells[problem.symbolObjects.at(global)].contents[Values];
   // `Symbols` has let the symbols in these escape.
   if (isa_and_present<ArrayAttr, SymbolRefAttr>(global.getValueAttr()))
     copy(contents, kOutside);
@@ -161,23 +170,41 @@ void ProblemBuilder::visitFunction(LLVM::LLVMFuncOp function) {
     // A `byval` copy is another object that holds the same pointers.
     ObjectId object = makeLocalObject(ObjectKind::Stack, function);
     add(constraints.addresses, getNode(argument), object);
-    add(constraints.loads, constraints.cells[object].contents, passed);
+    for (View view : {Values, Untyped, Numbers})
+      add(constraints.loads, constraints.cells[object].contents[view], passed,
+          view);
   }
   function.getBody().walk<WalkOrder::PreOrder>(
       [&](Operation *op) { visitOp(op); });
 }
 
-/// Whether the number that `cast` makes is only compared or subtracted from
-/// another address. Following it is then enough.
+/// The pointer that `number` is the address of, without offsets. Null for any
+/// other number.
+static Value getMeasuredBase(Value number) {
+  auto cast = number.getDefiningOp<LLVM::PtrToIntOp>();
+  Value pointer = cast ? cast.getArg() : Value();
+  for (unsigned depth = 0; pointer && depth < 8; ++depth)
+    if (auto gep = pointer.getDefiningOp<LLVM::GEPOp>())
+      pointer = gep.getBase();
+  return pointer;
+}
+
+/// Whether the number that `cast` makes only gives distances within its object,
+/// which say nothing of where that is.
 static bool isOnlyMeasured(LLVM::PtrToIntOp cast) {
   return llvm::all_of(cast->getUsers(), [](Operation *user) {
-    return isa<LLVM::SubOp, LLVM::ICmpOp>(user) &&
-           llvm::all_of(user->getOperands(), [](Value operand) {
-             auto other = operand.getDefiningOp<LLVM::PtrToIntOp>();
-             // offsetof and the distance from null are addresses themselves.
-             return other && !other.getArg().getDefiningOp<LLVM::ZeroOp>();
-           });
+    return isa<LLVM::SubOp>(user) && getMeasuredBase(user->getOperand(0)) ==
+                                         getMeasuredBase(user->getOperand(1));
   });
+}
+
+/// Whether `op` is a null pointer that can be dereferenced.
+static bool isValidNull(Operation *op, LLVM::LLVMFuncOp function) {
+  auto type = isa<LLVM::ZeroOp>(op)
+                  ? dyn_cast<LLVM::LLVMPointerType>(op->getResultTypes()[0])
+                  : nullptr;
+  return type && (type.getAddressSpace() ||
+                  mem::hasLLVMAttribute(function, "null_pointer_is_valid"));
 }
 
 void ProblemBuilder::visitPureOp(Operation *op) {
@@ -198,7 +225,7 @@ void ProblemBuilder::visitPureOp(Operation *op) {
 
   auto constant = dyn_cast<LLVM::ConstantOp>(op);
   bool isUnknown =
-      gep || isForeign ||
+      gep || isForeign || isValidNull(op, currentFunction) ||
       (constant && isa<ArrayAttr, SymbolRefAttr>(constant.getValue())) ||
       isa<LLVM::IntToPtrOp, LLVM::LandingpadOp, LLVM::DSOLocalEquivalentOp>(op);
   for (Value result : op->getResults()) {
@@ -251,19 +278,21 @@ void ProblemBuilder::visitBranch(Operation *op) {
 }
 
 void ProblemBuilder::apply(Operation *op, const Behavior &behavior) {
-  for (auto [kind, to, from] : behavior.flows) {
+  for (auto [kind, to, from, view] : behavior.flows) {
     if (kind == Flow::Copy) {
-      // A number from outside becomes a pointer only by `inttoptr` or as bytes,
-      // and both of those give an unknown one.
+      // A number from outside becomes a pointer only by `inttoptr` or through
+      // memory, and both of those give an unknown one.
       if (from || !to.getType().isIntOrFloat())
         copy(getNode(to), getNode(from));
     } else if (kind == Flow::CopyMemory) {
       Node moved = makeNode();
       add(constraints.loads, moved, getNode(from));
+      add(constraints.loads, moved, getNode(from), Numbers);
       add(constraints.stores, getNode(to), moved);
+      add(constraints.stores, getNode(to), moved, Untyped);
     } else {
       add(kind == Flow::Load ? constraints.loads : constraints.stores,
-          getNode(to), getNode(from));
+          getNode(to), getNode(from), view);
     }
   }
   if (behavior.allocates)

@@ -1,6 +1,6 @@
 //===- Constraints.h - The points-to problem, without the IR ----*- C++ -*-===//
 //
-// A node has a set of cells. A cell is a piece of memory with one node for its
+// A node has a set of cells. A cell is a piece of memory, with nodes for its
 // contents. The solvers know nothing of objects, so an object may be one cell
 // or several, and a site one object or several; today each is one.
 //
@@ -9,7 +9,10 @@
 #ifndef MEMOPT_LIB_ANALYSIS_CONSTRAINTS_H
 #define MEMOPT_LIB_ANALYSIS_CONSTRAINTS_H
 
+#include "Behavior.h"
 #include "memopt/Analysis/PointsTo.h"
+
+#include <array>
 
 namespace memopt::detail {
 
@@ -29,7 +32,8 @@ struct Signature {
 };
 
 struct Cell {
-  Node contents;
+  /// One node for each `View`.
+  std::array<Node, kViews> contents;
   /// Set for a function with a body.
   std::optional<Signature> body;
   /// Calling it runs outside code.
@@ -44,6 +48,8 @@ struct IndirectCall {
 struct Constraints {
   struct Pair {
     unsigned to, from;
+    /// For loads and stores.
+    View view = Values;
   };
 
   Node numNodes = 1;

@@ -31,7 +31,7 @@ static constexpr Row kRows[] = {
     {"malloc", {"-", Fresh, Allocates | SetsErrno}},
     {"calloc aligned_alloc", {"--", Fresh, Allocates | SetsErrno}},
     {"free", {"x", Scalar, Frees | SetsErrno}},
-    {"realloc", {"x-", Fresh, Allocator | CopiesFirst | SetsErrno}},
+    {"realloc", {"x-", Fresh, Allocator | SetsErrno}},
     {"strdup", {"r", Fresh, Allocator | CopiesFirst | SetsErrno}},
     {"strndup", {"r-", Fresh, Allocator | CopiesFirst | SetsErrno}},
     // operator new and new[], plain and aligned; then operator delete and

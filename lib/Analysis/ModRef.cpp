@@ -81,10 +81,11 @@ public:
 private:
   void classifyObjects();
   const ObjectSet &getAccessed(Value pointer) const;
+  void closeOverContents();
   ObjectSet findReachable(const ObjectSet &roots) const;
   const ObjectSet &getReachable(Value value);
   void resolve(Site &site, Value functionPointer);
-  Site makeSite(Operation *op, LLVM::LLVMFuncOp function);
+  Site makeSite(Operation *op, const ObjectSet &dynamicSlots);
   void collect(Function &function);
 
   void simplify(ObjectSet &set) const;
@@ -97,6 +98,7 @@ private:
   Results &results;
   ObjectSet unknown, escaped, shared, immutable, written;
   DenseMap<const ObjectSet *, std::unique_ptr<ObjectSet>> reachableFrom;
+  std::vector<std::shared_ptr<ObjectSet>> closures;
   /// Function 0 is outside code.
   std::vector<Function> functions{1};
   DenseMap<Operation *, unsigned> indices;
@@ -125,15 +127,49 @@ const ObjectSet &ModRefAnalysis::Builder::getAccessed(Value pointer) const {
   return objects.empty() ? unknown : objects;
 }
 
-ObjectSet ModRefAnalysis::Builder::findReachable(const ObjectSet &roots) const {
-  ObjectSet reached = roots - shared;
-  for (ObjectSet frontier = reached; !frontier.empty();) {
-    ObjectSet next;
-    for (ObjectId object : frontier)
-      next |= pointsTo.getContents(object);
-    frontier = next - shared - reached;
-    reached |= frontier;
+/// Finds the private objects that each private object leads to.
+void ModRefAnalysis::Builder::closeOverContents() {
+  // Node i is object i. Each distinct set of contents is a further node, so
+  // that objects with equal contents share their edges.
+  unsigned numObjects = pointsTo.getObjects().size();
+  std::vector<SmallVector<unsigned, 1>> edges(numObjects);
+  DenseMap<const ObjectSet *, unsigned> setNodes;
+  for (auto [id, object] : llvm::enumerate(pointsTo.getObjects())) {
+    if (object.shared)
+      continue;
+    const ObjectSet &contents = pointsTo.getContents(id);
+    auto [node, isNew] = setNodes.try_emplace(&contents, edges.size());
+    edges[id].push_back(node->second);
+    if (!isNew)
+      continue;
+    edges.emplace_back();
+    for (ObjectId inner : contents - shared)
+      edges.back().push_back(inner);
   }
+
+  closures.resize(edges.size());
+  forEachComponent(
+      edges.size(),
+      [&](unsigned node) -> ArrayRef<unsigned> { return edges[node]; },
+      [&](ArrayRef<unsigned> members) {
+        auto closure = std::make_shared<ObjectSet>();
+        for (unsigned member : members) {
+          if (member < numObjects)
+            closure->set(member);
+          for (unsigned next : edges[member])
+            if (closures[next])
+              *closure |= *closures[next];
+        }
+        for (unsigned member : members)
+          closures[member] = closure;
+      });
+}
+
+ObjectSet ModRefAnalysis::Builder::findReachable(const ObjectSet &roots) const {
+  ObjectSet reached;
+  for (ObjectId root : roots - shared)
+    if (!reached.test(root))
+      reached |= *closures[root];
   return reached;
 }
 
@@ -163,18 +199,20 @@ void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
     site.own.traits |= Unknown;
 }
 
-/// Adds the objects of the stack slots that a `stackrestore` may free.
-static void addDynamicSlots(ObjectSet &set, LLVM::LLVMFuncOp function,
-                            const PointsToAnalysis &pointsTo) {
+/// The stack slots that a `stackrestore` may free.
+static ObjectSet findDynamicSlots(LLVM::LLVMFuncOp function,
+                                  const PointsToAnalysis &pointsTo) {
+  ObjectSet set;
   function.walk([&](LLVM::AllocaOp alloca) {
     if (alloca->getBlock() != &function.front() || alloca.getInalloca() ||
         !alloca.getArraySize().getDefiningOp<LLVM::ConstantOp>())
       set |= pointsTo.getPointsTo(alloca);
   });
+  return set;
 }
 
 Site ModRefAnalysis::Builder::makeSite(Operation *op,
-                                       LLVM::LLVMFuncOp function) {
+                                       const ObjectSet &dynamicSlots) {
   Behavior behavior = describe(op, pointsTo.getSymbols());
   Site site{op};
   Summary &own = site.own;
@@ -202,7 +240,7 @@ Site ModRefAnalysis::Builder::makeSite(Operation *op,
   if (own.traits & CallsBack)
     site.callees.push_back(0);
   if (own.traits & RestoresStack)
-    addDynamicSlots(own.writes, function, pointsTo);
+    own.writes |= dynamicSlots;
 
   auto addIf = [&](unsigned trait, ObjectSet &set, ObjectId object) {
     if (own.traits & trait)
@@ -221,10 +259,11 @@ void ModRefAnalysis::Builder::collect(Function &function) {
   function.reachable = findReachable(pointsTo.getInterface(function.op));
   if (!findEndlessLoops(function.op).empty())
     function.summary.traits |= Observable;
+  ObjectSet dynamicSlots = findDynamicSlots(function.op, pointsTo);
   function.op.getBody().walk([&](Operation *op) {
     if (!hasBehavior(op))
       return;
-    Site &site = function.sites.emplace_back(makeSite(op, function.op));
+    Site &site = function.sites.emplace_back(makeSite(op, dynamicSlots));
     function.callees.append(site.callees.begin(), site.callees.end());
     // Two calls that allocate are never the same value.
     if (site.own.traits & (OnlyAllocates | OnlyFrees))
@@ -310,6 +349,7 @@ void ModRefAnalysis::Builder::publish(Operation *op, Summary summary) {
 
 void ModRefAnalysis::Builder::run(ModuleOp module) {
   classifyObjects();
+  closeOverContents();
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (!function.isExternal()) {
       indices[function] = functions.size();

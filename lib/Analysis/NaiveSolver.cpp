@@ -13,7 +13,7 @@ using namespace memopt::detail;
 Solution memopt::detail::solveNaively(const Constraints &constraints) {
   std::vector<ObjectSet> sets(constraints.numNodes);
   const ObjectSet &escaped = sets[kOutside];
-  for (auto [node, cell] : constraints.addresses)
+  for (auto [node, cell, view] : constraints.addresses)
     sets[node].set(cell);
 
   ObjectSet unknown;
@@ -26,14 +26,14 @@ Solution memopt::detail::solveNaively(const Constraints &constraints) {
   auto contents = [&](CellId cell) { return constraints.cells[cell].contents; };
 
   while (std::exchange(changed, false)) {
-    for (auto [to, from] : constraints.copies)
+    for (auto [to, from, view] : constraints.copies)
       copy(to, from);
-    for (auto [to, from] : constraints.loads)
+    for (auto [to, from, view] : constraints.loads)
       for (CellId cell : ObjectSet(read(from)))
-        copy(to, contents(cell));
-    for (auto [to, from] : constraints.stores)
+        copy(to, contents(cell)[view]);
+    for (auto [to, from, view] : constraints.stores)
       for (CellId cell : ObjectSet(read(to)))
-        copy(contents(cell), from);
+        copy(contents(cell)[view], from);
     for (const IndirectCall &call : constraints.calls)
       for (CellId id : ObjectSet(read(call.callee))) {
         const Cell &cell = constraints.cells[id];
@@ -43,8 +43,10 @@ Solution memopt::detail::solveNaively(const Constraints &constraints) {
           bindCall(call.operands, nullptr, copy);
       }
     for (CellId id : ObjectSet(escaped)) {
-      copy(kOutside, contents(id));
-      copy(contents(id), kOutside);
+      for (Node node : contents(id)) {
+        copy(kOutside, node);
+        copy(node, kOutside);
+      }
       if (constraints.cells[id].body)
         bindCallFromOutside(*constraints.cells[id].body, copy);
     }

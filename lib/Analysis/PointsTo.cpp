@@ -79,7 +79,7 @@ const ObjectSet &PointsToAnalysis::getPointsTo(Value value) const {
 }
 
 const ObjectSet &PointsToAnalysis::getContents(ObjectId object) const {
-  return sets->get(sets->problem.constraints.cells[object].contents);
+  return sets->get(sets->problem.constraints.cells[object].contents[Values]);
 }
 
 ObjectSet PointsToAnalysis::getInterface(LLVM::LLVMFuncOp function) const {

@@ -32,7 +32,7 @@ namespace {
 
 /// What to do with each cell that a node points to.
 struct Uses {
-  SmallVector<Node, 0> loadsInto, storesFrom;
+  SmallVector<std::pair<Node, View>, 0> loadsInto, storesFrom;
   SmallVector<unsigned, 0> calls;
 };
 
@@ -93,15 +93,15 @@ Solver::Solver(const Constraints &constraints)
   nodes[kOutside].cells = nodes[kOutside].pending = unknown;
   enqueue(kOutside);
 
-  for (auto [to, from] : constraints.loads)
-    nodes[from].uses.loadsInto.push_back(to);
-  for (auto [to, from] : constraints.stores)
-    nodes[to].uses.storesFrom.push_back(from);
+  for (auto [to, from, view] : constraints.loads)
+    nodes[from].uses.loadsInto.emplace_back(to, view);
+  for (auto [to, from, view] : constraints.stores)
+    nodes[to].uses.storesFrom.emplace_back(from, view);
   for (auto [index, call] : enumerate(constraints.calls))
     nodes[call.callee].uses.calls.push_back(index);
-  for (auto [to, from] : constraints.copies)
+  for (auto [to, from, view] : constraints.copies)
     addCopy(to, from);
-  for (auto [node, cell] : constraints.addresses) {
+  for (auto [node, cell, view] : constraints.addresses) {
     ObjectSet one;
     one.set(cell);
     addCells(node, one);
@@ -181,11 +181,11 @@ void Solver::applyCall(unsigned call, CellId cell) {
 }
 
 void Solver::applyUses(const Uses &uses, CellId cell) {
-  Node contents = constraints.cells[cell].contents;
-  for (Node to : uses.loadsInto)
-    addCopy(to, contents);
-  for (Node from : uses.storesFrom)
-    addCopy(contents, from);
+  const auto &contents = constraints.cells[cell].contents;
+  for (auto [to, view] : uses.loadsInto)
+    addCopy(to, contents[view]);
+  for (auto [from, view] : uses.storesFrom)
+    addCopy(contents[view], from);
   for (unsigned call : uses.calls)
     applyCall(call, cell);
 }
@@ -206,7 +206,8 @@ void Solver::processEscapes() {
     CellId id = newlyEscaped.back();
     newlyEscaped.pop_back();
     const Cell &cell = constraints.cells[id];
-    mergeWithOutside(find(cell.contents));
+    for (Node contents : cell.contents)
+      mergeWithOutside(find(contents));
     if (cell.body)
       bindCallFromOutside(*cell.body,
                           [&](Node to, Node from) { addCopy(to, from); });

@@ -37,6 +37,15 @@ bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
   }
 }
 
+bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
+                                      bool semanticInterposition) {
+  Linkage linkage = global.getLinkage();
+  if (!global.getValueOrNull() && !global.getInitializerBlock())
+    return !global.getConstant();
+  return linkage != Linkage::Appending &&
+         isInterposable(linkage, global.getDsoLocal(), semanticInterposition);
+}
+
 Symbols::Symbols(ModuleOp module, bool wholeProgram)
     : table(module), wholeProgram(wholeProgram),
       interposition(hasSemanticInterposition(module)) {

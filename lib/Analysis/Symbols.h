@@ -16,6 +16,10 @@ bool hasSemanticInterposition(mlir::ModuleOp module);
 bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
                     bool semanticInterposition);
 
+/// Whether the linker may make `global` a second name for writable memory, as
+/// `__environ` is for `environ`, and `__start_NAME` for a section.
+bool mayBeAnotherName(mlir::LLVM::GlobalOp global, bool semanticInterposition);
+
 /// Whether `function` is declared in the place of a definition that could not
 /// be imported.
 inline bool isSetAside(mlir::LLVM::LLVMFuncOp function) {
@@ -32,6 +36,15 @@ public:
 
   /// Whether outside code can name `symbol`, a function or a global.
   bool isVisibleOutside(mlir::Operation *symbol) const;
+
+  bool mayBeAnotherName(mlir::LLVM::GlobalOp global) const {
+    return detail::mayBeAnotherName(global, interposition);
+  }
+  /// Whether a name that `mayBeAnotherName` could stand for `global`.
+  bool mayHaveAnotherName(mlir::LLVM::GlobalOp global) const {
+    return mayBeAnotherName(global) || global.getSection() ||
+           global.getTargetSpecificAttrs() || named.contains(global);
+  }
 
   /// Whether a call of `function` runs this very body, so that facts about the
   /// body hold for the call.

@@ -75,6 +75,18 @@ bool memopt::detail::isNumberAccess(ArrayAttr tags) {
   return parent && parent.getId() == "omnipotent char";
 }
 
+bool memopt::detail::isPointerAccess(ArrayAttr tags) {
+  TBAATagAttr tag = getOnlyTag(tags);
+  // "p1 int" descends from "any pointer".
+  for (auto type = tag ? tag.getAccessType() : nullptr;
+       type && type.getMembers().size() == 1;
+       type =
+           dyn_cast<TBAATypeDescriptorAttr>(type.getMembers()[0].getTypeDesc()))
+    if (type.getId().ends_with(" pointer"))
+      return true;
+  return false;
+}
+
 bool memopt::detail::mayAccessPlainInt(ArrayAttr tags) {
   if (!isNumberAccess(tags))
     return true;

@@ -16,6 +16,9 @@ bool areDisjointByType(mlir::ArrayAttr first, mlir::ArrayAttr second);
 /// `char`.
 bool isNumberAccess(mlir::ArrayAttr tags);
 
+/// Whether the tag is clang's for a pointer type.
+bool isPointerAccess(mlir::ArrayAttr tags);
+
 /// Whether the tag allows an access to a lone `int`.
 bool mayAccessPlainInt(mlir::ArrayAttr tags);
 

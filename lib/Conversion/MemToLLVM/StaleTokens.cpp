@@ -236,12 +236,14 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   // Collect the values that stay, and the ops that move, operands first.
   SmallVector<Value> anchors(load.getTokens());
   llvm::SetVector<Operation *> moved;
+  unsigned budget = 16;
   auto collect = [&](auto &self, Value value) -> void {
     Operation *op = value.getDefiningOp();
     if (!isa_and_present<LLVM::GEPOp, LLVM::AddressOfOp, LLVM::ConstantOp>(
             op) ||
-        moved.size() > 16)
+        !budget)
       return anchors.push_back(value);
+    --budget;
     for (Value operand : op->getOperands())
       self(self, operand);
     moved.insert(op);

@@ -1,6 +1,7 @@
 //===- MemOps.cpp - Builders, effects and branch interfaces ---------------===//
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -59,6 +60,16 @@ bool memopt::mem::hasLLVMAttribute(LLVM::LLVMFuncOp function, StringRef name) {
          });
 }
 
+std::optional<APInt> memopt::mem::getConstantInt(Value value) {
+  IntegerAttr integer;
+  if (!value.getType().isInteger() ||
+      !matchPattern(value, m_Constant(&integer)) ||
+      (integer.getType() != value.getType() && !integer.getType().isIndex()))
+    return std::nullopt;
+  return integer.getValue().sextOrTrunc(
+      value.getType().getIntOrFloatBitWidth());
+}
+
 bool memopt::mem::needsTokens(Operation *op) {
   // Upstream takes assembly for pure unless it is volatile, even with a memory
   // operand or clobber.
@@ -80,6 +91,15 @@ bool memopt::mem::needsTokens(Operation *op) {
 void memopt::mem::replaceTokenOp(RewriterBase &rewriter, TokenOpInterface op,
                                  ValueRange values) {
   SmallVector<Value> replacements(values);
-  llvm::append_range(replacements, op.getConsumedTokens());
+  for (Value token : op.getConsumedTokens()) {
+    // In a block that never runs, an op may consume what it produces.
+    if (token.getDefiningOp() == op) {
+      ResultRange initial =
+          getEntry(op->getParentOfType<LLVM::LLVMFuncOp>()).getTokens();
+      token =
+          initial[std::min<size_t>(getTokenIndex(token), initial.size() - 1)];
+    }
+    replacements.push_back(token);
+  }
   rewriter.replaceOp(op, replacements);
 }

@@ -47,8 +47,13 @@ LogicalResult parts::verifyTokens(Operation *op) {
     return op->emitOpError("must take the I/O token as its last operand");
 
   auto function = op->getParentOfType<LLVM::LLVMFuncOp>();
-  if (!function || !getEntry(function))
+  EntryOp entry = function ? getEntry(function) : nullptr;
+  if (!entry)
     return op->emitOpError("must be in an 'llvm.func' that has a 'mem.entry'");
+  if (unsigned needed = llvm::bit_width(seen << 1);
+      needed > entry->getNumResults())
+    return op->emitOpError("uses partition ")
+           << needed - 2 << ", which 'mem.entry' does not list";
   return success();
 }
 

@@ -20,7 +20,6 @@
 
 #include "ConstantLoads.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -98,12 +97,11 @@ Outcome AvailableValues::Search::examineWrite(Operation *writer,
                         queries.getLayout().isKnownLittleEndian())
                  ? Outcome::Found
                  : Outcome::Blocked;
-    APInt byte;
     auto fill = dyn_cast<MemsetOp>(writer);
-    return fill && matchPattern(fill.getVal(), m_ConstantInt(&byte)) &&
-                   canBuildFromBits(load.getType(), byte)
-               ? Outcome::Found
-               : Outcome::Blocked;
+    std::optional<APInt> byte =
+        fill ? getConstantInt(fill.getVal()) : std::nullopt;
+    return byte && canBuildFromBits(load.getType(), *byte) ? Outcome::Found
+                                                           : Outcome::Blocked;
   }
   return queries.areDisjoint(written, sought) ||
                  (known.scopesAreFixed &&

@@ -8,7 +8,6 @@
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -22,10 +21,10 @@ static bool isSureToSucceed(Operation *allocation) {
     return false;
   uint64_t size = 1;
   for (Value factor : call.getValueOperands()) {
-    APInt constant;
-    if (!matchPattern(factor, m_ConstantInt(&constant)))
+    std::optional<APInt> constant = getConstantInt(factor);
+    if (!constant)
       return false;
-    size = llvm::SaturatingMultiply(size, constant.getLimitedValue());
+    size = llvm::SaturatingMultiply(size, constant->getLimitedValue());
   }
   return size > 0 && size < (1 << 30);
 }

@@ -15,7 +15,6 @@
 #include "ConstantLoads.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -129,7 +128,7 @@ Value Forwarder::build(const Source &source, LoadOp load) {
   APInt byte(8, 0);
   auto allocation = dyn_cast<AllocOp>(source.op);
   if (auto fill = dyn_cast<MemsetOp>(source.op))
-    matchPattern(fill.getVal(), m_ConstantInt(&byte));
+    byte = *getConstantInt(fill.getVal());
   else if (!allocation || allocation.getCallee() != "calloc")
     return LLVM::UndefOp::create(builder, loc, type);
   unsigned width = type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 8;

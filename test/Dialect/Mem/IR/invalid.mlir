@@ -10,6 +10,16 @@ llvm.func @f(%p: !llvm.ptr, %v: i32) {
 
 // -----
 
+llvm.func @f(%p: !llvm.ptr) {
+  %a, %io = mem.entry []
+  %b = ub.poison : !mem.state<1>
+  // expected-error @below {{uses partition 1, which 'mem.entry' does not list}}
+  %x = mem.load %p reads(%b<1>) : i32
+  mem.return io(%io)
+}
+
+// -----
+
 llvm.func @f(%p: !llvm.ptr, %v: i32) {
   // expected-note @below {{encoded by}}
   %a, %io = mem.entry []

@@ -130,3 +130,26 @@ llvm.func @only_common_facts_stay(%p: !llvm.ptr, %q: !llvm.ptr) {
   %q3 = llvm.load %q : !llvm.ptr -> i32
   llvm.return
 }
+
+// CHECK-LABEL: func @constant_at_the_width_of_its_type(
+// CHECK:         %[[FILLED:.+]] = llvm.mlir.constant(16843009 : i32)
+// CHECK:         mem.return %[[FILLED]]
+llvm.func @constant_at_the_width_of_its_type(%p: !llvm.ptr) -> i32 {
+  %one = llvm.mlir.constant(1 : index) : i8
+  %four = llvm.mlir.constant(4 : index) : i64
+  "llvm.intr.memset"(%p, %one, %four) <{isVolatile = false}> : (!llvm.ptr, i8, i64) -> ()
+  %x = llvm.load %p : !llvm.ptr -> i32
+  llvm.return %x : i32
+}
+
+// The index is 255, not -1.
+// CHECK-LABEL: func @not_constant_of_another_type(
+// CHECK:         mem.load
+llvm.func @not_constant_of_another_type(%p: !llvm.ptr, %v: i8) -> i8 {
+  %index = llvm.mlir.constant(255 : ui8) : i64
+  %after = llvm.getelementptr %p[%index] : (!llvm.ptr, i64) -> !llvm.ptr, i8
+  %before = llvm.getelementptr %p[-1] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %v, %after : i8, !llvm.ptr
+  %x = llvm.load %before : !llvm.ptr -> i8
+  llvm.return %x : i8
+}

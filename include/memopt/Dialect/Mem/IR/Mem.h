@@ -81,6 +81,10 @@ getEncodedFunctions(mlir::ModuleOp module);
 /// `name`.
 bool hasLLVMAttribute(mlir::LLVM::LLVMFuncOp function, llvm::StringRef name);
 
+/// The value of an integer constant, at the width of its type. MLIR's matchers
+/// give that of its attribute, which in the LLVM dialect may differ.
+std::optional<llvm::APInt> getConstantInt(mlir::Value value);
+
 /// Whether `op` calls a function, in the LLVM dialect or in ours.
 inline bool isCall(mlir::Operation *op) {
   return mlir::isa<mlir::LLVM::CallOp, mlir::LLVM::InvokeOp, CallOp, InvokeOp,
