@@ -24,7 +24,8 @@ def measure(build: Path, sizes: list[int]) -> Figures:
     kernels, program = folder / "kernels.ll", folder / "containers"
     run(build / "bin/mem-opt", HERE / "kernels.mlir", "--coll-lower", "--emit-llvm", "-o", kernels)
     abseil = run("pkg-config", "--libs", "absl_flat_hash_map").decode().split()
-    compiler = ["clang++-22", "-std=c++20", "-O2", "-DNDEBUG", "-w"]
+    # Two copies of one loop differ by a third in speed if one straddles a cache line.
+    compiler = ["clang++-22", "-std=c++20", "-O2", "-falign-loops=32", "-DNDEBUG", "-w"]
     run(*compiler, kernels, HERE / "containers.cpp", *abseil, "-o", program)
     figures: Figures = defaultdict(dict)
     for line in run(program, *map(str, sizes)).decode().splitlines():

@@ -12,20 +12,20 @@
 
 namespace memopt::runtime {
 
-/// Returns a mask in which bit `i` says whether `group[i]` equals `byte`.
-COLL_INLINE inline uint32_t matchBytes(const uint8_t *group, uint8_t byte) {
+/// Returns a mask in which bit `i` says whether `group[i]` equals the byte that
+/// `wanted` holds four times.
+COLL_INLINE inline uint32_t matchBytes(const uint8_t *group, uint32_t wanted) {
 #ifdef COLL_SSE2
   __m128i bytes = _mm_load_si128(reinterpret_cast<const __m128i *>(group));
-  return _mm_movemask_epi8(
-      _mm_cmpeq_epi8(bytes, _mm_set1_epi32(int(byte * 0x01010101U))));
+  return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi32(int(wanted))));
 #else
-  auto matchHalf = [byte](const uint8_t *half) {
+  auto matchHalf = [wanted](const uint8_t *half) {
     constexpr Word kLow = 0x7f7f7f7f7f7f7f7f;
     Word bytes = 0;
     memcpy(&bytes, half, sizeof bytes);
     if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
       bytes = __builtin_bswap64(bytes);
-    Word differ = bytes ^ (byte * 0x0101010101010101ULL);
+    Word differ = bytes ^ (Word(wanted) << 32 | wanted);
     Word topBits = ~(((differ & kLow) + kLow) | differ | kLow);
     // The product gathers the top bit of each byte in the highest byte.
     return uint32_t(topBits * 0x0002040810204081 >> 56);

@@ -23,7 +23,17 @@
 #include "Group.h"
 #include "Support.h"
 
+#include <array>
+
 namespace memopt::runtime {
+
+/// For the top byte of a hash, its tag four times over.
+inline constexpr auto kTags = [] {
+  std::array<uint32_t, 256> tags = {};
+  for (uint32_t byte = 0; byte < tags.size(); ++byte)
+    tags[byte] = (byte ? byte : 1) * 0x01010101;
+  return tags;
+}();
 
 template <typename Layout>
 class HashTable : public BitCursors<HashTable<Layout>> {
@@ -34,17 +44,18 @@ public:
     if (!control) [[unlikely]]
       return kNone;
     Word hash = hashOf(key), group = homeOf(hash);
-    uint8_t tag = tagOf(hash);
-    for (Word step = 1;; ++step) {
-      for (uint32_t hits = match(group, tag); hits; hits &= hits - 1) {
-        Cursor cursor = cursorOf(group, lowestBit(hits));
-        if (Layout::keyEqual(slot(cursor), key)) [[likely]]
-          return cursor;
-      }
-      if (!hasOverflowed(group, tag) || step > mask) [[likely]]
-        return kNone;
+    uint32_t tags = kTags[hash >> 56];
+    // Most lookups end in the first group, so that stands outside the loop.
+    if (Cursor cursor = findIn(group, tags, key); cursor != kNone)
+      return cursor;
+    for (Word step = 1; hasOverflowed(group, tags); ++step) [[unlikely]] {
+      if (step > mask)
+        break;
       group = (group + step) & mask;
+      if (Cursor cursor = findIn(group, tags, key); cursor != kNone)
+        return cursor;
     }
+    return kNone;
   }
 
   /// Adds a key that is absent, and leaves its value unset.
@@ -136,10 +147,7 @@ private:
     return mix(Layout::keyWord(key)) * seed;
   }
   COLL_INLINE Word homeOf(Word hash) const { return hash >> 24 & mask; }
-  COLL_INLINE static uint8_t tagOf(Word hash) {
-    uint8_t tag = hash >> 56;
-    return tag ? tag : 1;
-  }
+  COLL_INLINE static uint8_t tagOf(Word hash) { return kTags[hash >> 56]; }
 
   COLL_INLINE static Cursor cursorOf(Word group, Word position) {
     assume(position < kSlots);
@@ -150,8 +158,21 @@ private:
            (Word(cursor) - Word(cursor) / 16) * Layout::slotSize();
   }
 
-  COLL_INLINE uint32_t match(Word group, uint8_t tag) const {
-    return matchBytes(control + group * 16, tag) & kAllSlots;
+  COLL_INLINE uint32_t match(Word group, uint32_t tags) const {
+    return matchBytes(control + group * 16, tags) & kAllSlots;
+  }
+  COLL_INLINE Cursor findIn(Word group, uint32_t tags, const void *key) const {
+    uint32_t hits = match(group, tags);
+    if (!hits)
+      return kNone;
+    // Run ahead on a predicted hit, this overlaps the two cache misses.
+    __builtin_prefetch(slot(cursorOf(group, 0)));
+    do {
+      Cursor cursor = cursorOf(group, lowestBit(hits));
+      if (Layout::keyEqual(slot(cursor), key)) [[likely]]
+        return cursor;
+    } while (hits &= hits - 1);
+    return kNone;
   }
   COLL_INLINE Word occupied(Word group) const {
     return match(group, 0) ^ kAllSlots;

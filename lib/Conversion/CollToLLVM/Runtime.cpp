@@ -48,9 +48,10 @@ static OwningOpRef<ModuleOp> importBitcode(StringRef name,
                                            MLIRContext *context) {
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::Module> source = parseBitcode(name, llvmContext);
+  for (llvm::GlobalObject &object : source->global_objects())
+    object.setComdat(nullptr);
   // Code that names a CPU is not inlined into code for another.
   for (llvm::Function &function : *source) {
-    function.setComdat(nullptr);
     for (llvm::Attribute attribute : function.getAttributes().getFnAttrs())
       if (attribute.isStringAttribute())
         function.removeFnAttr(attribute.getKindAsString());
@@ -186,6 +187,12 @@ Operation *Runtime::resolve(Type collection, StringRef name) {
   Operation *original = findOriginal(collection, name);
   assert(original && "the runtime lacks a function");
   auto function = dyn_cast<LLVM::LLVMFuncOp>(original);
+  // A table is the same for every type.
+  if (!function && collection) {
+    if (!tables.contains(original))
+      tables.try_emplace(original, instantiate(collection, original));
+    return tables.at(original);
+  }
   if (!function || !function.isExternal())
     return instantiate(collection, original);
   if (name.starts_with("coll"))

@@ -63,6 +63,7 @@ private:
   llvm::StringMap<mlir::OwningOpRef<mlir::ModuleOp>> originals;
   llvm::DenseMap<mlir::Type, unsigned> typeNumbers;
   llvm::DenseMap<mlir::Type, llvm::StringMap<mlir::Operation *>> instances;
+  llvm::DenseMap<mlir::Operation *, mlir::Operation *> tables;
   llvm::StringMap<mlir::LLVM::GlobalOp> sites;
 };
 
