@@ -302,6 +302,24 @@ func.func @unobserved_in_loop(%n: index, %step: index) {
   return
 }
 
+// On the way, the insert becomes its own operand.
+// CHECK-LABEL: func @loop_becomes_unreachable(
+// CHECK-NOT:     = coll.
+func.func @loop_becomes_unreachable(%s0: !seq) {
+  %never = arith.constant false
+  cf.cond_br %never, ^loop(%s0 : !seq), ^exit
+^loop(%s: !seq):
+  %1 = coll.insert %s[end] : !seq
+  %n = coll.size %1 : !seq
+  %odd = arith.index_cast %n : index to i1
+  cf.cond_br %odd, ^again, ^exit
+^again:
+  %x = call @next() : () -> i32
+  cf.br ^loop(%1 : !seq)
+^exit:
+  return
+}
+
 // CHECK-LABEL: func @observed_in_loop(
 // CHECK:         coll.insert
 func.func @observed_in_loop(%s0: !seq) {

@@ -44,6 +44,13 @@ static Value skipUpdates(Value value,
   return value;
 }
 
+/// Returns true if `value` comes from more updates than a query looks through.
+/// In a loop that has become unreachable, an update can even be its own
+/// operand.
+static bool hasLongHistory(Value value) {
+  return bool(getDefiningUpdate(skipUpdates(value, [](auto) { return true; })));
+}
+
 static bool hasOnlyFields(PathRef path) { return existsWherever(path, {}); }
 
 static bool entersAssocLast(PathOpInterface op) {
@@ -250,7 +257,7 @@ LogicalResult SizeOp::canonicalize(SizeOp op, PatternRewriter &rewriter) {
     return success();
   }
   Operation *source = op.getBase().getDefiningOp();
-  if (!source)
+  if (!source || hasLongHistory(op.getBase()))
     return failure();
 
   SizeBuilder builder(rewriter, source, source->getLoc());
@@ -342,7 +349,8 @@ struct DropUnobservedUpdate : OpTraitRewritePattern<UpdatesBase> {
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
     if (op->getNumResults() != 1 || isa<UpdateOp>(op) ||
-        !hasStorage(op->getResult(0).getType()))
+        !hasStorage(op->getResult(0).getType()) ||
+        op->getOperand(0) == op->getResult(0))
       return failure();
     SetVector<Value> values;
     values.insert(op->getResult(0));
@@ -353,7 +361,8 @@ struct DropUnobservedUpdate : OpTraitRewritePattern<UpdatesBase> {
     // All of them go at once: one that stayed could miss a key, and fault.
     for (Value value : values)
       if (PathOpInterface update = getDefiningUpdate(value);
-          update && !isa<UpdateOp, TakeOp, ClaimOp>(*update))
+          update && !isa<UpdateOp, TakeOp, ClaimOp>(*update) &&
+          update.getBase() != value)
         rewriter.replaceOp(update, update.getBase());
     return success();
   }

@@ -13,7 +13,8 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -259,18 +260,37 @@ static LogicalResult lowerIndexSwitch(scf::IndexSwitchOp op,
   return success();
 }
 
+/// Upstream's drivers go forwards, and so split ever longer blocks, which takes
+/// quadratic time and memory.
 static LogicalResult lowerSCF(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   populateSCFToControlFlowConversionPatterns(patterns);
   patterns.add(lowerIndexSwitch, /*benefit=*/2);
-  ConversionTarget target(*module.getContext());
-  target.markUnknownOpDynamicallyLegal([](Operation *op) {
-    return !isa<scf::ExecuteRegionOp, scf::ForOp, scf::ForallOp, scf::IfOp,
-                scf::IndexSwitchOp, scf::ParallelOp, scf::WhileOp>(op);
-  });
-  ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
-  return applyPartialConversion(module, target, std::move(patterns), config);
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  PatternApplicator applicator(frozen);
+  applicator.applyDefaultCostModel();
+  PatternRewriter rewriter(module.getContext());
+
+  auto lowerAll = [&](function_ref<bool(Operation *)> isChosen) {
+    SmallVector<Operation *> ops;
+    module.walk<WalkOrder::PreOrder, ReverseIterator>([&](Operation *op) {
+      if (isChosen(op))
+        ops.push_back(op);
+    });
+    return llvm::all_of(ops, [&](Operation *op) {
+      rewriter.setInsertionPoint(op);
+      if (succeeded(applicator.matchAndRewrite(op, rewriter)))
+        return true;
+      op->emitOpError("cannot be lowered to blocks");
+      return false;
+    });
+  };
+  // Each of these becomes the next.
+  return success(
+      lowerAll(llvm::IsaPred<scf::ForallOp>) &&
+      lowerAll(llvm::IsaPred<scf::ParallelOp>) &&
+      lowerAll(llvm::IsaPred<scf::ExecuteRegionOp, scf::ForOp, scf::IfOp,
+                             scf::IndexSwitchOp, scf::WhileOp>));
 }
 
 //===----------------------------------------------------------------------===//
