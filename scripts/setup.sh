@@ -12,7 +12,7 @@ for purpose in "$@"; do
     want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
     ;;
   check)
-    wanted+=(dpkg-dev tcl)
+    wanted+=(dpkg-dev tcl tcl-dev make gdb)
     want_llvm libclang-rt-22-dev
     ;;
   bench) wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config) ;;

@@ -1,5 +1,16 @@
 memopt_library(MemOptTarget
+  LLVMIR/DebugRecords.cpp
   LLVMIR/Detect.cpp
   LLVMIR/Export.cpp
+  LLVMIR/Fingerprint.cpp
   LLVMIR/Guard.cpp
-  LLVMIR/Import.cpp)
+  LLVMIR/Hooks.cpp
+  LLVMIR/Import.cpp
+  LLVMIR/Merge.cpp
+  LLVMIR/MetadataFilter.cpp
+  LLVMIR/Notes.cpp
+  LLVMIR/Obstacles.cpp
+  LLVMIR/Read.cpp
+  LLVMIR/Remainder.cpp
+  LLVMIR/Transform.cpp
+  LLVMIR/View.cpp)

@@ -1,7 +1,8 @@
 //===- LLVMIR.h - LLVM IR in and out ----------------------------*- C++ -*-===//
 //
-// Upstream's translations, made safe for any input: whatever they refuse or
-// crash on becomes a diagnostic.
+// Upstream's translations, made to take any valid input and to lose next to
+// nothing. A definition that cannot pass through MLIR is only declared there,
+// with a remark, and comes back as it was. See docs/llvm-ir.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,13 +29,29 @@ void registerLLVMIRTranslations(mlir::DialectRegistry &registry);
 bool isLLVMIR(llvm::StringRef contents);
 
 /// Reads and verifies LLVM IR, and translates it to the LLVM dialect. Text must
-/// be followed by a null byte. Returns null after an error.
+/// be followed by a null byte. What the dialect cannot hold goes into an
+/// attribute of the module, for `exportLLVMIR`. Returns null after an error.
 mlir::OwningOpRef<mlir::ModuleOp> importLLVMIR(llvm::MemoryBufferRef input,
                                                mlir::MLIRContext *context);
 
 /// Translates `module` to verified LLVM IR. Returns null after an error.
 std::unique_ptr<llvm::Module> exportLLVMIR(mlir::ModuleOp module,
                                            llvm::LLVMContext &llvmContext);
+
+enum class TransformResult {
+  Done,
+  /// An error was reported, and the module is as it was.
+  Untouched,
+  /// An error was reported, and the module must not be used.
+  Broken
+};
+
+/// Imports `module`, which must be valid, calls `transform`, and puts the
+/// result in its place. This is for use inside a compiler: it leaves the
+/// handling of LLVM's fatal errors to the caller.
+TransformResult transformLLVMIR(
+    llvm::Module &module, mlir::MLIRContext *context,
+    llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform);
 
 } // namespace memopt
 

@@ -26,6 +26,7 @@ static Diagnostic relocate(Diagnostic &diag, Location loc) {
 }
 
 LogicalResult memopt::detail::guard(Location loc, StringRef action,
+                                    Process process,
                                     function_ref<LogicalResult()> job) {
   // The signal and error handlers belong to the whole process.
   static std::mutex mutex;
@@ -40,15 +41,18 @@ LogicalResult memopt::detail::guard(Location loc, StringRef action,
       Location own = diag.getLocation();
       diagnostics.push_back(relocate(diag, hasPlace(own) ? own : loc));
     });
-    llvm::ScopedFatalErrorHandler onFatalError(
-        [](void *cause, const char *reason, bool) {
-          *static_cast<std::string *>(cause) = reason;
-          llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
-        },
-        &cause);
+    std::optional<llvm::ScopedFatalErrorHandler> onFatalError;
+    if (process == Process::Ours)
+      onFatalError.emplace(
+          [](void *cause, const char *reason, bool) {
+            *static_cast<std::string *>(cause) = reason;
+            llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
+          },
+          &cause);
     llvm::CrashRecoveryContext::Enable();
     survived = llvm::CrashRecoveryContext().RunSafely([&] { result = job(); });
-    llvm::CrashRecoveryContext::Disable();
+    if (process == Process::Ours)
+      llvm::CrashRecoveryContext::Disable();
   }
   for (Diagnostic &diag : diagnostics)
     loc.getContext()->getDiagEngine().emit(std::move(diag));

@@ -1,75 +1,248 @@
 //===- Import.cpp - From LLVM IR to the LLVM dialect ----------------------===//
+//
+// Known obstacles are set aside first. If upstream still fails, bisection finds
+// the definitions that it fails on, and those are set aside too.
+//
+//===----------------------------------------------------------------------===//
 
 #include "mlir/Target/LLVMIR/Import.h"
-#include "Guard.h"
-#include "memopt/Target/LLVMIR.h"
+#include "Hooks.h"
+#include "Notes.h"
+#include "Translations.h"
+#include "View.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "llvm/IR/LLVMContext.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Target/LLVMIR/ModuleImport.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
+using namespace memopt::detail;
 
-void memopt::registerLLVMIRTranslations(DialectRegistry &registry) {
-  registry.insert<DLTIDialect>();
-  registerBuiltinDialectTranslation(registry);
-  registerLLVMDialectImport(registry);
-  registerLLVMDialectTranslation(registry);
+namespace {
+
+/// One try at importing a module.
+class Attempt {
+public:
+  Attempt(Remainder &remainder, MLIRContext *context, Process process)
+      : remainder(remainder), context(context), process(process) {}
+
+  /// Returns null after an error.
+  OwningOpRef<ModuleOp> run(const SetAside &setAside);
+
+private:
+  void annotate(llvm::BasicBlock &block, LLVM::ModuleImport &import);
+
+  Remainder &remainder;
+  MLIRContext *context;
+  Process process;
+  llvm::ValueToValueMapTy copies;
+  MetadataFilter filter;
+  /// Of the last function that had a debug record.
+  std::optional<llvm::DominatorTree> dominators;
+};
+
+class Importer {
+public:
+  Importer(Remainder &remainder, MLIRContext *context, Process process)
+      : remainder(remainder), module(remainder.module), context(context),
+        process(process), setAside(findObstacles(module)) {}
+
+  OwningOpRef<ModuleOp> run();
+
+private:
+  std::string probe(ArrayRef<llvm::GlobalValue *> symbols);
+  bool setAsideFailing(ArrayRef<llvm::GlobalValue *> symbols);
+  void finish(ModuleOp view);
+
+  Remainder &remainder;
+  llvm::Module &module;
+  MLIRContext *context;
+  Process process;
+  SetAside setAside;
+};
+
+} // namespace
+
+static Location getFileLocation(llvm::Module &module, MLIRContext *context) {
+  return FileLineColLoc::get(context, module.getModuleIdentifier(), 0, 0);
 }
 
-static std::unique_ptr<llvm::Module> read(llvm::MemoryBufferRef input,
-                                          FileLineColLoc file,
-                                          llvm::LLVMContext &llvmContext) {
-  StringRef contents = input.getBuffer();
-  contents.consume_front("\xEF\xBB\xBF");
-  llvm::SMDiagnostic error;
-  std::unique_ptr<llvm::Module> module = llvm::parseIR(
-      {contents, input.getBufferIdentifier()}, error, llvmContext);
-  if (!module) {
-    emitError(error.getLineNo() <= 0
-                  ? file
-                  : FileLineColLoc::get(file.getFilename(), error.getLineNo(),
-                                        error.getColumnNo() + 1))
-        << "cannot read LLVM IR: " << error.getMessage();
-    return nullptr;
-  }
-  std::string faults;
-  llvm::raw_string_ostream stream(faults);
-  if (llvm::verifyModule(*module, &stream)) {
-    emitError(file) << "invalid LLVM IR: " << StringRef(faults).trim();
-    return nullptr;
-  }
-  return module;
+static Location getLocation(llvm::GlobalValue &symbol, MLIRContext *context) {
+  auto *function = dyn_cast<llvm::Function>(&symbol);
+  llvm::DISubprogram *source = function ? function->getSubprogram() : nullptr;
+  return source ? FileLineColLoc::get(context, source->getFilename(),
+                                      source->getLine(), 1)
+                : getFileLocation(*symbol.getParent(), context);
 }
 
-OwningOpRef<ModuleOp> memopt::importLLVMIR(llvm::MemoryBufferRef input,
-                                           MLIRContext *context) {
-  context->loadDialect<DLTIDialect, LLVM::LLVMDialect>();
-  auto file = FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0);
+/// Gives notes to the ops of `block`, which has just been imported.
+void Attempt::annotate(llvm::BasicBlock &block, LLVM::ModuleImport &import) {
+  llvm::Function &function = *block.getParent();
+  for (auto [original, copy] :
+       llvm::zip_equal(block, *cast<llvm::BasicBlock>(copies[&block]))) {
+    if (auto *phi = dyn_cast<llvm::PHINode>(&original)) {
+      attachNotes(*phi, import.lookupValue(&copy), remainder);
+      continue;
+    }
+    Operation *op = import.lookupOperation(&copy);
+    if (!op)
+      continue;
+    attachNotes(original, op, remainder, filter);
+
+    // Unlike an op, a record may name a value that does not dominate it.
+    auto lookUp = [&, &user = original](llvm::Value *value) {
+      if (!dominators || dominators->getRoot()->getParent() != &function)
+        dominators.emplace(function);
+      return dominators->dominates(value, &user)
+                 ? import.lookupValue(copies.lookup(value))
+                 : Value();
+    };
+    for (llvm::DbgRecord &record : original.getDbgRecordRange())
+      importDebugRecord(record, op, remainder, lookUp);
+  }
+}
+
+OwningOpRef<ModuleOp> Attempt::run(const SetAside &setAside) {
+  llvm::Module &module = remainder.module;
+  llvm::LLVMContext &llvmContext = module.getContext();
+  std::unique_ptr<llvm::Module> view = makeView(module, setAside, copies);
+
+  std::vector<llvm::BasicBlock *> blocks;
+  unsigned kind = llvmContext.getMDKindID(kHookMetadata);
+  for (llvm::Function &function : module)
+    if (!setAside.contains(&function))
+      for (llvm::BasicBlock &block : function) {
+        cast<llvm::BasicBlock>(copies[&block])
+            ->back()
+            .setMetadata(
+                kind, llvm::MDTuple::get(
+                          llvmContext, toMetadata(llvmContext, blocks.size())));
+        blocks.push_back(&block);
+      }
+  auto onTerminator = [&](llvm::MDNode *node, LLVM::ModuleImport &import) {
+    annotate(*blocks[getNumber(node, 0)], import);
+  };
+  llvm::SaveAndRestore hook(importHook, ImportHook(onTerminator));
+
   OwningOpRef<ModuleOp> result;
-  LogicalResult status = detail::guard(file, "import this module", [&] {
-    llvm::LLVMContext llvmContext;
-    std::unique_ptr<llvm::Module> module = read(input, file, llvmContext);
-    if (!module)
-      return failure();
-    result = translateLLVMIRToModule(
-        std::move(module), context, /*emitExpensiveWarnings=*/false,
-        /*dropDICompositeTypeElements=*/false, /*loadAllDialects=*/false);
-    return success(static_cast<bool>(result));
-  });
-  if (failed(status))
-    return nullptr;
+  LogicalResult status = guard(
+      getFileLocation(module, context), "import this module", process, [&] {
+        result = translateLLVMIRToModule(std::move(view), context,
+                                         /*emitExpensiveWarnings=*/false,
+                                         /*dropDICompositeTypeElements=*/false,
+                                         /*loadAllDialects=*/false);
+        return success(result && succeeded(verify(*result)));
+      });
+  return succeeded(status) ? std::move(result) : nullptr;
+}
 
-  // Without debug info, a diagnostic can still name the file.
-  result->getOperation()->walk([&](Operation *op) {
-    if (isa<ModuleOp>(op) || isa<UnknownLoc>(op->getLoc()))
-      op->setLoc(file);
+/// Returns why `symbols` cannot go through MLIR and back, or an empty string.
+std::string Importer::probe(ArrayRef<llvm::GlobalValue *> symbols) {
+  // A table of labels is no use without their function, so those stay together.
+  SetAside kept;
+  for (llvm::GlobalValue *symbol : symbols)
+    kept[symbol];
+  closeOverBlockAddresses(module, kept);
+  SetAside others = setAside;
+  for (llvm::GlobalValue &symbol : module.global_values())
+    if (!kept.contains(&symbol))
+      others[&symbol];
+
+  std::string reason;
+  ScopedDiagnosticHandler listen(context, [&](Diagnostic &diag) {
+    if (reason.empty() && diag.getSeverity() == DiagnosticSeverity::Error)
+      reason = StringRef(diag.str()).split('\n').first.take_front(200);
   });
-  return result;
+  Remainder scratch(module);
+  OwningOpRef<ModuleOp> view = Attempt(scratch, context, process).run(others);
+  if (view && succeeded(exportView(*view, scratch, process)))
+    return "";
+  return "upstream fails on it: " + reason;
+}
+
+/// Returns whether any of `symbols` had to be set aside.
+bool Importer::setAsideFailing(ArrayRef<llvm::GlobalValue *> symbols) {
+  std::string reason = symbols.empty() ? "" : probe(symbols);
+  if (reason.empty())
+    return false;
+  if (symbols.size() == 1) {
+    setAside.try_emplace(symbols.front(), reason);
+    closeOverBlockAddresses(module, setAside);
+    return true;
+  }
+  bool inFirstHalf = setAsideFailing(symbols.take_front(symbols.size() / 2));
+  return setAsideFailing(symbols.drop_front(symbols.size() / 2)) || inFirstHalf;
+}
+
+void Importer::finish(ModuleOp view) {
+  view->setLoc(getFileLocation(module, context));
+  for (Operation &op : view.getOps()) {
+    auto named = dyn_cast<SymbolOpInterface>(op);
+    llvm::GlobalValue *symbol =
+        named ? module.getNamedValue(named.getName()) : nullptr;
+    // Without debug info, a diagnostic can still name the file.
+    Location loc = symbol ? getLocation(*symbol, context) : view.getLoc();
+    op.walk([&](Operation *nested) {
+      if (!isa<FusedLoc>(nested->getLoc()))
+        nested->setLoc(loc);
+    });
+    if (!symbol)
+      continue;
+    if (setAside.contains(symbol) && !symbol->isDeclaration())
+      op.setDiscardableAttr(kSetAsideAttr, UnitAttr::get(context));
+    if (auto *function = dyn_cast<llvm::Function>(symbol)) {
+      Remainder::Symbol &entry = remainder.symbols[symbol->getName()];
+      entry.writes = countWrites(*function);
+      entry.lostAttributes = noteLostAttributes(*function, &op);
+    }
+  }
+  for (const auto &[name, fingerprint] : takeFingerprints(view))
+    remainder.symbols[name].fingerprint = fingerprint;
+
+  for (const auto &[symbol, reason] : setAside) {
+    remainder.symbols[symbol->getName()].isSetAside = true;
+    if (!symbol->isDeclaration())
+      emitRemark(NameLoc::get(StringAttr::get(context, symbol->getName()),
+                              getLocation(*symbol, context)))
+          << "'" << symbol->getName() << "' is left as it is: " << reason;
+  }
+}
+
+OwningOpRef<ModuleOp> Importer::run() {
+  OwningOpRef<ModuleOp> view;
+  auto attempt = [&](bool reportsErrors) {
+    // Upstream's warnings are about what the remainder keeps.
+    ScopedDiagnosticHandler filter(context, [&](Diagnostic &diag) {
+      return failure(reportsErrors &&
+                     diag.getSeverity() == DiagnosticSeverity::Error);
+    });
+    view = Attempt(remainder, context, process).run(setAside);
+  };
+  attempt(/*reportsErrors=*/false);
+
+  // Upstream imports any intrinsic, but cannot export them all.
+  SmallVector<llvm::GlobalValue *> suspects;
+  if (view) {
+    for (auto function : view->getOps<LLVM::LLVMFuncOp>())
+      if (llvm::any_of(function.getBody().getOps(),
+                       llvm::IsaPred<LLVM::CallIntrinsicOp>))
+        suspects.push_back(module.getNamedValue(function.getName()));
+  } else if (probe({}).empty()) {
+    for (llvm::GlobalValue &symbol : module.global_values())
+      if (!setAside.contains(&symbol))
+        suspects.push_back(&symbol);
+  }
+  if (setAsideFailing(suspects) || !view)
+    attempt(/*reportsErrors=*/true);
+  if (view)
+    finish(*view);
+  return view;
+}
+
+OwningOpRef<ModuleOp> memopt::detail::importView(Remainder &remainder,
+                                                 MLIRContext *context,
+                                                 Process process) {
+  context->loadDialect<DLTIDialect, LLVM::LLVMDialect>();
+  return Importer(remainder, context, process).run();
 }

@@ -1,0 +1,280 @@
+//===- Merge.cpp - Put an exported view back into its module --------------===//
+//
+// Symbols are matched by name. The view decides which exist, and supplies every
+// body that it has. It supplies properties and initializers only where they
+// changed in MLIR; even then the original keeps what MLIR cannot say.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Notes.h"
+#include "Translations.h"
+#include "View.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace memopt::detail;
+
+namespace {
+
+/// The export made each named structure anew, with a number after its name.
+class OriginalTypes final : public ValueMapTypeRemapper {
+public:
+  Type *remapType(Type *type) override;
+
+private:
+  DenseMap<Type *, Type *> cache;
+};
+
+class Merger {
+public:
+  Merger(ExportedView &view, Remainder &remainder)
+      : view(view), remainder(remainder), module(remainder.module),
+        mapper(targets, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals,
+               &types) {}
+
+  mlir::LogicalResult run(mlir::Location loc);
+
+private:
+  void findTarget(GlobalValue &source);
+  void moveBody(Function &source, Function &target);
+  void restoreNotes();
+  void dropStalePromises();
+
+  ExportedView &view;
+  Remainder &remainder;
+  Module &module;
+  OriginalTypes types;
+  ValueToValueMapTy targets;
+  ValueMapper mapper;
+  /// Symbols of the view whose contents are to be taken.
+  SmallVector<GlobalValue *> changed;
+  SmallVector<Function *> moved;
+};
+
+} // namespace
+
+Type *OriginalTypes::remapType(Type *type) {
+  if (!type->isAggregateType() && !type->isFunctionTy())
+    return type;
+  if (Type *known = cache.lookup(type))
+    return known;
+  SmallVector<Type *> parts = map_to_vector(
+      type->subtypes(), [&](Type *part) { return remapType(part); });
+  if (type->isArrayTy())
+    return cache[type] = ArrayType::get(parts[0], type->getArrayNumElements());
+  if (type->isFunctionTy())
+    return cache[type] =
+               FunctionType::get(parts[0], ArrayRef(parts).drop_front(),
+                                 type->isFunctionVarArg());
+  auto *made = cast<StructType>(type);
+  if (made->isLiteral())
+    return cache[type] =
+               StructType::get(type->getContext(), parts, made->isPacked());
+
+  StringRef name = made->getName();
+  for (unsigned number; !name.rsplit('.').second.getAsInteger(10, number);) {
+    name = name.rsplit('.').first;
+    StructType *original = StructType::getTypeByName(type->getContext(), name);
+    if (original && original->isPacked() == made->isPacked() &&
+        original->isOpaque() == made->isOpaque() &&
+        original->elements() == ArrayRef(parts)) {
+      cache[original] = original;
+      return cache[type] = original;
+    }
+  }
+  if (made->elements() == ArrayRef(parts))
+    return cache[type] = type;
+  std::string ownName = made->getName().str();
+  made->setName("");
+  Type *rebuilt = StructType::create(parts, ownName, made->isPacked());
+  cache[rebuilt] = rebuilt;
+  return cache[type] = rebuilt;
+}
+
+static AttributeList remapTypes(AttributeList list, LLVMContext &context,
+                                OriginalTypes &types) {
+  for (unsigned index : list.indexes())
+    for (Attribute attribute : list.getAttributes(index))
+      if (attribute.isTypeAttribute())
+        list = list.replaceAttributeTypeAtIndex(
+            context, index, attribute.getKindAsEnum(),
+            types.remapType(attribute.getValueAsType()));
+  return list;
+}
+
+/// Copies those properties that MLIR has, but for a function's attributes.
+static void copyProperties(GlobalValue &source, GlobalValue &target) {
+  target.setVisibility(source.getVisibility());
+  target.setLinkage(source.getLinkage());
+  target.setUnnamedAddr(source.getUnnamedAddr());
+  target.setDSOLocal(source.isDSOLocal());
+  if (source.isThreadLocal() != target.isThreadLocal())
+    target.setThreadLocal(source.isThreadLocal());
+  if (auto *object = dyn_cast<GlobalObject>(&source)) {
+    cast<GlobalObject>(target).setSection(object->getSection());
+    copyComdat(*object, cast<GlobalObject>(target));
+  }
+  if (auto *from = dyn_cast<GlobalVariable>(&source)) {
+    auto &to = cast<GlobalVariable>(target);
+    to.setAlignment(from->getAlign());
+    to.setConstant(from->isConstant());
+    to.setExternallyInitialized(from->isExternallyInitialized());
+  } else if (auto *from = dyn_cast<Function>(&source)) {
+    cast<Function>(target).setAlignment(from->getAlign());
+    cast<Function>(target).setCallingConv(from->getCallingConv());
+  }
+}
+
+void Merger::findTarget(GlobalValue &source) {
+  GlobalValue *target = module.getNamedValue(source.getName());
+  Remainder::Symbol before = remainder.symbols.lookup(source.getName());
+  auto *function = dyn_cast<Function>(&source);
+  if (target && (before.isSetAside || (function && function->isIntrinsic()))) {
+    targets[&source] = target;
+    return;
+  }
+
+  Type *type = types.remapType(source.getValueType());
+  Fingerprint after = view.fingerprints.lookup(source.getName());
+  bool isNew = !target || target->getValueID() != source.getValueID() ||
+               target->getType() != source.getType() ||
+               (target->getValueType() != type &&
+                (!isa<GlobalVariable>(source) || source.isDeclaration()));
+  bool hasChanged = after.properties != before.fingerprint.properties;
+  if (isNew) {
+    GlobalValue *old = std::exchange(target, copySymbol(source, type, module));
+    if (old && old->getType() == target->getType())
+      old->replaceAllUsesWith(target);
+    if (old)
+      target->takeName(old);
+  } else if (hasChanged) {
+    copyProperties(source, *target);
+  }
+  if (function && (isNew || hasChanged)) {
+    AttributeList list =
+        remapTypes(function->getAttributes(), module.getContext(), types);
+    if (!isNew && before.lostAttributes)
+      list = addLostAttributes(list, before.lostAttributes);
+    cast<Function>(target)->setAttributes(list);
+  }
+  targets[&source] = target;
+  if (function || isNew || after.hasBlockAddress ||
+      after.initializer != before.fingerprint.initializer)
+    changed.push_back(&source);
+}
+
+void Merger::moveBody(Function &source, Function &target) {
+  if (source.empty() && !target.empty())
+    target.deleteBody();
+  if (source.empty())
+    return;
+  eraseBlocks(target);
+  target.splice(target.end(), &source);
+  target.setPersonalityFn(source.hasPersonalityFn()
+                              ? mapper.mapConstant(*source.getPersonalityFn())
+                              : nullptr);
+  for (auto [from, to] : zip_equal(source.args(), target.args()))
+    targets[&from] = &to;
+  moved.push_back(&target);
+}
+
+void Merger::restoreNotes() {
+  for (auto [instruction, note] : view.notes)
+    applyNote(note, *instruction);
+  for (ExportedDebugOp &op : view.debugOps)
+    if (Value *target = op.value ? mapper.mapValue(*op.value) : nullptr)
+      op.value = target;
+  restoreDebugRecords(view.debugOps);
+
+  // In a function with debug info, a call must have a place.
+  for (Function *function : moved)
+    if (DISubprogram *scope = function->getSubprogram())
+      for (Instruction &instruction : instructions(function))
+        if (auto *call = dyn_cast<CallBase>(&instruction);
+            call && !call->getDebugLoc() && call->getCalledFunction() &&
+            call->getCalledFunction()->getSubprogram())
+          call->setDebugLoc(DILocation::get(module.getContext(), 0, 0, scope));
+}
+
+/// `initializes` promises stores, also those in callees. Some may have gone.
+void Merger::dropStalePromises() {
+  if (all_of(moved, [&](Function *function) {
+        return countWrites(*function) ==
+               remainder.symbols.lookup(function->getName()).writes;
+      }))
+    return;
+  for (Function &function : module) {
+    if (function.empty())
+      continue;
+    for (Argument &argument : function.args())
+      argument.removeAttr(Attribute::Initializes);
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        for (unsigned i = 0; i < call->arg_size(); ++i)
+          call->removeParamAttr(i, Attribute::Initializes);
+  }
+}
+
+mlir::LogicalResult Merger::run(mlir::Location loc) {
+  // The original's debug info is the only one.
+  StripDebugInfo(*view.module);
+  SmallVector<GlobalValue *> gone;
+  for (GlobalValue &source : view.module->global_values()) {
+    if (source.getName().starts_with(kOutsidePrefix))
+      continue;
+    if (remainder.symbols.lookup(source.getName()).isSetAside &&
+        !source.isDeclaration())
+      return mlir::emitError(loc) << "cannot define '" << source.getName()
+                                  << "': its definition was set aside";
+    findTarget(source);
+  }
+  for (GlobalValue &symbol : module.global_values()) {
+    auto found = remainder.symbols.find(symbol.getName());
+    bool wasShown =
+        found != remainder.symbols.end() && !found->second.isSetAside;
+    bool isIntrinsic =
+        isa<Function>(symbol) && cast<Function>(symbol).isIntrinsic();
+    // One without a name has given it to its replacement.
+    if (!symbol.hasName() || (wasShown && !isIntrinsic &&
+                              !view.module->getNamedValue(symbol.getName())))
+      gone.push_back(&symbol);
+  }
+
+  // All blocks must have moved before the first block address is mapped.
+  for (GlobalValue *source : changed)
+    if (auto *function = dyn_cast<Function>(source))
+      moveBody(*function, *cast<Function>(targets[source]));
+  for (GlobalValue *source : changed) {
+    Constant *contents = getContents(*source);
+    setContents(*cast<GlobalValue>(targets[source]),
+                contents ? mapper.mapConstant(*contents) : nullptr);
+  }
+  for (Function *function : moved)
+    for (Instruction &instruction : instructions(function))
+      mapper.remapInstruction(instruction);
+  restoreNotes();
+  dropStalePromises();
+
+  for (GlobalValue *symbol : gone) {
+    if (auto *function = dyn_cast<Function>(symbol))
+      function->dropAllReferences();
+    else
+      symbol->dropAllReferences();
+  }
+  for (GlobalValue *symbol : gone) {
+    symbol->removeDeadConstantUsers();
+    if (!symbol->use_empty())
+      return mlir::emitError(loc) << "cannot remove '" << symbol->getName()
+                                  << "': code that was set aside uses it";
+    symbol->eraseFromParent();
+  }
+  return verifyExported(module, loc);
+}
+
+mlir::LogicalResult memopt::detail::mergeView(ExportedView view,
+                                              Remainder &remainder,
+                                              mlir::Location loc) {
+  return Merger(view, remainder).run(loc);
+}

@@ -1,0 +1,22 @@
+//===- Obstacles.h - What cannot pass through MLIR --------------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_TARGET_LLVMIR_OBSTACLES_H
+#define MEMOPT_LIB_TARGET_LLVMIR_OBSTACLES_H
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Module.h"
+
+namespace memopt::detail {
+
+/// Symbols that MLIR sees only as declarations, each with the reason.
+using SetAside = llvm::MapVector<llvm::GlobalValue *, std::string>;
+
+/// Finds what upstream is known to refuse, crash on or change in meaning.
+SetAside findObstacles(llvm::Module &module);
+
+/// Adds to `setAside` until no block's address crosses its border.
+void closeOverBlockAddresses(llvm::Module &module, SetAside &setAside);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_TARGET_LLVMIR_OBSTACLES_H

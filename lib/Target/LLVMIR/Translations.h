@@ -1,0 +1,42 @@
+//===- Translations.h - Into MLIR and back, beside a remainder --*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_TARGET_LLVMIR_TRANSLATIONS_H
+#define MEMOPT_LIB_TARGET_LLVMIR_TRANSLATIONS_H
+
+#include "DebugRecords.h"
+#include "Guard.h"
+#include "Remainder.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace memopt::detail {
+
+/// Imports what can pass of `remainder.module`, whose symbols must all have
+/// names, and fills in the rest of `remainder`. Returns null after an error.
+mlir::OwningOpRef<mlir::ModuleOp>
+importView(Remainder &remainder, mlir::MLIRContext *context, Process process);
+
+/// A view on its way back.
+struct ExportedView {
+  std::unique_ptr<llvm::Module> module;
+  llvm::StringMap<Fingerprint> fingerprints;
+  std::vector<std::pair<llvm::Instruction *, llvm::MDNode *>> notes;
+  std::vector<ExportedDebugOp> debugOps;
+};
+
+/// Translates `view`, and verifies its functions. Changes neither `view` nor
+/// the remainder.
+mlir::FailureOr<ExportedView>
+exportView(mlir::ModuleOp view, const Remainder &remainder, Process process);
+
+/// Makes `remainder.module` what `view` and the remainder together stand for,
+/// and verifies it. A failure, reported at `loc`, leaves it unusable.
+mlir::LogicalResult mergeView(ExportedView view, Remainder &remainder,
+                              mlir::Location loc);
+
+/// Verifies the result of an export.
+mlir::LogicalResult verifyExported(const llvm::Module &module,
+                                   mlir::Location loc);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_TARGET_LLVMIR_TRANSLATIONS_H
