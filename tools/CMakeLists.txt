@@ -4,3 +4,5 @@ add_library(MemOptPlugin SHARED plugin/Plugin.cpp)
 set_target_properties(MemOptPlugin PROPERTIES DEFINE_SYMBOL "")
 memopt_configure(MemOptPlugin)
 target_link_libraries(MemOptPlugin PRIVATE MemOptPipelines)
+
+add_subdirectory(mem-cc)

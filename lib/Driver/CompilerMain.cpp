@@ -1,0 +1,145 @@
+//===- CompilerMain.cpp - The body of mem-cc and mem-c++ ------------------===//
+//
+// We ask clang which jobs a command line stands for, add the flags that load
+// our passes into those that optimize, and run clang. So outputs, diagnostics
+// and exit statuses are all clang's own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Driver/CompilerMain.h"
+
+#include "Processes.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+#include <sys/mman.h>
+
+using namespace llvm;
+using memopt::detail::Command;
+
+/// Takes a job from the start of `text`. A word may hold a line break.
+static Command takeJob(StringRef &text) {
+  Command job;
+  while (text.consume_front(" \"")) {
+    std::string &word = job.emplace_back();
+    while (!text.empty() && !text.consume_front("\"")) {
+      text.consume_front("\\");
+      word += text.take_front();
+      text = text.substr(1);
+    }
+  }
+  return job;
+}
+
+/// The commands that clang's driver would run for `command`. It prints each on
+/// a line of its own, with every word in quotes.
+static std::vector<Command> getJobs(Command command) {
+  command.insert(command.begin() + 1, "-###");
+  std::string printed = memopt::detail::captureErrors(std::move(command));
+  std::vector<Command> jobs;
+  for (StringRef text = printed; !text.empty(); text = text.split('\n').second)
+    if (Command job = takeJob(text); !job.empty())
+      jobs.push_back(std::move(job));
+  return jobs;
+}
+
+static bool hasWordStarting(const Command &job, StringRef start) {
+  return any_of(job, [&](StringRef word) { return word.starts_with(start); });
+}
+
+static bool isOptimizingCompile(const Command &job) {
+  if (job.size() < 2 || job[1] != "-cc1")
+    return false;
+  // The driver passes on one level, and one action.
+  bool makesCode = is_contained(job, "-S") || is_contained(job, "-emit-obj") ||
+                   hasWordStarting(job, "-emit-llvm");
+  return makesCode && hasWordStarting(job, "-O") && !is_contained(job, "-O0");
+}
+
+static bool isOptimizingLink(const Command &job) {
+  return hasWordStarting(job, "-plugin-opt=") &&
+         !is_contained(job, "-plugin-opt=O0");
+}
+
+static bool isOptimizingLld(const Command &job) {
+  return isOptimizingLink(job) && sys::path::filename(job[0]).contains("lld");
+}
+
+/// Puts `flags` before the user's, which can thus override them.
+static Command withFlags(Command command, const Command &flags) {
+  command.insert(command.begin() + 1, flags.begin(), flags.end());
+  return command;
+}
+
+static Command getLinkFlags(const Command &command,
+                            const std::vector<Command> &jobs,
+                            const std::string &plugin) {
+  if (none_of(jobs, isOptimizingLink))
+    return {};
+  Command flags = {"-Xlinker", "--load-pass-plugin=" + plugin};
+  if (any_of(jobs, isOptimizingLld))
+    return flags;
+  // Only lld loads pass plugins. Unless the user has chosen a linker, it takes
+  // the place of GNU ld, and is told to be as lenient.
+  append_range(flags, Command{"-fuse-ld=lld", "-Wl,--undefined-version",
+                              "-Wl,-z,nostart-stop-gc"});
+  return any_of(getJobs(withFlags(command, flags)), isOptimizingLld)
+             ? flags
+             : Command();
+}
+
+/// clang reads a response file once for each question, but a pipe can be read
+/// only once. So the contents of one move to memory.
+static void makeRereadable(std::string &argument) {
+  StringRef path = argument;
+  sys::fs::file_status status;
+  if (!path.consume_front("@") || sys::fs::status(path, status) ||
+      (is_regular_file(status) && path != "/dev/stdin"))
+    return;
+  auto contents = MemoryBuffer::getFileAsStream(path);
+  int file = contents ? memfd_create("arguments", 0) : -1;
+  if (file < 0)
+    return;
+  raw_fd_ostream(file, /*shouldClose=*/false) << (*contents)->getBuffer();
+  argument = "@/proc/self/fd/" + std::to_string(file);
+}
+
+static std::string findPlugin(const char *self, StringRef plugin) {
+  static int anchor;
+  SmallString<256> path(plugin);
+  sys::path::make_absolute(
+      sys::path::parent_path(sys::fs::getMainExecutable(self, &anchor)), path);
+  sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  return std::string(path);
+}
+
+int memopt::compilerMain(int argc, char **argv, StringRef clang,
+                         StringRef plugin) {
+  Command command(argv, argv + argc);
+  command[0] = clang;
+  for (std::string &argument : drop_begin(command))
+    makeRereadable(argument);
+
+  std::vector<Command> jobs;
+  // These run a job, not the driver, and must stay the first argument.
+  if (argc > 1 && !StringRef(argv[1]).starts_with("-cc1")) {
+    std::string path = findPlugin(argv[0], plugin);
+    jobs = getJobs(command);
+    Command flags = getLinkFlags(command, jobs, path);
+    if (any_of(jobs, isOptimizingCompile))
+      flags.push_back("-fpass-plugin=" + path);
+    command = withFlags(std::move(command), flags);
+  }
+
+  // An interrupted clang leaves behind the files that it passes between jobs.
+  std::error_code error = jobs.size() > 1
+                              ? detail::supervise(std::move(command))
+                              : detail::become(std::move(command));
+  WithColor::error(errs(), sys::path::filename(argv[0]))
+      << "cannot run '" << clang << "': " << error.message() << '\n';
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,136 @@
+//===- LLVMPasses.cpp - Our pipelines within LLVM's -----------------------===//
+//
+// `mem` runs after inlining and before vectorization. At a full link-time
+// optimization it runs first, on the linked module. By then the linker has made
+// internal each symbol that nothing outside can name, which is all that
+// `whole-program` would say, and is also right for libraries.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Driver/LLVMPasses.h"
+
+#include "Remarks.h"
+#include "memopt/Pipelines/MemPipelines.h"
+#include "memopt/Pipelines/Registration.h"
+#include "memopt/Target/LLVMIR.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace {
+
+/// Runs a pipeline that takes and leaves the LLVM dialect.
+class MLIRPipelinePass : public PassInfoMixin<MLIRPipelinePass> {
+public:
+  using Builder = void (*)(mlir::OpPassManager &);
+
+  /// If the pipeline fails, the module stays as it is, and a diagnostic of
+  /// severity `onFailure` says why.
+  MLIRPipelinePass(StringRef pipeline, Builder build,
+                   DiagnosticSeverity onFailure)
+      : pipeline(pipeline), build(build), onFailure(onFailure) {}
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &);
+  void printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) {
+    stream << pipeline;
+  }
+
+private:
+  LogicalResult runPipeline(mlir::ModuleOp module) const;
+
+  StringRef pipeline;
+  Builder build;
+  DiagnosticSeverity onFailure;
+};
+
+} // namespace
+
+LogicalResult MLIRPipelinePass::runPipeline(mlir::ModuleOp module) const {
+  mlir::PassManager passes(module.getContext());
+  build(passes);
+  // Once, at the end, is enough to keep a fault of ours out of the program.
+  passes.enableVerifier(false);
+  return success(succeeded(passes.run(module)) &&
+                 succeeded(mlir::verify(module)));
+}
+
+static std::string describe(mlir::Diagnostic &diag) {
+  auto place = diag.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+  if (!place || !place.getLine())
+    return diag.str();
+  return formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
+                 place.getLine(), place.getColumn(), diag.str());
+}
+
+PreservedAnalyses MLIRPipelinePass::run(Module &module,
+                                        ModuleAnalysisManager &) {
+  if (all_of(module, [](Function &each) { return each.empty(); }))
+    return PreservedAnalyses::all();
+
+  mlir::DialectRegistry registry;
+  memopt::registerAll(registry);
+  memopt::registerLLVMIRTranslations(registry);
+  // The build decides how many things run at once.
+  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  memopt::detail::forwardRemarks(context, module);
+  auto reportMissed = [&](mlir::Location loc, StringRef message) {
+    memopt::detail::reportRemark(module, mlir::remark::RemarkKind::RemarkMissed,
+                                 pipeline, "SetAside", loc, message);
+  };
+  SmallVector<std::string> errors;
+  mlir::ScopedDiagnosticHandler listen(&context, [&](mlir::Diagnostic &diag) {
+    if (diag.getSeverity() == mlir::DiagnosticSeverity::Error)
+      errors.push_back(describe(diag));
+    else
+      reportMissed(diag.getLocation(), diag.str());
+  });
+
+  bool hasStarted = false;
+  memopt::TransformResult result =
+      memopt::transformLLVMIR(module, &context, [&](mlir::ModuleOp view) {
+        hasStarted = true;
+        return runPipeline(view);
+      });
+  if (result == memopt::TransformResult::Done)
+    return PreservedAnalyses::none();
+
+  std::string message =
+      formatv("{0} failed on '{1}': {2}", pipeline,
+              module.getModuleIdentifier(), join(errors, "\n"));
+  if (result == memopt::TransformResult::Broken)
+    reportFatalInternalError(StringRef(message));
+  if (hasStarted || onFailure == DS_Error)
+    module.getContext().diagnose(DiagnosticInfoGeneric(message, onFailure));
+  else
+    reportMissed(mlir::UnknownLoc::get(&context), message);
+  return PreservedAnalyses::all();
+}
+
+static constexpr StringLiteral kMemOptimize = "mem-optimize";
+
+static void addMemOptimize(ModulePassManager &passes) {
+  passes.addPass(MLIRPipelinePass(
+      kMemOptimize,
+      [](mlir::OpPassManager &pm) { memopt::buildMemOptimizePipeline(pm, {}); },
+      DS_Warning));
+}
+
+void memopt::registerLLVMPasses(PassBuilder &builder) {
+  auto addIfOptimizing = [](ModulePassManager &passes, OptimizationLevel level,
+                            auto...) {
+    if (level != OptimizationLevel::O0)
+      addMemOptimize(passes);
+  };
+  builder.registerOptimizerEarlyEPCallback(addIfOptimizing);
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(addIfOptimizing);
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, ModulePassManager &passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == kMemOptimize)
+          addMemOptimize(passes);
+        return name == kMemOptimize;
+      });
+}

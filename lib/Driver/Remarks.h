@@ -1,0 +1,25 @@
+//===- Remarks.h - Report MLIR's remarks through LLVM -----------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_DRIVER_REMARKS_H
+#define MEMOPT_LIB_DRIVER_REMARKS_H
+
+#include "mlir/IR/Remarks.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace memopt::detail {
+
+/// Reports a remark on `module`, if -Rpass or the like asks for those of
+/// `pass`.
+void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
+                  llvm::StringRef pass, llvm::StringRef name,
+                  mlir::Location loc, llvm::StringRef message);
+
+/// Does that for each of `context`'s remarks, with its category as the pass.
+void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_DRIVER_REMARKS_H

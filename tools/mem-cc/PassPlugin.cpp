@@ -1,0 +1,10 @@
+//===- PassPlugin.cpp - What clang, lld and opt load ----------------------===//
+
+#include "llvm/Plugins/PassPlugin.h"
+#include "memopt/Driver/LLVMPasses.h"
+#include "llvm/Config/llvm-config.h"
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "MemOpt", LLVM_VERSION_STRING,
+          memopt::registerLLVMPasses};
+}
