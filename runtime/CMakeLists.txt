@@ -35,9 +35,10 @@ foreach(line ${lines})
   if(shapes STREQUAL Seq)
     set(source Collections/ExportSeq.cpp)
   endif()
-  embed_bitcode(${name} ${source} -DCOLL_CLASS=${class} -DCOLL_WORDS=${words})
-  embed_bitcode(${name}Portable ${source} -DCOLL_CLASS=${class} -DCOLL_WORDS=${words}
-    -DCOLL_PORTABLE)
+  set(row -include ${CMAKE_CURRENT_SOURCE_DIR}/Collections/${class}.h -DCOLL_CLASS=${class}
+    -DCOLL_WORDS=${words})
+  embed_bitcode(${name} ${source} ${row})
+  embed_bitcode(${name}Portable ${source} ${row} -DCOLL_PORTABLE)
 endforeach()
 
 file(CONFIGURE OUTPUT ${folder}/Bitcode.inc

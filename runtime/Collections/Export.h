@@ -11,10 +11,6 @@
 
 #include "Support.h"
 
-#define COLL_QUOTE(text) #text
-#define COLL_HEADER(name) COLL_QUOTE(name.h)
-#include COLL_HEADER(COLL_CLASS)
-
 namespace memopt::runtime {
 
 extern "C" {

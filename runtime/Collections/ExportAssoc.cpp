@@ -4,6 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+// The build names the implementation. This one is for editors and linters.
+#ifndef COLL_CLASS
+#include "HashTable.h"
+#define COLL_CLASS HashTable
+#define COLL_WORDS 5
+#endif
+
 #include "Export.h"
 
 namespace memopt::runtime {

@@ -4,6 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+// The build names the implementation. This one is for editors and linters.
+#ifndef COLL_CLASS
+#include "Vector.h"
+#define COLL_CLASS Vector
+#define COLL_WORDS 3
+#endif
+
 #include "Export.h"
 
 namespace memopt::runtime {
