@@ -14,7 +14,7 @@ from pathlib import Path
 FILES = {
     "a.c": '#include "a.h"\nint main(void) { int unused; return ZERO; }\n',
     "a.h": "#define ZERO 0\n",
-    "a b\".c": "int f(void) { return 1; }\n",
+    'a b".c': "int f(void) { return 1; }\n",
     "bad.c": "int f(void) { return undeclared; }\n",
     "unlinked.c": "int g(void);\nint main(void) { return g(); }\n",
     "late.c": 'void g(void) __attribute__((error("no")));\nvoid f(void) { g(); }\n',

@@ -1,5 +1,5 @@
 // A program to look at in a debugger. The tests name its lines.
-
+// clang-format off
 enum class Color : char { Red = 3, Green };
 
 template <typename T> struct Shape {
