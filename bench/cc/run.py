@@ -1,0 +1,73 @@
+"""Measures the CPU time of building real programs with mem-cc, beside clang.
+
+Usage: run.py BUILD
+"""
+
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+from programs import PROGRAMS, run, use_tools_of
+
+COMPILERS = ["clang", "mem-cc"]
+SMALL_FILE_REPEATS = 20
+
+
+def cpu_seconds(*command: str | Path) -> float:
+    """Counts every process that the command starts."""
+
+    def so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = so_far()
+    run(*command)
+    return so_far() - before
+
+
+def time_program(name: str, build: Path, work: Path) -> list[float]:
+    """Builds a program with each compiler, and checks that both builds do the same."""
+    program = PROGRAMS[name]
+    source = program.source(build)
+    files, flags = program.prepare(source)
+    seconds = dict.fromkeys(COMPILERS, 0.0)
+    # The compilers take turns, so that a change of load affects them alike.
+    for file in files:
+        for compiler in COMPILERS:
+            output = work / f"{name}.{file.stem}.{compiler}.o"
+            seconds[compiler] += cpu_seconds(compiler, "-O2", *flags, "-c", file, "-o", output)
+    printed = set()
+    for compiler in COMPILERS:
+        objects = sorted(work.glob(f"{name}.*.{compiler}.o"))
+        seconds[compiler] += cpu_seconds(compiler, *objects, "-lm", "-o", work / name)
+        printed.add(program.job(source, work / name))
+    if len(printed) != 1:
+        sys.exit(f"{name} behaves differently when mem-cc builds it")
+    return list(seconds.values())
+
+
+def time_small_file(level: str, work: Path) -> list[float]:
+    (work / "small.c").write_text("int main(void) { return 0; }\n")
+    arguments = [level, "-c", str(work / "small.c"), "-o", str(work / "small.o")]
+    return [
+        sum(cpu_seconds(each, *arguments) for _ in range(SMALL_FILE_REPEATS)) / SMALL_FILE_REPEATS
+        for each in COMPILERS
+    ]
+
+
+def main() -> None:
+    build = Path(sys.argv[1]).resolve()
+    use_tools_of(build)
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        rows = {f"{name}, -O2": time_program(name, build, work) for name in ("sqlite", "lua")}
+        for level in "-O2", "-O0":
+            rows[f"One line of C, {level}"] = time_small_file(level, work)
+    print("\n| CPU seconds to build | clang | mem-cc | Ratio |\n|---|---|---|---|")
+    for row, (theirs, ours) in rows.items():
+        print(f"| {row} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
