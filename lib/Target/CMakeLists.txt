@@ -12,5 +12,6 @@ memopt_library(MemOptTarget
   LLVMIR/Obstacles.cpp
   LLVMIR/Read.cpp
   LLVMIR/Remainder.cpp
+  LLVMIR/RepeatedEdges.cpp
   LLVMIR/Transform.cpp
   LLVMIR/View.cpp)

@@ -51,6 +51,7 @@ static std::unique_ptr<llvm::Module>
 translate(ModuleOp module, llvm::LLVMContext &llvmContext, Process process) {
   if (failed(checkExportable(module)))
     return nullptr;
+  splitRepeatedEdges(module);
   std::unique_ptr<llvm::Module> result;
   (void)guard(module.getLoc(), "export this module", process, [&] {
     result = translateModuleToLLVMIR(module, llvmContext, getName(module),

@@ -33,6 +33,9 @@ exportView(mlir::ModuleOp view, const Remainder &remainder, Process process);
 mlir::LogicalResult mergeView(ExportedView view, Remainder &remainder,
                               mlir::Location loc);
 
+/// Splits repeated edges into a block with arguments, in a fixed order.
+void splitRepeatedEdges(mlir::ModuleOp module);
+
 /// Verifies the result of an export.
 mlir::LogicalResult verifyExported(const llvm::Module &module,
                                    mlir::Location loc);
