@@ -108,22 +108,34 @@ static bool namesTarget(PathRef path, PathOpInterface op) {
          isSamePath(size.getPath(), parent);
 }
 
-OpFoldResult ReadOp::fold(FoldAdaptor) {
-  if (hasStorage(getType()))
-    return {};
-  Path path = getPath();
-  Value source = skipUpdates(getBase(), [&](PathOpInterface update) {
+/// Returns the last value before `read`'s that may differ where it reads.
+static Value findSource(ReadOp read, PathRef path) {
+  return skipUpdates(read.getBase(), [&](PathOpInterface update) {
     return areDisjoint(getChangedPart(update), path);
   });
-  if (isFreshZero(source, path))
-    return getType().isIntOrIndexOrFloat()
-               ? Builder(getContext()).getZeroAttr(getType())
-               : Attribute();
+}
+
+OpFoldResult ReadOp::fold(FoldAdaptor) {
+  Path path = getPath();
+  if (!getType().isIntOrIndexOrFloat() ||
+      !isFreshZero(findSource(*this, path), path))
+    return {};
+  return Builder(getContext()).getZeroAttr(getType());
+}
+
+// This is no fold: `--sccp` would take the value for a constant if it is one at
+// first, and not look again, since it is no operand of the read.
+LogicalResult ReadOp::canonicalize(ReadOp op, PatternRewriter &rewriter) {
+  Path path = op.getPath();
+  Value source = findSource(op, path), known;
   if (auto write = source.getDefiningOp<WriteOp>())
-    return namesTarget(path, write) ? write.getValue() : Value();
+    known = namesTarget(path, write) ? write.getValue() : Value();
   if (auto insert = source.getDefiningOp<InsertOp>())
-    return namesTarget(path, insert) ? insert.getValue() : Value();
-  return {};
+    known = namesTarget(path, insert) ? insert.getValue() : Value();
+  if (!known || hasStorage(op.getType()))
+    return rewriter.notifyMatchFailure(op, "the element is not a known scalar");
+  rewriter.replaceOp(op, known);
+  return success();
 }
 
 OpFoldResult HasOp::fold(FoldAdaptor) {

@@ -1,4 +1,4 @@
-//===- MemCanonicalize.cpp - Folds that look one op along a chain ---------===//
+//===- MemCanonicalize.cpp - Rewrites that look one op along a chain ------===//
 //
 // These need no alias query: the addresses are the same SSA value, and the
 // tokens tie the two ops together. The passes look further.
@@ -22,10 +22,15 @@ static StoreOp getLastStore(ValueRange tokens, Value address, Type type) {
   return {};
 }
 
-OpFoldResult LoadOp::fold(FoldAdaptor) {
-  if (StoreOp store = getLastStore(getTokens(), getAddr(), getType()))
-    return store.getValue();
-  return {};
+// This is no fold: `--sccp` would take the value for a constant if it is one at
+// first, and not look again, since it is no operand of the load.
+LogicalResult LoadOp::canonicalize(LoadOp load, PatternRewriter &rewriter) {
+  StoreOp store =
+      getLastStore(load.getTokens(), load.getAddr(), load.getType());
+  if (!store)
+    return rewriter.notifyMatchFailure(load, "follows no store to its address");
+  rewriter.replaceOp(load, store.getValue());
+  return success();
 }
 
 /// A store of what was just loaded from there changes nothing. With another

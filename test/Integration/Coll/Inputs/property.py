@@ -93,7 +93,7 @@ def main() -> None:
         for row in read_table():
             check(programs, folder / row.name, module(programs, preferring(row)), lower)
     elif name == "optimized":
-        passes = ["--inline", "--sccp", "--canonicalize", "--cse"]
+        passes = ["--sccp", "--inline", "--sccp", "--canonicalize", "--cse"]
         check(programs, folder / "passes", module(programs), *passes, f"{lower} portable=true")
         check(programs, folder / "O2", module(programs), f"{lower} checks=false", "-O2")
     elif name == "copies":

@@ -158,6 +158,7 @@ def Coll_ReadOp : Coll_QueryOp<"read", "PlainElement", "", "Role::Part"> {
   }];
   let results = (outs AnyType:$result);
   let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Coll_GetOp : Coll_QueryOp<"get", "NestedCollection", "", "Role::Part"> {

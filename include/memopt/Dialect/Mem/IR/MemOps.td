@@ -127,7 +127,7 @@ def Mem_LoadOp : Mem_TokenOp<"load", [NoMemoryEffect]> {
     $addr `` custom<Reads>($tokens, type($tokens)) attr-dict `:` type($res)
     `` custom<Pointer>(type($addr))
   }];
-  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 class Mem_WriterOp<string mnemonic, list<Trait> traits>
