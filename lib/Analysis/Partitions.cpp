@@ -128,7 +128,7 @@ TokenMask Partitioner::getMask(const ObjectSet *set) {
   if (!isNew)
     return mask;
   for (ObjectId id : *set) {
-    auto found = classOf.find(id);
+    const auto *found = classOf.find(id);
     if (found == classOf.end() && id != kAllShared && objects[id].escaped)
       found = classOf.find(kAllEscaped);
     if (found == classOf.end())

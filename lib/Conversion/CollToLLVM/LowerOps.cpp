@@ -362,8 +362,8 @@ Values OpLowering::lower(ScanOp op) {
 // Unwinding
 //===----------------------------------------------------------------------===//
 
-// The values of a resume go through a record in the invoking frame, whose
-// address is the callee's last argument.
+// The values of a resume go through a record that the caller owns. A callee
+// that has such a resume takes its address as a last argument.
 
 static Type getUnwindRecordType(Layouts &layouts, MLIRContext *context,
                                 TypeRange types) {
@@ -382,10 +382,17 @@ Values OpLowering::lower(InvokeOp op) {
   SmallVector<Value> arguments = llvm::map_to_vector(
       op.getArgs(), [&](Value argument) { return lowered(argument); });
   auto types = llvm::to_vector(op.getUnwindTypes().getAsValueRange<TypeAttr>());
-  if (!types.empty())
-    arguments.push_back(
-        createZero(getUnwindRecordType(layouts, context, types)).address);
+  // A boxed value may be too large for the stack.
+  Type onHeap =
+      llvm::any_of(types, isBoxed) ? TupleType::get(context, types) : Type();
+  Value record;
+  if (onHeap)
+    record = allocate(onHeap, /*zeroed=*/true);
+  else if (!types.empty())
+    record = createZero(getUnwindRecordType(layouts, context, types)).address;
   LLVM::LLVMFuncOp callee = runtime.lookup(op.getCalleeAttr());
+  if (callee.getNumArguments() > arguments.size())
+    arguments.push_back(record);
   Block *normal = op.getNormalDest(), *unwind = op.getUnwindDest();
   auto invoke = LLVM::InvokeOp::create(*this, callee, arguments, normal,
                                        ValueRange(), unwind, ValueRange());
@@ -403,11 +410,16 @@ Values OpLowering::lower(InvokeOp op) {
       return invoke.getResult();
     return LLVM::ExtractValueOp::create(*this, invoke.getResult(), number);
   });
+  if (onHeap)
+    freeObject(onHeap, record);
   setInsertionPointAfter(&unwind->front());
   replaceArguments(unwind, [&](unsigned number) {
-    return moveOut(types[number],
-                   getUnwindField(arguments.back(), types, number));
+    return moveOut(types[number], getUnwindField(record, types, number));
   });
+  if (onHeap) {
+    setZero(onHeap, record);
+    freeObject(onHeap, record);
+  }
   return {};
 }
 

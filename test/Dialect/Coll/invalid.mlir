@@ -336,10 +336,12 @@ func.func @f() {
 
 // -----
 
-func.func private @g()
-func.func @f() {
-  // expected-error @+1 {{expects [i8] when unwinding, but the callee gives []}}
-  coll.invoke @g() to ^ok unwind ^bad : () -> () unwinding [i8]
+func.func private @g(%e: !llvm.struct<(ptr, i32)>, %v: i64) {
+  coll.resume %e : !llvm.struct<(ptr, i32)> with %v : i64
+}
+func.func @f(%thrown: !llvm.struct<(ptr, i32)>, %v: i64) {
+  // expected-error @+1 {{expects [i8] when unwinding, but the callee gives ['i64']}}
+  coll.invoke @g(%thrown, %v) to ^ok unwind ^bad : (!llvm.struct<(ptr, i32)>, i64) -> () unwinding [i8]
 ^ok:
   return
 ^bad(%x: i8):

@@ -44,6 +44,7 @@ ArrayRef<Operation *> Calls::getCallers(Operation *function) const {
 bool Calls::areAllCallersKnown(FunctionOpInterface function) const {
   return isa<func::FuncOp>(function) && function.isPrivate() &&
          !function.isExternal() && !function->hasAttr("llvm.linkage") &&
+         !function->hasAttr("llvm.emit_c_interface") &&
          !isAddressTaken(function);
 }
 

@@ -135,7 +135,9 @@ LogicalResult InvokeOp::verifySymbolUses(SymbolTableCollection &symbols) {
     return emitOpError("expects ") << getCalleeType() << ", but the callee is "
                                    << function.getFunctionType();
   SmallVector<Type> given = coll::getUnwindTypes(callee);
-  if (!llvm::equal(getUnwindTypes().getAsValueRange<TypeAttr>(), given))
+  // A pass may have removed the callee's last resume. The values are then zero.
+  if (!given.empty() &&
+      !llvm::equal(getUnwindTypes().getAsValueRange<TypeAttr>(), given))
     return emitOpError("expects ")
            << getUnwindTypes() << " when unwinding, but the callee gives ["
            << given << "]";

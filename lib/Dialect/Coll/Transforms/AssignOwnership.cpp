@@ -25,6 +25,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 
@@ -294,10 +295,31 @@ void FunctionOwnership::run() {
     elideCopy(copy);
 }
 
+/// Sums up the ops that make or use storage, and which values they use.
+static Attribute takeFingerprint(ModuleOp module) {
+  DenseMap<Value, unsigned> numbers;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module.walk([&](Operation *op) {
+    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
+      if (hasStorage(value.getType()))
+        stream << op->getName()
+               << numbers.try_emplace(value, numbers.size()).first->second;
+  });
+  return Builder(module.getContext())
+      .getI64IntegerAttr(llvm::xxh3_64bits(text));
+}
+
 LogicalResult assignOwnership(ModuleOp module,
                               const CollAssignOwnershipOptions &options) {
-  if (module->hasAttr(kOwnershipAttrName))
-    return success();
+  if (Attribute assigned = module->getAttr(kOwnershipAttrName)) {
+    // Without a fingerprint, the module's author has placed the frees.
+    if (isa<UnitAttr>(assigned) || assigned == takeFingerprint(module))
+      return success();
+    return emitError(module.getLoc(),
+                     "the collections have changed since "
+                     "'coll-assign-ownership'; only lowering may follow it");
+  }
   WalkResult search = module.walk([](FreeOp free) -> WalkResult {
     return free.emitOpError("belongs to lowering; use 'coll.delete'");
   });
@@ -330,7 +352,7 @@ LogicalResult assignOwnership(ModuleOp module,
   runStep([&](FunctionOpInterface function, Ownership &ownership) {
     FunctionOwnership(function, ownership, options.remarks).run();
   });
-  module->setAttr(kOwnershipAttrName, UnitAttr::get(module.getContext()));
+  module->setAttr(kOwnershipAttrName, takeFingerprint(module));
   return success();
 }
 

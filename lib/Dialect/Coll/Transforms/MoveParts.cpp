@@ -211,11 +211,7 @@ void PartMover::takeFromObject(RefReadOp read) {
     return write && write.getBase() == read.getBase() &&
            startsWith(path, write.getPath());
   };
-  // To pass the definition of an operand again would change what it names.
-  SmallPtrSet<Block *, 4> definitions, seen;
-  for (Value operand : read->getOperands())
-    definitions.insert(operand.getParentBlock());
-
+  SmallPtrSet<Block *, 4> seen;
   for (SmallVector<Operation *> worklist = {read->getNextNode()};
        !worklist.empty();) {
     Operation *op = worklist.pop_back_val();
@@ -227,7 +223,8 @@ void PartMover::takeFromObject(RefReadOp read) {
     if (op->getNextNode())
       worklist.push_back(op->getNextNode());
     for (Block *successor : op->getSuccessors()) {
-      if (definitions.contains(successor))
+      // Such a block may define anew what the ref and the path are made from.
+      if (dominance.dominates(successor, read->getBlock()))
         return;
       if (seen.insert(successor).second)
         worklist.push_back(&successor->front());
