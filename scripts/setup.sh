@@ -10,6 +10,8 @@ for purpose in "$@"; do
   build)
     wanted+=(cmake ninja-build ccache g++ python3 libzstd-dev zlib1g-dev)
     want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
+    # LLVM's CMake package fails to load without a file of this one.
+    want_llvm clang-tools-22
     ;;
   check)
     wanted+=(dpkg-dev tcl tcl-dev make gdb)
