@@ -1,6 +1,6 @@
 // Each of these needs a copy, and says why.
 
-// RUN: mem-opt %s --coll-assign-ownership --verify-diagnostics | FileCheck %s
+// RUN: mem-opt %s --coll-assign-ownership=cleanups=false --verify-diagnostics | FileCheck %s
 // RUN: mem-opt %s --coll-assign-ownership=remarks=false 2>&1 | not grep remark:
 
 !seq = !coll.seq<i32>

@@ -56,9 +56,9 @@ func.func @choose_and_read(%a: !seq, %b: !seq, %c: i1) -> (!seq, !seq, index) {
 // CHECK:         coll.read %arg0[%arg1]
 // CHECK:         coll.has %arg0
 // CHECK:         coll.write %arg0
-// CHECK:         call @print
+// CHECK:         {{call|invoke}} @print
 // CHECK:         coll.require
-// CHECK:         call @print
+// CHECK:         {{call|invoke}} @print
 func.func @read_old_value_later(%s: !seq, %i: index, %x: i32, %c: i1) -> !seq {
   %1 = coll.write %s[%i], %x : !seq
   %same = coll.read %s[%i] : !seq

@@ -82,10 +82,14 @@ SmallVector<Type> getUnwindTypes(Operation *function) {
                 : SmallVector<Type>();
 }
 
+bool canPassThroughInvoke(Type type) {
+  return isElementType(type) || isa<FunctionType>(type) ||
+         LLVM::isCompatibleType(type);
+}
+
 static LogicalResult verifyCrossesCall(Operation *op, TypeRange types) {
   for (Type type : types)
-    if (!isElementType(type) && !isa<FunctionType>(type) &&
-        !LLVM::isCompatibleType(type))
+    if (!canPassThroughInvoke(type))
       return op->emitOpError("cannot pass a value of type ") << type;
   return success();
 }

@@ -20,6 +20,8 @@ using namespace mlir;
 
 namespace memopt::coll {
 
+constexpr StringLiteral kDefaultPersonality = "__gxx_personality_v0";
+
 constexpr StringLiteral kPersonalityName = "personality";
 
 static Block *addEntryBlock(func::FuncOp function, OpBuilder &builder) {
@@ -83,11 +85,14 @@ namespace {
 class UnwindingEdges {
 public:
   UnwindingEdges(ModuleOp module, SymbolTable &symbols)
-      : module(module), symbols(symbols), rewriter(module.getContext()) {}
+      : module(module), symbols(symbols), rewriter(module.getContext()) {
+    findUnwinders();
+  }
 
   LogicalResult addTo(FunctionOpInterface function);
 
 private:
+  void findUnwinders();
   bool mayUnwind(LLVM::CallOp call);
   func::CallOp makeDirect(func::CallIndirectOp call);
   LogicalResult makeInvoke(Operation *call);
@@ -97,6 +102,8 @@ private:
   SymbolTable &symbols;
   IRRewriter rewriter;
   FlatSymbolRefAttr personality;
+  /// The functions that an exception may leave.
+  SetVector<Operation *> unwinders;
 };
 } // namespace
 
@@ -109,6 +116,24 @@ bool UnwindingEdges::mayUnwind(LLVM::CallOp call) {
          call.getTailCallKind() != LLVM::TailCallKind::MustTail;
 }
 
+void UnwindingEdges::findUnwinders() {
+  auto startsUnwinding = [&](Operation &op) {
+    if (auto native = dyn_cast<LLVM::CallOp>(op))
+      return mayUnwind(native) ||
+             native.getTailCallKind() == LLVM::TailCallKind::MustTail;
+    return isa<ResumeOp, LLVM::ResumeOp>(op) ||
+           (isa<CallOpInterface>(op) && !isa<func::CallOp>(op));
+  };
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (function.isExternal() || isInterposable(function) ||
+        llvm::any_of(function.getFunctionBody().getOps(), startsUnwinding))
+      unwinders.insert(function);
+  Calls calls(module);
+  for (size_t next = 0; next < unwinders.size(); ++next)
+    for (Operation *call : calls.getCallers(unwinders[next]))
+      unwinders.insert(call->getParentOfType<FunctionOpInterface>());
+}
+
 /// Moves an indirect call into a function of its own, which can be invoked.
 func::CallOp UnwindingEdges::makeDirect(func::CallIndirectOp call) {
   Location loc = call.getLoc();
@@ -117,6 +142,7 @@ func::CallOp UnwindingEdges::makeDirect(func::CallIndirectOp call) {
       rewriter.getFunctionType(call->getOperandTypes(), call.getResultTypes()));
   helper.setPrivate();
   symbols.insert(helper);
+  unwinders.insert(helper);
   Block *entry = addEntryBlock(helper, rewriter);
   auto inner = func::CallIndirectOp::create(
       rewriter, loc, entry->getArgument(0), entry->getArguments().drop_front());
@@ -178,7 +204,7 @@ FlatSymbolRefAttr UnwindingEdges::getPersonality() {
   if (personality)
     return personality;
   personality =
-      FlatSymbolRefAttr::get(module.getContext(), "__gxx_personality_v0");
+      FlatSymbolRefAttr::get(module.getContext(), kDefaultPersonality);
   if (!symbols.lookup(personality.getAttr())) {
     rewriter.clearInsertionPoint();
     symbols.insert(LLVM::LLVMFuncOp::create(
@@ -188,17 +214,24 @@ FlatSymbolRefAttr UnwindingEdges::getPersonality() {
   return personality;
 }
 
+static bool canBeInvoked(Operation *call) {
+  return llvm::all_of(call->getOperandTypes(), canPassThroughInvoke) &&
+         llvm::all_of(call->getResultTypes(), canPassThroughInvoke);
+}
+
 LogicalResult UnwindingEdges::addTo(FunctionOpInterface function) {
   Region &body = function.getFunctionBody();
   bool owns = !getStorageValues(function).empty();
   for (Operation *op :
        llvm::to_vector(llvm::make_pointer_range(body.getOps()))) {
-    if (auto indirect = dyn_cast<func::CallIndirectOp>(op); indirect && owns)
+    if (auto indirect = dyn_cast<func::CallIndirectOp>(op);
+        indirect && owns && canBeInvoked(op))
       op = makeDirect(indirect);
     bool needsEdge = false;
     if (auto direct = dyn_cast<func::CallOp>(op))
-      needsEdge =
-          owns || !getUnwindTypes(symbols.lookup(direct.getCallee())).empty();
+      needsEdge = (owns && canBeInvoked(direct) &&
+                   unwinders.contains(symbols.lookup(direct.getCallee()))) ||
+                  !getUnwindTypes(symbols.lookup(direct.getCallee())).empty();
     else if (auto native = dyn_cast<LLVM::CallOp>(op))
       needsEdge = owns && mayUnwind(native);
     if (needsEdge && failed(makeInvoke(op)))
@@ -211,19 +244,36 @@ LogicalResult UnwindingEdges::addTo(FunctionOpInterface function) {
   return success();
 }
 
+/// Lets a module that only cleans up link without the C++ runtime. Whatever can
+/// throw through it brings that runtime along.
+static void makeRuntimeOptional(ModuleOp module, LLVM::LLVMFuncOp personality) {
+  personality.setLinkage(LLVM::Linkage::ExternWeak);
+  // Code generation adds the calls of this function, so it has no declaration.
+  StringRef name = LLVM::LLVMDialect::getModuleLevelAsmAttrName();
+  SmallVector<Attribute> lines;
+  if (auto existing = module->getAttrOfType<ArrayAttr>(name))
+    llvm::append_range(lines, existing);
+  lines.push_back(StringAttr::get(module.getContext(), ".weak _Unwind_Resume"));
+  module->setAttr(name, ArrayAttr::get(module.getContext(), lines));
+}
+
 LogicalResult prepareCalls(ModuleOp module, bool cleanups) {
   SymbolTable symbols(module);
   if (failed(splitEntryPoints(module, symbols)))
     return failure();
+  bool needsRuntime = symbols.lookup(kDefaultPersonality), unwinds = false;
   module.walk([&](Operation *op) {
-    cleanups |= isa<LLVM::LandingpadOp, LLVM::ResumeOp, ResumeOp>(op);
+    unwinds |= isa<LLVM::LandingpadOp, LLVM::ResumeOp, ResumeOp>(op);
   });
-  if (!cleanups)
+  if (!cleanups && !unwinds)
     return success();
   UnwindingEdges edges(module, symbols);
   for (auto function : llvm::to_vector(module.getOps<FunctionOpInterface>()))
     if (failed(edges.addTo(function)))
       return failure();
+  auto personality = symbols.lookup<LLVM::LLVMFuncOp>(kDefaultPersonality);
+  if (personality && !needsRuntime && !unwinds)
+    makeRuntimeOptional(module, personality);
   return success();
 }
 

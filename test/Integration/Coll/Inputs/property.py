@@ -33,7 +33,7 @@ extern "C" void noteCopy(long size) { copies += size != 0; }
   p##_finish(object); \\
   printf(" %ld\\n", copies); }
 """
-OPTIONS = "remarks=false cleanups=true"
+OPTIONS = "remarks=false"
 
 
 def preferring(row: Implementation) -> Callable[[Type], str]:
@@ -81,6 +81,8 @@ def count_copies(programs: list[Generator], stem: Path, *passes: str) -> list[in
     owning = f"--coll-assign-ownership={OPTIONS}"
     text = toolchain.run("mem-opt", *passes, owning, stdin=module(programs))
     text = re.sub(r"(%\w+) = coll\.copy %[\w#]+ : (.*)", note, text)
+    # The notes change no owner, so the module may go without its fingerprint.
+    text = re.sub(r"coll\.ownership = \S+ : i64", "coll.ownership", text)
     return check(programs, stem, text, "--coll-lower")
 
 

@@ -110,6 +110,9 @@ bool keepsShape(PathOpInterface update, PathRef path);
 /// Returns the types of the values that `function` hands on when it unwinds.
 llvm::SmallVector<mlir::Type> getUnwindTypes(mlir::Operation *function);
 
+/// Returns true if `coll.invoke` can take and yield a value of `type`.
+bool canPassThroughInvoke(mlir::Type type);
+
 /// Creates a `get` or a `read`, whichever suits the part.
 mlir::Value createLoad(mlir::OpBuilder &builder, mlir::Location loc,
                        mlir::Value base, PathRef path);

@@ -7,7 +7,7 @@ include "mlir/Pass/PassBase.td"
 
 defvar Coll_OwnershipOptions = [
   Option<"remarks", "remarks", "bool", "true", "Report each copy in a remark">,
-  Option<"cleanups", "cleanups", "bool", "false",
+  Option<"cleanups", "cleanups", "bool", "true",
          "Free collections when a call unwinds, even if the module has no "
          "landing pad">,
 ];
