@@ -130,8 +130,7 @@ bool AliasQueries::areDisjointByScopes(const Access &first,
 }
 
 bool AliasQueries::hasFinalInitializer(LLVM::GlobalOp global) const {
-  return (global.getValueOrNull() || global.getInitializerBlock()) &&
-         !global.getExternallyInitialized() &&
+  return !detail::isImport(global) && !global.getExternallyInitialized() &&
          !detail::isInterposable(global.getLinkage(), global.getDsoLocal(),
                                  mayInterpose);
 }

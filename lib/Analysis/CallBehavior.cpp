@@ -48,7 +48,7 @@ static const LibraryModel *findUsableModel(Operation *call,
   bool isFresh = model->result == LibraryModel::Result::Fresh;
   if (!callee.getName().starts_with("_Z")) {
     if (hasLLVMAttribute(callee, "nobuiltin") ||
-        call->hasAttr("memopt.nobuiltin"))
+        call->hasAttr(memopt::detail::kNoBuiltinAttr))
       return nullptr;
   } else if (isFresh && !hasEntry(call->getAttrOfType<ArrayAttr>("res_attrs"),
                                   0, LLVM::LLVMDialect::getNoAliasAttrName())) {
@@ -232,7 +232,7 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   if (isMustTail || op->hasAttr("convergent") ||
       (callee && callee.getConvergent()))
     b.traits |= Observable;
-  if (op->hasAttr("memopt.returns_twice") ||
+  if (op->hasAttr(kReturnsTwiceAttr) ||
       (callee && hasLLVMAttribute(callee, "returns_twice")))
     b.traits |= Unknown | ReturnsTwice;
 

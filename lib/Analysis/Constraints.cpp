@@ -117,10 +117,10 @@ void ProblemBuilder::declare(Operation *symbol) {
   std::string name = SymbolTable::getSymbolName(symbol).str();
   ObjectId object = kErrno;
   if (auto global = dyn_cast<LLVM::GlobalOp>(symbol)) {
-    bool isImport = !global.getValueOrNull() && !global.getInitializerBlock();
-    if (!isImport || name != "errno")
-      object = makeObject(isImport ? ObjectKind::Import : ObjectKind::Global,
-                          name, symbol);
+    if (!isImport(global) || name != "errno")
+      object =
+          makeObject(isImport(global) ? ObjectKind::Import : ObjectKind::Global,
+                     name, symbol);
     if (symbols.mayHaveAnotherName(global))
       add(constraints.addresses, boundByLinker, object);
   } else {

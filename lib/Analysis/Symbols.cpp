@@ -40,7 +40,7 @@ bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
 bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
                                       bool semanticInterposition) {
   Linkage linkage = global.getLinkage();
-  if (!global.getValueOrNull() && !global.getInitializerBlock())
+  if (isImport(global))
     return !global.getConstant();
   return linkage != Linkage::Appending &&
          isInterposable(linkage, global.getDsoLocal(), semanticInterposition);
@@ -152,7 +152,7 @@ bool Symbols::isVisibleOutside(Operation *symbol) const {
     linkage = global.getLinkage();
     if (isInterposable(linkage, global.getDsoLocal(), interposition))
       return true;
-    if (!global.getValueOrNull() && !global.getInitializerBlock())
+    if (isImport(global))
       return true;
   }
   if (isLocal(linkage))

@@ -3,10 +3,16 @@
 #ifndef MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 #define MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 
+#include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace memopt::detail {
+
+/// Whether `global` is only declared here.
+inline bool isImport(mlir::LLVM::GlobalOp global) {
+  return !global.getValueOrNull() && !global.getInitializerBlock();
+}
 
 /// Whether `module` lets the loader replace any symbol that is not `dso_local`.
 bool hasSemanticInterposition(mlir::ModuleOp module);
@@ -23,7 +29,7 @@ bool mayBeAnotherName(mlir::LLVM::GlobalOp global, bool semanticInterposition);
 /// Whether `function` is declared in the place of a definition that could not
 /// be imported.
 inline bool isSetAside(mlir::LLVM::LLVMFuncOp function) {
-  return function->hasAttr("memopt.set_aside");
+  return function->hasAttr(kSetAsideAttr);
 }
 
 class Symbols {

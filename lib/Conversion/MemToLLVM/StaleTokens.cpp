@@ -16,6 +16,7 @@
 
 #include "Decoding.h"
 
+#include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -285,7 +286,7 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   // It promised these only where it was.
   if (!runsAnyway) {
     load.removeDereferenceableAttr();
-    load->removeDiscardableAttr(mem::kValueFactsAttr);
+    load->removeDiscardableAttr(memopt::detail::kValueFactsAttr);
   }
 }
 

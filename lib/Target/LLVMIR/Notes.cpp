@@ -199,9 +199,9 @@ static void addCallEntries(const CallBase &call, mlir::Operation *op,
 
   auto mark = mlir::UnitAttr::get(op->getContext());
   if (call.getAttributes().hasFnAttr(Attribute::NoBuiltin))
-    op->setDiscardableAttr("memopt.nobuiltin", mark);
+    op->setDiscardableAttr(kNoBuiltinAttr, mark);
   if (call.hasFnAttr(Attribute::ReturnsTwice))
-    op->setDiscardableAttr("memopt.returns_twice", mark);
+    op->setDiscardableAttr(kReturnsTwiceAttr, mark);
 }
 
 static bool losesFlags(const Instruction &instruction, mlir::Operation *op) {

@@ -19,7 +19,6 @@
 namespace memopt::detail {
 
 inline constexpr llvm::StringLiteral kCarriedAttr = "memopt.carried";
-inline constexpr llvm::StringLiteral kValueFactsAttr = "memopt.value_facts";
 /// Keys in the metadata of a fused location.
 inline constexpr llvm::StringLiteral kPlaceKey = "memopt.place";
 inline constexpr llvm::StringLiteral kRecordKey = "memopt.record";

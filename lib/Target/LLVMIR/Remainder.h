@@ -10,6 +10,7 @@
 #ifndef MEMOPT_LIB_TARGET_LLVMIR_REMAINDER_H
 #define MEMOPT_LIB_TARGET_LLVMIR_REMAINDER_H
 
+#include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Constants.h"
@@ -20,8 +21,6 @@ namespace memopt::detail {
 
 /// On a module: its remainder, as bitcode.
 inline constexpr llvm::StringLiteral kRemainderAttr = "memopt.remainder";
-/// On a declaration that stands for a definition in the remainder.
-inline constexpr llvm::StringLiteral kSetAsideAttr = "memopt.set_aside";
 /// Starts the names of globals that list what the remainder's code names.
 inline constexpr llvm::StringLiteral kOutsidePrefix = "memopt.outside";
 

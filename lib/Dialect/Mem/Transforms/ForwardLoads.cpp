@@ -13,6 +13,7 @@
 #include "Arguments.h"
 #include "AvailableValues.h"
 #include "ConstantLoads.h"
+#include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -22,6 +23,7 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
+using memopt::detail::kValueFactsAttr;
 
 /// A later round finds what merging the ends of loops has made equal.
 static constexpr unsigned kRounds = 3;

@@ -27,10 +27,6 @@ constexpr unsigned kIOIndex = kMaxPartitions;
 /// One bit for each partition, and bit `kIOIndex` for the I/O token.
 using TokenMask = uint64_t;
 
-/// What LLVM's metadata says of a load's value, such as `!range`. It holds only
-/// where the load is, and only for the uses that it had.
-constexpr llvm::StringLiteral kValueFactsAttr = "memopt.value_facts";
-
 inline bool isToken(mlir::Value value) {
   return mlir::isa<StateType, IOType>(value.getType());
 }
