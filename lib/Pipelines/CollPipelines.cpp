@@ -32,6 +32,10 @@ static void buildAround(OpPassManager &passes,
   passes.addPass(createReconcileUnrealizedCastsPass());
 }
 
+void coll::buildOptimizePipeline(OpPassManager &passes) {
+  passes.addPass(createCollSimplify());
+}
+
 void coll::buildLowerPipeline(OpPassManager &passes,
                               const ConvertCollToLLVMOptions &options) {
   buildAround(passes, createConvertCollToLLVM(options));
@@ -45,6 +49,9 @@ void memopt::detail::registerCollDialects(DialectRegistry &registry) {
 void memopt::detail::registerCollPassesAndPipelines() {
   coll::registerCollPasses();
   coll::registerCollToLLVMPasses();
+  PassPipelineRegistration<>("coll-optimize",
+                             "Change how collections are stored and traversed",
+                             coll::buildOptimizePipeline);
   registerPassPipeline(
       "coll-lower",
       "Lower coll, func, arith, scf and cf to the LLVM dialect, with the "

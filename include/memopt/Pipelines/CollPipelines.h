@@ -8,6 +8,10 @@
 
 namespace memopt::coll {
 
+/// Adds the passes of `--coll-optimize`, which change how a module's
+/// collections are stored and traversed.
+void buildOptimizePipeline(mlir::OpPassManager &passes);
+
 /// Adds the passes of `--coll-lower`, which take a module of `coll`, `func`,
 /// `arith`, `scf`, `cf` and their like all the way to the LLVM dialect.
 void buildLowerPipeline(mlir::OpPassManager &passes,

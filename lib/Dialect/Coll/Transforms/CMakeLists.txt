@@ -5,4 +5,5 @@ memopt_library(MemOptCollTransforms
   MoveParts.cpp
   PrepareCalls.cpp
   ShareProbes.cpp
+  Simplify.cpp
   LINK MemOptCollAnalysis)

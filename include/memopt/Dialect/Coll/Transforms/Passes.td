@@ -5,6 +5,16 @@
 
 include "memopt/Dialect/Coll/Transforms/Options.td"
 
+def CollSimplify : Pass<"coll-simplify", "::mlir::ModuleOp"> {
+  let summary = "Clean up the functions that use collections";
+  let description = [{
+    Folds, canonicalizes `coll` ops, merges equal computations and erases dead
+    ones. Unlike `--canonicalize`, it merges no blocks, and leaves functions
+    without collections as they are.
+  }];
+  let dependentDialects = ["::memopt::coll::CollDialect"];
+}
+
 def CollAssignOwnership : Pass<"coll-assign-ownership", "::mlir::ModuleOp"> {
   let summary = "Make every copy and free of a collection explicit";
   let description = [{
