@@ -6,6 +6,7 @@ memopt_library(MemOptAnalysis
   CallBehavior.cpp
   Components.cpp
   Constraints.cpp
+  Cost.cpp
   EndlessLoops.cpp
   Layout.cpp
   LibraryModels.cpp
@@ -14,6 +15,7 @@ memopt_library(MemOptAnalysis
   NaiveSolver.cpp
   Partitions.cpp
   PointsTo.cpp
+  RegisterPressure.cpp
   Solver.cpp
   Symbols.cpp
   Tbaa.cpp
