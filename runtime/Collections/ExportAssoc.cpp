@@ -27,6 +27,13 @@ COLL_INLINE static inline void dropValues(Self &self) {
     forEach(self, [&](Cursor cursor) { layoutValueDrop(self.value(cursor)); });
 }
 
+template <typename Table>
+COLL_INLINE static inline void reserveIfAble(Table &table, Word count,
+                                             Site site) {
+  if constexpr (requires { table.reserve(count, site); })
+    table.reserve(count, site);
+}
+
 extern "C" {
 
 COLL_INLINE Word size(const Self &self) { return self.size(); }
@@ -97,6 +104,10 @@ void merge(Self &self, const Self &source, void *scratch, Site site) {
     if (layoutValueOwns())
       layoutValueClone(target, site);
   });
+}
+
+COLL_INLINE void reserve(Self &self, Word count, Site site) {
+  reserveIfAble(self, count, site);
 }
 
 COLL_INLINE void clear(Self &self) {

@@ -66,6 +66,10 @@ void fillCopies(Self &self, Word count, const void *model, Site site) {
                      site);
 }
 
+COLL_INLINE void reserve(Self &self, Word count, Site site) {
+  self.reserve(count, site);
+}
+
 COLL_INLINE void clear(Self &self) { removeRange(self, 0, self.size()); }
 
 void drop(Self &self) {

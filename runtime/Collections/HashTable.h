@@ -62,7 +62,7 @@ public:
   COLL_INLINE Cursor add(const void *key, Site site) {
     if (room <= 0) [[unlikely]] {
       HashTable copy = *this;
-      copy.rehash(site);
+      copy.rehash(0, site);
       *this = copy;
     }
     Word hash = hashOf(key), group = homeOf(hash);
@@ -78,6 +78,14 @@ public:
     --room;
     ++count;
     return fill(cursorOf(group, lowestBit(empty)), tag, key, Layout::keySize());
+  }
+
+  COLL_INLINE void reserve(Word wanted, Site site) {
+    if (wanted <= (control ? limitOf(mask + 1) : 0))
+      return;
+    HashTable copy = *this;
+    copy.rehash(wanted, site);
+    *this = copy;
   }
 
   /// An overflow bit is never cleared, and makes misses slower. So a slot that
@@ -210,7 +218,7 @@ private:
     return control[group * 16 + kSlots - 1];
   }
 
-  COLL_OUTLINE void rehash(Site site) {
+  COLL_OUTLINE void rehash(Word wanted, Site site) {
     const HashTable old = *this;
     HashTable table = old;
     Word groups = mask + 1, limit = limitOf(groups);
@@ -219,6 +227,10 @@ private:
     else if (room < 0)
       table.seed = mix(seed) | 1;
     if (count >= limit - limit / 16)
+      groups *= 2;
+    // This check keeps the loop from overflowing.
+    countBytes(wanted, 16, site);
+    while (limitOf(groups) < wanted)
       groups *= 2;
     table.control = static_cast<uint8_t *>(
         collAllocate(countBytes(groups, groupBytes(), site), site));

@@ -18,18 +18,23 @@ public:
 
   COLL_INLINE char *append(Site site) {
     if (count == capacity) [[unlikely]]
-      reserve(count + 1, site);
+      grow(count + 1, site);
     return value(count++);
   }
 
   /// Makes room for `gap` elements before `position`.
   COLL_INLINE void open(Word position, Word gap, Site site) {
     if (gap > capacity - count) [[unlikely]]
-      reserve(count + gap, site);
+      grow(count + gap, site);
     if (position != count)
       memmove(value(position + gap), value(position),
               (count - position) * Layout::valueSize());
     count += gap;
+  }
+
+  COLL_INLINE void reserve(Word wanted, Site site) {
+    if (wanted > capacity)
+      grow(wanted, site);
   }
 
   COLL_INLINE void close(Word from, Word to) {
@@ -55,7 +60,7 @@ public:
   COLL_INLINE void release() { collRelease(data); }
 
 private:
-  COLL_INLINE void reserve(Word wanted, Site site) {
+  COLL_INLINE void grow(Word wanted, Site site) {
     // A first block of up to 24 bytes costs no more than the smallest.
     Word doubled = capacity                   ? 2 * capacity
                    : Layout::valueSize() <= 4 ? 4

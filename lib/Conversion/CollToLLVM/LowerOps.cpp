@@ -67,6 +67,7 @@ private:
   Values lower(InsertRangeOp op);
   Values lower(RemoveRangeOp op);
   Values lower(ClearOp op);
+  Values lower(ReserveOp op);
   Values lower(CursorFindOp op);
   Values lower(CursorKeyOp op);
   Values lower(ScanOp op);
@@ -315,6 +316,12 @@ Values OpLowering::lower(ClearOp op) {
   return {updated()};
 }
 
+Values OpLowering::lower(ReserveOp op) {
+  auto [type, address] = follow(op);
+  call(type, "reserve", {address, lowered(op.getCount()), getSite()});
+  return {updated()};
+}
+
 //===----------------------------------------------------------------------===//
 // Cursors
 //===----------------------------------------------------------------------===//
@@ -439,8 +446,8 @@ Values OpLowering::lower(ResumeOp op) {
 Values OpLowering::dispatch(Operation *operation) {
   return TypeSwitch<Operation *, Values>(operation)
       .Case<NewOp, CopyOp, KeysOp, FreeOp, InsertOp, ClaimOp, RemoveOp,
-            InsertRangeOp, RemoveRangeOp, ClearOp, CursorFindOp, CursorKeyOp,
-            ScanOp, RefNewOp, InvokeOp, ResumeOp>(
+            InsertRangeOp, RemoveRangeOp, ClearOp, ReserveOp, CursorFindOp,
+            CursorKeyOp, ScanOp, RefNewOp, InvokeOp, ResumeOp>(
           [&](auto op) { return lower(op); })
       .Case<ReadOp, GetOp, RefReadOp>([&](PathOpInterface op) -> Values {
         auto [type, address] = follow(op);

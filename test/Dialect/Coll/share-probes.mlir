@@ -107,3 +107,25 @@ func.func @not_round_a_loop(%m: !map, %k: i64, %n: i64) -> !map {
   }
   return %r : !map
 }
+
+// CHECK-LABEL: func @through_a_loop(
+// CHECK:       coll.cursor.find
+// CHECK-NOT:   coll.cursor.find
+// CHECK:       return
+func.func @through_a_loop(%m: !nested, %k: i64, %n: i64, %x: i32) -> !nested {
+  %1 = coll.insert %m[%k] : !nested
+  %r = scf.for %j = %k to %n step %n iter_args(%a = %1) -> !nested : i64 {
+    %b = coll.clear %a[%k] : !nested
+    scf.yield %b : !nested
+  }
+  return %r : !nested
+}
+
+// CHECK-LABEL: func @not_past_reserve(
+// CHECK-COUNT-2: coll.cursor.find
+func.func @not_past_reserve(%m: !map, %k: i64, %n: index) -> !map {
+  %x = coll.read %m[%k] : !map
+  %1 = coll.reserve %m, %n : !map
+  %2 = coll.write %1[%k], %x : !map
+  return %2 : !map
+}

@@ -236,7 +236,8 @@ Value SizeBuilder::afterUpdate(PathOpInterface update, PathRef path) {
   Value base = update.getBase();
   Path target = update.getPath();
   Path walked = getRequiredPath(update);
-  if (keepsShape(update, path))
+  if (keepsShape(update, path) ||
+      (isa<ReserveOp>(*update) && isSamePath(path, target)))
     return existsWherever(path, walked) ? sizeOf(base, path) : Value();
   if (isa<InsertOp, RemoveOp>(*update) && isSamePath(path, walked))
     return afterEntryChange(update, path);

@@ -4,6 +4,7 @@
 // values. To look a key up in a value, go back through the ops that made it and
 // that leave the assoc's cursors alone, until one has a cursor for that key.
 // At a merge, a cursor that every incoming edge has becomes a block argument.
+// It also holds throughout a loop that leaves the assoc's cursors alone.
 // An insert becomes a `coll.claim`, which supplies the key's new cursor.
 //
 // No collection gains a later use, so ownership stays valid.
@@ -100,22 +101,61 @@ Value ProbeSharing::search(Value value, Path path, Operation *point,
   return {};
 }
 
+static SuccessorOperands getOperands(BlockOperand &edge) {
+  return cast<BranchOpInterface>(edge.getOwner())
+      .getSuccessorOperands(edge.getOperandNumber());
+}
+
+/// Returns what `edge` gives to `argument`, or null if that is not known.
+static Value getSource(BlockOperand &edge, BlockArgument argument) {
+  return isa<BranchOpInterface>(edge.getOwner())
+             ? getOperands(edge)[argument.getArgNumber()]
+             : Value();
+}
+
+/// Returns true if `value` comes from `origin` only through updates that leave
+/// the cursors of the assoc at `path` alone.
+static bool keepsCursors(Value value, BlockArgument origin, PathRef path) {
+  SetVector<Value> values;
+  values.insert(origin);
+  values.insert(value);
+  for (size_t next = 1; next < values.size(); ++next) {
+    if (!values[next] || next > kBudget)
+      return false;
+    if (auto argument = dyn_cast<BlockArgument>(values[next])) {
+      if (argument.getOwner()->isEntryBlock())
+        return false;
+      for (BlockOperand &edge : argument.getOwner()->getUses())
+        values.insert(getSource(edge, argument));
+      continue;
+    }
+    PathOpInterface update = asUpdate(values[next].getDefiningOp());
+    if (!update || update->getResult(0) != values[next] ||
+        !keepsShape(update, path))
+      return false;
+    values.insert(update.getBase());
+  }
+  return true;
+}
+
 Value ProbeSharing::searchEdges(BlockArgument argument, PathRef path,
                                 bool commit) {
   Block *block = argument.getOwner();
   SmallVector<std::pair<BlockOperand *, Value>> cursors;
-  auto getOperands = [](BlockOperand &edge) {
-    return cast<BranchOpInterface>(edge.getOwner())
-        .getSuccessorOperands(edge.getOperandNumber());
-  };
+  SmallVector<BlockOperand *> backEdges;
   for (BlockOperand &edge : block->getUses()) {
     Operation *branch = edge.getOwner();
-    if (!isa<BranchOpInterface>(branch) ||
-        order.lookup(branch->getBlock()) >= order.lookup(block))
+    Value source = getSource(edge, argument);
+    if (!source)
       return {};
-    Value source = getOperands(edge)[argument.getArgNumber()];
-    Value cursor =
-        source ? search(source, Path(path), branch, commit) : Value();
+    if (order.lookup(branch->getBlock()) >= order.lookup(block)) {
+      if (!dominance.dominates(block, branch->getBlock()) ||
+          !keepsCursors(source, argument, path.drop_back()))
+        return {};
+      backEdges.push_back(&edge);
+      continue;
+    }
+    Value cursor = search(source, Path(path), branch, commit);
     if (!cursor)
       return {};
     cursors.emplace_back(&edge, cursor);
@@ -128,6 +168,8 @@ Value ProbeSharing::searchEdges(BlockArgument argument, PathRef path,
   merged = block->addArgument(merged.getType(), argument.getLoc());
   for (auto [edge, cursor] : cursors)
     getOperands(*edge).append(cursor);
+  for (BlockOperand *edge : backEdges)
+    getOperands(*edge).append(merged);
   record(argument, Path(path), merged);
   return merged;
 }

@@ -264,6 +264,11 @@ class Generator(Builder):
             blank = model.zero(place.type)
             self.updated(place, self.update(self.op("clear", place), place, lambda *_: blank))
 
+    def do_reserve(self) -> None:
+        if place := self.collection():
+            text = self.op("reserve", place, f", {self.number(99, INDEX)}")
+            self.updated(place, self.update(text, place, lambda _, old: old))
+
     def do_take(self) -> None:
         if place := self.element():
             blank = constantly(model.zero(place.type))
@@ -417,7 +422,7 @@ class Generator(Builder):
         simple = [self.do_load, self.do_query, self.do_write, self.do_insert] * 4
         simple += [self.do_show, self.do_remove] * 2
         simple += [self.do_new, self.do_clear, self.do_take, self.do_copy, self.do_range]
-        simple += [self.do_select, self.do_fill, self.do_call, self.do_call]
+        simple += [self.do_reserve, self.do_select, self.do_fill, self.do_call, self.do_call]
         nested = [self.do_branch, self.do_loop, self.do_fold, self.do_write_back] * 3
         nested += [self.do_object, self.do_object, self.do_throw]
         for _ in range(count):

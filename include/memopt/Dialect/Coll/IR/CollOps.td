@@ -286,6 +286,20 @@ def Coll_ClearOp : Coll_ChangeOp<"clear", "Collection", ""> {
   }];
 }
 
+def Coll_ReserveOp
+    : Coll_ChangeOp<"reserve", "Collection", "{\",\", Role::Position}"> {
+  let summary = "Yields an equal value, with room for a number of elements";
+  let description = [{
+    An implementation may ignore it. The cursors and the order of an assoc may
+    change.
+
+    ```mlir
+    %next = coll.reserve %prev, %count : !coll.seq<i32>
+    ```
+  }];
+  let arguments = !con(pathArguments, (ins Index:$count));
+}
+
 def Coll_TakeOp : Coll_ChangeOp<"take", "Element", "", [],
                                 "Role::Base, Role::Part"> {
   let summary = "Moves an element out, and leaves zero in its place";
