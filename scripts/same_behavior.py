@@ -15,6 +15,9 @@ FRONT_END = ["-O2", "-Xclang", "-disable-llvm-passes"]
 PLAIN = ["-O0", "-mllvm", "-fast-isel=0"]
 
 ENCODE, DECODE, OPTIMIZE = "--convert-llvm-to-mem", "--convert-mem-to-llvm", "--mem-optimize"
+STRUCTURIZE, DESTRUCTURIZE = "--mem-structurize", "--mem-destructurize"
+STOCK = ["--cse", "--canonicalize"]
+THROUGH_SCF = [ENCODE, STRUCTURIZE, *STOCK, DESTRUCTURIZE, DECODE]
 
 
 def main() -> None:
@@ -54,7 +57,9 @@ def main() -> None:
     variants = {
         "optimized": transform(front_end, OPTIMIZE),
         "without-sroa": transform(raw, whole),
-        "stock-passes": transform(front_end, ENCODE, "--cse", "--canonicalize", DECODE),
+        "stock-passes": transform(front_end, ENCODE, *STOCK, DECODE),
+        "structured": transform(front_end, *THROUGH_SCF),
+        "structured-first": transform(front_end, STRUCTURIZE, OPTIMIZE, DESTRUCTURIZE),
     }
     for name, text in variants.items():
         if (actual := behavior(name, run("llvm-as", stdin=text), PLAIN)) != expected:

@@ -28,7 +28,7 @@ SmallVector<Operation *> memopt::findEndlessLoops(LLVM::LLVMFuncOp function) {
       return;
     auto branch = dyn_cast<RegionBranchOpInterface>(region->getParentOp());
     if (branch && !isa<scf::ForOp>(branch) && region->getRegionNumber() == 0 &&
-        branch.hasLoop())
+        branch.hasLoop() && !mustProgress(branch))
       found.push_back(region->front().getTerminator());
     if (region->hasOneBlock())
       return;

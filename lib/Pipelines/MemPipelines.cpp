@@ -5,6 +5,7 @@
 #include "Halves.h"
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Dialect/Mem/Structure/Passes.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -23,6 +24,7 @@ void memopt::detail::registerMemDialects(DialectRegistry &registry) {
 
 void memopt::detail::registerMemPassesAndPipelines() {
   mem::registerMemPasses();
+  mem::registerMemStructurePasses();
   registerMemConversionPasses();
   registerMemPipelinePasses();
   PassPipelineRegistration<MemOptimizeOptions>(

@@ -1,0 +1,109 @@
+//===- Edges.cpp - Branches, and what they say beside their targets -------===//
+
+#include "Edges.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+
+using namespace mlir;
+using namespace memopt;
+using mem::detail::Constants;
+using mem::detail::Edge;
+
+static constexpr StringLiteral kHintsTag = "memopt.hints";
+
+Edge mem::detail::getEdge(Operation *branch, unsigned index) {
+  return {branch->getSuccessor(index), cast<BranchOpInterface>(branch)
+                                           .getSuccessorOperands(index)
+                                           .getForwardedOperands()};
+}
+
+static bool hasTokens(const Edge &edge) {
+  return llvm::any_of(edge.operands, mem::isToken);
+}
+
+static bool hasLLVMTypes(const Edge &edge) {
+  return llvm::all_of(ValueRange(edge.operands).getTypes(),
+                      LLVM::isCompatibleOuterType);
+}
+
+Operation *mem::detail::createBranch(OpBuilder &builder, Location loc,
+                                     const Edge &edge) {
+  if (hasTokens(edge))
+    return BrOp::create(builder, loc, edge.operands, nullptr, edge.target);
+  if (hasLLVMTypes(edge))
+    return LLVM::BrOp::create(builder, loc, edge.operands, edge.target);
+  return cf::BranchOp::create(builder, loc, edge.target, edge.operands);
+}
+
+Operation *mem::detail::createBranch(OpBuilder &builder, Location loc,
+                                     Value condition, const Edge &onTrue,
+                                     const Edge &onFalse) {
+  if (hasTokens(onTrue) || hasTokens(onFalse))
+    return CondBrOp::create(builder, loc, condition, onTrue.operands,
+                            onFalse.operands, nullptr, nullptr, onTrue.target,
+                            onFalse.target);
+  if (hasLLVMTypes(onTrue) && hasLLVMTypes(onFalse))
+    return LLVM::CondBrOp::create(builder, loc, condition, onTrue.target,
+                                  onTrue.operands, onFalse.target,
+                                  onFalse.operands);
+  return cf::CondBranchOp::create(builder, loc, condition, onTrue.target,
+                                  onTrue.operands, onFalse.target,
+                                  onFalse.operands);
+}
+
+bool mem::detail::isConditionalBranch(Operation *op) {
+  return isa<LLVM::CondBrOp, CondBrOp, cf::CondBranchOp>(op);
+}
+
+Block *mem::detail::createBlockLike(OpBuilder &builder, Block *model) {
+  Block *block = builder.createBlock(model);
+  for (Value argument : model->getArguments())
+    block->addArgument(argument.getType(), argument.getLoc());
+  return block;
+}
+
+void mem::detail::attachHints(Operation *op, const NamedAttrList &hints) {
+  if (hints.empty())
+    return;
+  Builder builder(op->getContext());
+  DictionaryAttr all = hints.getDictionary(op->getContext());
+  op->setDiscardableAttrs(all);
+  op->setLoc(builder.getFusedLoc(
+      op->getLoc(),
+      builder.getArrayAttr({builder.getStringAttr(kHintsTag), all})));
+}
+
+NamedAttrList mem::detail::takeHints(Operation *op) {
+  NamedAttrList hints;
+  auto fused = dyn_cast<FusedLocWith<ArrayAttr>>(op->getLoc());
+  ArrayAttr parts = fused ? fused.getMetadata() : nullptr;
+  if (parts && parts.size() == 2 && isa<DictionaryAttr>(parts[1]) &&
+      parts[0] == StringAttr::get(op->getContext(), kHintsTag)) {
+    hints = cast<DictionaryAttr>(parts[1]);
+    op->setLoc(FusedLoc::get(op->getContext(), fused.getLocations()));
+  }
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    hints.set(attribute.getName(), attribute.getValue());
+  return hints;
+}
+
+Value Constants::get(const APInt &value) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  IntegerAttr integer = builder.getIntegerAttr(
+      builder.getIntegerType(value.getBitWidth()), value);
+  Value &made = integers[integer];
+  if (!made)
+    made = LLVM::ConstantOp::create(builder, function.getLoc(), integer);
+  return made;
+}
+
+Value Constants::getPoison(Type type) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  Value &made = poisons[type];
+  if (!made && LLVM::isCompatibleOuterType(type))
+    made = LLVM::PoisonOp::create(builder, function.getLoc(), type);
+  else if (!made)
+    made = ub::PoisonOp::create(builder, function.getLoc(), type);
+  return made;
+}

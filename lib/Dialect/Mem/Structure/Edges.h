@@ -1,0 +1,61 @@
+//===- Edges.h - Branches, and what they say beside their targets -*- C++ -*-=//
+
+#ifndef MEMOPT_LIB_DIALECT_MEM_STRUCTURE_EDGES_H
+#define MEMOPT_LIB_DIALECT_MEM_STRUCTURE_EDGES_H
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+namespace memopt::mem::detail {
+
+inline constexpr llvm::StringLiteral kLoopAnnotation = "loop_annotation";
+inline constexpr llvm::StringLiteral kBranchWeights = "branch_weights";
+/// Marks the `llvm.intr.assume` that does the job of `mem.spin` in a function
+/// that is not encoded.
+inline constexpr llvm::StringLiteral kSpinAttr = "memopt.spin";
+
+/// The target of an edge, with the values for its arguments.
+struct Edge {
+  mlir::Block *target;
+  llvm::SmallVector<mlir::Value> operands;
+};
+
+Edge getEdge(mlir::Operation *branch, unsigned index);
+
+/// These make the LLVM dialect's op if that can carry the operands, and
+/// otherwise that of `mem` or `cf`.
+mlir::Operation *createBranch(mlir::OpBuilder &builder, mlir::Location loc,
+                              const Edge &edge);
+mlir::Operation *createBranch(mlir::OpBuilder &builder, mlir::Location loc,
+                              mlir::Value condition, const Edge &onTrue,
+                              const Edge &onFalse);
+
+/// Whether `op` takes its first edge if its first operand is true.
+bool isConditionalBranch(mlir::Operation *op);
+
+/// Makes a block before `model`, with the same kinds of arguments.
+mlir::Block *createBlockLike(mlir::OpBuilder &builder, mlir::Block *model);
+
+/// Gives an `scf` op the attributes of the branch that it replaces. Stock
+/// passes keep only the location when they rebuild an op, so that gets a copy.
+void attachHints(mlir::Operation *op, const mlir::NamedAttrList &hints);
+/// Returns what `attachHints` gave `op`, and restores its location.
+mlir::NamedAttrList takeHints(mlir::Operation *op);
+
+/// Makes each constant once, at the start of a function.
+class Constants {
+public:
+  explicit Constants(mlir::LLVM::LLVMFuncOp function) : function(function) {}
+
+  mlir::Value get(const llvm::APInt &value);
+  mlir::Value getBool(bool value) { return get(llvm::APInt(1, value)); }
+  mlir::Value getPoison(mlir::Type type);
+
+private:
+  mlir::LLVM::LLVMFuncOp function;
+  llvm::DenseMap<mlir::Attribute, mlir::Value> integers;
+  llvm::DenseMap<mlir::Type, mlir::Value> poisons;
+};
+
+} // namespace memopt::mem::detail
+
+#endif // MEMOPT_LIB_DIALECT_MEM_STRUCTURE_EDGES_H

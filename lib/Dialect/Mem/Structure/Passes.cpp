@@ -1,0 +1,67 @@
+//===- Passes.cpp - Change the form of each function of a module ----------===//
+
+#include "memopt/Dialect/Mem/Structure/Passes.h"
+
+#include "memopt/Analysis/AliasQueries.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/Threading.h"
+
+namespace memopt::mem {
+#define GEN_PASS_DEF_MERGERETURNSPASS
+#define GEN_PASS_DEF_STRUCTURIZEPASS
+#define GEN_PASS_DEF_DESTRUCTURIZEPASS
+#include "memopt/Dialect/Mem/Structure/Passes.h.inc"
+} // namespace memopt::mem
+
+using namespace mlir;
+using namespace memopt;
+using LLVM::LLVMFuncOp;
+
+/// Visits every function, so that the errors do not depend on timing.
+static LogicalResult changeAll(Pass &pass, ModuleOp module,
+                               function_ref<LogicalResult(LLVMFuncOp)> change) {
+  std::optional<mem::PhaseTimer> timer;
+  if (module.getContext()->getLoadedDialect<mem::MemDialect>())
+    timer.emplace(module.getContext(), pass.getArgument());
+  std::atomic<bool> hasFailed = false;
+  parallelForEach(module.getContext(),
+                  llvm::to_vector(module.getOps<LLVMFuncOp>()),
+                  [&](LLVMFuncOp function) {
+                    if (!function.isExternal() && failed(change(function)))
+                      hasFailed = true;
+                  });
+  return failure(hasFailed);
+}
+
+namespace {
+
+struct MergeReturnsPass : mem::impl::MergeReturnsPassBase<MergeReturnsPass> {
+  void runOnOperation() override {
+    (void)changeAll(*this, getOperation(), [](LLVMFuncOp function) {
+      mem::mergeReturns(function);
+      return success();
+    });
+  }
+};
+
+struct StructurizePass : mem::impl::StructurizePassBase<StructurizePass> {
+  void runOnOperation() override {
+    AliasQueries queries(getOperation());
+    if (failed(changeAll(*this, getOperation(), [&](LLVMFuncOp function) {
+          return mem::structurize(function, queries);
+        })))
+      signalPassFailure();
+  }
+};
+
+struct DestructurizePass : mem::impl::DestructurizePassBase<DestructurizePass> {
+  void runOnOperation() override {
+    if (failed(changeAll(*this, getOperation(), mem::destructurize)))
+      signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,54 @@
+//===- Steps.h - The steps of structurizing, in order -----------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_DIALECT_MEM_STRUCTURE_STEPS_H
+#define MEMOPT_LIB_DIALECT_MEM_STRUCTURE_STEPS_H
+
+#include "Edges.h"
+
+namespace memopt::mem::detail {
+
+/// Whether `op` is a call that nothing may part from its return.
+bool isMustTailCall(mlir::Operation *op);
+
+/// Whether `op` is one of the `scf` ops that tokens pass through.
+bool isStructuredOp(mlir::Operation *op);
+
+/// Makes every op of an encoded function use the tokens of `mem.entry`, so that
+/// none flows along an edge or through a region. Its returns become
+/// `llvm.return`, and the tokens that they took are the result.
+TokenMask detachTokens(mlir::LLVM::LLVMFuncOp function);
+
+/// What the back edges of a loop said of it.
+struct LoopHints {
+  mlir::Location loc;
+  mlir::NamedAttrList attributes;
+};
+using HintsByHeader = llvm::DenseMap<mlir::Block *, LoopHints>;
+
+/// Takes the hints off the back edges of `body`.
+HintsByHeader takeLoopHints(mlir::Region &body);
+
+/// Leaves a function with one return no other exit.
+void closeDeadEnds(mlir::LLVM::LLVMFuncOp function, Constants &constants);
+
+/// Makes an `scf.while` of each natural loop that has one exit, which all its
+/// iterations pass. Returns their regions, which may still have branches.
+llvm::SmallVector<mlir::Region *> structurizeSimpleLoops(mlir::Region &body,
+                                                         HintsByHeader &hints,
+                                                         Constants &constants);
+
+/// Leaves `region` a single block.
+mlir::LogicalResult structurizeBranches(mlir::Region &region,
+                                        HintsByHeader &hints,
+                                        Constants &constants);
+
+/// Makes an `scf.for` of each `scf.while` that counts. Tokens must be detached.
+void raiseCountedLoops(mlir::LLVM::LLVMFuncOp function, Constants &constants);
+
+/// Undoes `detachTokens` on a function of one block: each op gets the tokens
+/// that are current where it stands.
+void threadTokens(mlir::LLVM::LLVMFuncOp function, TokenMask returned);
+
+} // namespace memopt::mem::detail
+
+#endif // MEMOPT_LIB_DIALECT_MEM_STRUCTURE_STEPS_H
