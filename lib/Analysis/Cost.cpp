@@ -94,7 +94,11 @@ unsigned memopt::estimateCost(Operation *op) {
         return mem::getConstantInt(alloca.getArraySize()) ? 0 : kMultiply;
       })
       // A constant offset becomes part of the access.
-      .Case([](GEPOp gep) { return gep.getDynamicIndices().size(); })
+      .Case([](GEPOp gep) {
+        return llvm::count_if(gep.getDynamicIndices(), [](Value index) {
+          return !mem::getConstantInt(index);
+        });
+      })
       .Case<LoadOp, mem::LoadOp>([](auto) { return kLoad; })
       .Case<StoreOp, mem::StoreOp>([](auto) { return kStore; })
       .Case<AtomicRMWOp, AtomicCmpXchgOp, FenceOp>([](auto) { return kAtomic; })

@@ -43,7 +43,9 @@ static Value getHolder(Value value) {
   constexpr unsigned kMaxSteps = 8;
   for (unsigned step = 0; step < kMaxSteps; ++step) {
     auto gep = value.getDefiningOp<LLVM::GEPOp>();
-    if (!gep || !gep.getDynamicIndices().empty())
+    if (!gep || !llvm::all_of(gep.getDynamicIndices(), [](Value index) {
+          return mem::getConstantInt(index).has_value();
+        }))
       break;
     value = gep.getBase();
   }

@@ -22,7 +22,7 @@ llvm.func @costs(%p: !llvm.ptr, %n: i64) {
   %0 = llvm.add %n, %n {name = "add"} : i64
   %1 = llvm.udiv %0, %n {name = "divide"} : i64
   %2 = arith.divui %1, %eight {name = "divide by 8"} : i64
-  %3 = llvm.getelementptr %p[1] {name = "field"} : (!llvm.ptr) -> !llvm.ptr, f64
+  %3 = llvm.getelementptr %p[%eight] {name = "field"} : (!llvm.ptr, i64) -> !llvm.ptr, f64
   %4 = llvm.getelementptr %p[%2] {name = "element"} : (!llvm.ptr, i64) -> !llvm.ptr, f64
   %5 = llvm.load %3 {name = "load"} : !llvm.ptr -> f64
   %6 = llvm.fadd %5, %5 {name = "float add"} : f64
