@@ -17,6 +17,7 @@ memopt_library(MemOptAnalysis
   PointsTo.cpp
   RegisterPressure.cpp
   Solver.cpp
+  SourceNames.cpp
   Symbols.cpp
   Tbaa.cpp
   LINK MemOptMemDialect)

@@ -5,6 +5,7 @@
 #include "Constraints.h"
 #include "SetPool.h"
 #include "Symbols.h"
+#include "memopt/Analysis/SourceNames.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -49,6 +50,8 @@ PointsToAnalysis::PointsToAnalysis(ModuleOp module, PointsToOptions options)
     sets->ofNode[node] = interned;
   }
   objects = std::move(sets->problem.objects);
+  for (Object &object : objects)
+    object.label += describeSite(object.site);
   for (ObjectId object : solution.escaped)
     objects[object].escaped = true;
   markShared();
