@@ -1,6 +1,7 @@
 memopt_library(MemOptDriver
   LLVMPasses.cpp
   OptMain.cpp
+  RemarkOptions.cpp
   Remarks.cpp
   LINK MemOptPipelines)
 

@@ -9,7 +9,9 @@
 
 #include "memopt/Driver/OptMain.h"
 
+#include "RemarkOptions.h"
 #include "memopt/Target/LLVMIR.h"
+#include "memopt/Target/Output.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/Pass.h"
@@ -19,7 +21,6 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -107,36 +108,6 @@ static int reportError(const Twine &message) {
   return EXIT_FAILURE;
 }
 
-/// Replaces the file at `path` only once all of `contents` is written.
-static int writeOutput(StringRef path, StringRef contents) {
-  if (path == "/dev/null")
-    return EXIT_SUCCESS;
-  auto write = [&](raw_ostream &stream) -> llvm::Error {
-    stream << contents;
-    stream.flush();
-    // An error left in the stream would be fatal in its destructor.
-    auto &file = static_cast<llvm::raw_fd_ostream &>(stream);
-    std::error_code code = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(code);
-  };
-  llvm::sys::fs::file_status status;
-  bool isSpecial = !llvm::sys::fs::status(path, status, /*follow=*/false) &&
-                   !llvm::sys::fs::is_regular_file(status);
-  llvm::Error error = [&]() -> llvm::Error {
-    if (!isSpecial)
-      return llvm::writeToOutput(path, write);
-    // A device, pipe or link is written through, not replaced.
-    std::error_code code;
-    llvm::raw_fd_ostream stream(path, code);
-    return code ? llvm::errorCodeToError(code) : write(stream);
-  }();
-  if (error)
-    return reportError("cannot write '" + path + "': " +
-                       llvm::errorToErrorCode(std::move(error)).message());
-  return EXIT_SUCCESS;
-}
-
 int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
   static llvm::cl::opt<bool> emitLLVM(
       "emit-llvm",
@@ -151,6 +122,9 @@ int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM initLLVM(argc, argv);
   if (emitLLVM && flags.shouldEmitBytecode())
     return reportError("--emit-llvm and --emit-bytecode exclude each other");
+  memopt::detail::RemarkOutput remarks(flags);
+  if (llvm::Error error = remarks.checkFilters())
+    return reportError(toString(std::move(error)));
   std::string message;
   std::unique_ptr<llvm::MemoryBuffer> input =
       openInputFile(inputPath, &message);
@@ -171,8 +145,9 @@ int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
   std::string contents;
   llvm::raw_string_ostream output(contents);
   bool asBitcode = StringRef(outputPath).ends_with(".bc");
-  MlirOptMainConfig config = flags;
+  MlirOptMainConfig config = remarks.getOtherFlags();
   config.setPassPipelineSetupFn([&](PassManager &pm) {
+    remarks.attach(*pm.getContext());
     if (failed(llvmInput ? addImportAndPasses(pm, *llvmInput, flags)
                          : flags.setupPassPipeline(pm)))
       return failure();
@@ -181,8 +156,14 @@ int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
     return success();
   });
   registerLLVMIRTranslations(registry);
-  if (failed(MlirOptMain(emitLLVM ? llvm::nulls() : output, std::move(input),
-                         registry, config)))
+  LogicalResult status = MlirOptMain(emitLLVM ? llvm::nulls() : output,
+                                     std::move(input), registry, config);
+  // The remarks may tell why a pass failed.
+  if (llvm::Error error = remarks.finish())
+    return reportError(toString(std::move(error)));
+  if (failed(status))
     return EXIT_FAILURE;
-  return writeOutput(outputPath, contents);
+  if (llvm::Error error = memopt::detail::writeOutput(outputPath, contents))
+    return reportError(toString(std::move(error)));
+  return EXIT_SUCCESS;
 }

@@ -1,4 +1,5 @@
 memopt_library(MemOptTarget
+  Output.cpp
   LLVMIR/DebugRecords.cpp
   LLVMIR/Detect.cpp
   LLVMIR/Export.cpp

@@ -1,0 +1,16 @@
+//===- Output.h - Write a file whole, or not at all -------------*- C++ -*-===//
+
+#ifndef MEMOPT_TARGET_OUTPUT_H
+#define MEMOPT_TARGET_OUTPUT_H
+
+#include "llvm/Support/Error.h"
+
+namespace memopt::detail {
+
+/// Replaces the file at `path` only once all of `contents` is written. `-` is
+/// standard output.
+llvm::Error writeOutput(llvm::StringRef path, llvm::StringRef contents);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_TARGET_OUTPUT_H
