@@ -5,6 +5,7 @@ add_subdirectory(Conversion/MemToLLVM)
 add_subdirectory(Dialect/Coll)
 add_subdirectory(Dialect/Mem)
 add_subdirectory(Target)
+add_subdirectory(Target/Graphs)
 # This one links every library above.
 add_subdirectory(Pipelines)
 add_subdirectory(Driver)

@@ -14,7 +14,7 @@ for purpose in "$@"; do
     want_llvm clang-tools-22
     ;;
   check)
-    wanted+=(dpkg-dev tcl tcl-dev make gdb)
+    wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core)
     want_llvm libclang-rt-22-dev
     ;;
   bench) wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config) ;;

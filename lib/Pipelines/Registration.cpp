@@ -3,6 +3,7 @@
 #include "memopt/Pipelines/Registration.h"
 
 #include "Halves.h"
+#include "memopt/Target/Graphs.h"
 
 #include <mutex>
 
@@ -14,5 +15,6 @@ void memopt::registerAll(mlir::DialectRegistry &registry) {
   std::call_once(once, [] {
     detail::registerMemPassesAndPipelines();
     detail::registerCollPassesAndPipelines();
+    registerGraphPasses();
   });
 }
