@@ -153,6 +153,7 @@ static Type getRoleType(Role role, Type base, ArrayRef<int64_t> steps) {
   case Role::Keys:
     return SeqType::get(base.getContext(), getKeyType(part), "");
   case Role::Position:
+  case Role::Count:
     return builder.getIndexType();
   case Role::Cursor:
     return builder.getI64Type();
@@ -163,6 +164,8 @@ static Type getRoleType(Role role, Type base, ArrayRef<int64_t> steps) {
 }
 
 static std::string describe(const Extra &extra) {
+  if (extra.role == Role::Count)
+    return "the count";
   if (extra.keyword != ",")
     return ("'" + extra.keyword + "'").str();
   return extra.role == Role::Part ? "the value" : "the cursor";

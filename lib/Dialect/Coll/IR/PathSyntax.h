@@ -26,7 +26,7 @@ enum class Target {
 };
 
 /// Where an operand's or a result's type comes from.
-enum class Role { Base, Part, Key, Keys, Position, Cursor, Flag };
+enum class Role { Base, Part, Key, Keys, Position, Count, Cursor, Flag };
 
 /// An operand after the path.
 struct Extra {

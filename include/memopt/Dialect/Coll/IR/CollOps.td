@@ -287,7 +287,7 @@ def Coll_ClearOp : Coll_ChangeOp<"clear", "Collection", ""> {
 }
 
 def Coll_ReserveOp
-    : Coll_ChangeOp<"reserve", "Collection", "{\",\", Role::Position}"> {
+    : Coll_ChangeOp<"reserve", "Collection", "{\",\", Role::Count}"> {
   let summary = "Yields an equal value, with room for a number of elements";
   let description = [{
     An implementation may ignore it. The cursors and the order of an assoc may
