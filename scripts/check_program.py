@@ -1,13 +1,36 @@
 """Checks that a real program does its job as before after --mem-optimize, with fewer loads.
 
+It must also do so after a trip through the structured form, which must not be much larger.
+
 Usage: check_program.py BUILD FOLDER NAME LEAST_PERCENT_OF_LOADS_REMOVED
 """
 
+import re
+import subprocess
 import sys
 from pathlib import Path
 
 from programs import PROGRAMS, count_loads, in_parallel, run
-from same_behavior import DECODE, ENCODE, OPTIMIZE, PLAIN
+from same_behavior import DECODE, ENCODE, OPTIMIZE, PLAIN, STRUCTURIZE, THROUGH_SCF
+
+BRANCH = rb"^ +(?:llvm|mem|cf)\.(?:br|cond_br|switch|indirectbr|invoke_br) "
+
+
+def count_ops(module: Path, *passes: str) -> int:
+    command = ["mem-opt", str(module), *passes, "--print-op-stats=json", "-o", "/dev/null"]
+    printed = subprocess.run(command, capture_output=True, check=True).stderr
+    return sum(map(int, re.findall(rb'^ +"\S+" : (\d+)', printed, re.MULTILINE)))
+
+
+def check_structured_form(name: str, module: Path) -> None:
+    growth = count_ops(module, ENCODE, STRUCTURIZE) / count_ops(module, ENCODE)
+    print(f"structurizing multiplies the number of ops by {growth:.2f}")
+    if growth > 1.5:
+        sys.exit("that is too much")
+    if name == "bzip2":
+        assert re.search(BRANCH, run("mem-opt", module, ENCODE), re.MULTILINE)
+        if re.search(BRANCH, run("mem-opt", module, ENCODE, STRUCTURIZE), re.MULTILINE):
+            sys.exit("a branch is left")
 
 
 def main() -> None:
@@ -42,9 +65,12 @@ def main() -> None:
 
     expected = output_of("reference", [whole])
     apart = in_parallel(lambda file: transform(file, "apart", OPTIMIZE), files)
-    for name, modules in {"whole": [optimized], "apart": apart}.items():
+    structured = transform(whole, "structured", *THROUGH_SCF)
+    for name, modules in {"whole": [optimized], "apart": apart, "structured": [structured]}.items():
         if not expected or output_of(name, modules) != expected:
             sys.exit(f"{name}: the program's output changed")
+
+    check_structured_form(sys.argv[3], whole)
 
     removed = 100 - 100 * count_loads(optimized) / count_loads(whole)
     if removed < float(sys.argv[4]):

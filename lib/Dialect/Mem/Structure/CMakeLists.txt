@@ -4,6 +4,7 @@ memopt_library(MemOptMemStructure
   Destructurize.cpp
   Edges.cpp
   Exits.cpp
+  Narrowing.cpp
   NaturalLoops.cpp
   Passes.cpp
   Structurize.cpp

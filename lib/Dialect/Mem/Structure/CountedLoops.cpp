@@ -225,6 +225,25 @@ Value LoopRaiser::addOne(Value value) {
       constants.get(APInt(value.getType().getIntOrFloatBitWidth(), 1)));
 }
 
+static bool mayFold(Value value) {
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return !isa<LLVM::LLVMFuncOp>(argument.getOwner()->getParentOp());
+  Operation *op = value.getDefiningOp();
+  return !mem::isCall(op) && !isa<LLVM::AddOp, LLVM::SubOp, LLVM::MulOp,
+                                  LLVM::SMaxOp, LLVM::FreezeOp>(op);
+}
+
+/// `--canonicalize` erases a signed loop whose bounds are constants that differ
+/// by more than the largest signed number. Whether these may come to be such.
+static bool maySpanTooMuch(Value lower, Value upper) {
+  std::optional<APInt> low = getConstantInt(lower),
+                       high = getConstantInt(upper);
+  if (low && high)
+    return high->sgt(*low) && (*high - *low).isNegative();
+  return mayFold(lower) && mayFold(upper) && (!low || low->isNegative()) &&
+         (!high || high->isNonNegative());
+}
+
 scf::ForOp LoopRaiser::createFor(const Count &count, ValueRange initial) {
   Value lower = orient(count, count.first), upper = orient(count, count.limit);
   // The first round may leave the loop before poison in a bound can matter.
@@ -238,6 +257,10 @@ scf::ForOp LoopRaiser::createFor(const Count &count, ValueRange initial) {
     upper = LLVM::UMaxOp::create(builder, upper.getLoc(), upper, addOne(lower));
   else if (count.testsLast)
     upper = LLVM::SMaxOp::create(builder, upper.getLoc(), upper, addOne(lower));
+  if (!count.isUnsigned && maySpanTooMuch(lower, upper)) {
+    Value &hidden = getConstantInt(lower) ? lower : upper;
+    hidden = LLVM::FreezeOp::create(builder, hidden.getLoc(), hidden);
+  }
   auto counted = scf::ForOp::create(
       builder, loop.getLoc(), lower, upper, constants.get(count.step), initial,
       [](OpBuilder &, Location, Value, ValueRange) {}, count.isUnsigned);

@@ -88,6 +88,19 @@ NamedAttrList mem::detail::takeHints(Operation *op) {
   return hints;
 }
 
+Constants::Constants(LLVM::LLVMFuncOp function) : function(function) {
+  for (Operation &op : function.front()) {
+    if (isa<LLVM::ConstantOp>(op)) {
+      Value value = op.getResult(0);
+      if (std::optional<APInt> integer = getConstantInt(value))
+        integers.try_emplace(IntegerAttr::get(value.getType(), *integer),
+                             value);
+    } else if (!isa<EntryOp>(op) && !op.hasTrait<OpTrait::ConstantLike>()) {
+      break;
+    }
+  }
+}
+
 Value Constants::get(const APInt &value) {
   auto builder = OpBuilder::atBlockBegin(&function.front());
   IntegerAttr integer = builder.getIntegerAttr(

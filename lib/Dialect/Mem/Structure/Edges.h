@@ -44,7 +44,7 @@ mlir::NamedAttrList takeHints(mlir::Operation *op);
 /// Makes each constant once, at the start of a function.
 class Constants {
 public:
-  explicit Constants(mlir::LLVM::LLVMFuncOp function) : function(function) {}
+  explicit Constants(mlir::LLVM::LLVMFuncOp function);
 
   mlir::Value get(const llvm::APInt &value);
   mlir::Value getBool(bool value) { return get(llvm::APInt(1, value)); }

@@ -42,6 +42,9 @@ mlir::LogicalResult structurizeBranches(mlir::Region &region,
                                         HintsByHeader &hints,
                                         Constants &constants);
 
+/// Passes as few values through branches and do-while loops as it can.
+void narrowRegions(mlir::LLVM::LLVMFuncOp function);
+
 /// Makes an `scf.for` of each `scf.while` that counts. Tokens must be detached.
 void raiseCountedLoops(mlir::LLVM::LLVMFuncOp function, Constants &constants);
 

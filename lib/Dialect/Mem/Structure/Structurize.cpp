@@ -191,6 +191,7 @@ LogicalResult mem::structurize(LLVM::LLVMFuncOp function,
   Constants constants(function);
   if (failed(removeBranches(function, constants)))
     return failure();
+  narrowRegions(function);
   raiseCountedLoops(function, constants);
   keepEndlessLoops(function, constants);
   eraseEmptyElseRegions(function);

@@ -167,6 +167,7 @@ void Threader::thread(Block &block) {
 }
 
 void mem::detail::threadTokens(LLVM::LLVMFuncOp function, TokenMask returned) {
+  getEntry(function)->moveBefore(&function.front(), function.front().begin());
   Threader threader(function);
   threader.thread(function.front());
   auto exit = dyn_cast<LLVM::ReturnOp>(function.front().back());
