@@ -14,10 +14,10 @@ for purpose in "$@"; do
     want_llvm clang-tools-22
     ;;
   check)
-    wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core)
+    wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core valgrind)
     want_llvm libclang-rt-22-dev
     ;;
-  bench) wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config) ;;
+  bench) wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config valgrind) ;;
   lint) wanted+=(clang-format-22 clang-tidy-22 python3-venv git) ;;
   *)
     echo "setup.sh: unknown purpose '$purpose'" >&2

@@ -8,6 +8,7 @@
 
 #include "Arguments.h"
 
+#include "FlowGraph.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -65,6 +66,10 @@ bool mem::detail::removeRedundantArguments(LLVM::LLVMFuncOp function,
   function->walk([&](Region *region) {
     if (!region->empty() && !region->hasOneBlock())
       changed |= removeInRegion(*region, filter);
+  });
+  function.walk([&](Operation *op) {
+    if (op->getNumRegions() && isStructured(op))
+      changed |= removeRedundantRegionInputs(op, filter);
   });
   return changed;
 }

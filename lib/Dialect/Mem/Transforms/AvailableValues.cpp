@@ -2,11 +2,15 @@
 //
 // Idea: a load names the states that it reads. Follow them backwards, past
 // writers that cannot touch its bytes, to an op that stored or loaded the same
-// bytes in the same states. At the start of a block, go on in each predecessor,
-// with block arguments replaced by what the edge passes, in the tokens and in
-// the address. Anything else (a call that writes one of the states, a store
-// that may overlap, an address computed in the block) ends the search, and the
-// load stays.
+// bytes in the same states. At a copy of the bytes, go on with their source. At
+// the start of a node, go on in each predecessor, with its inputs replaced by
+// what the edge passes, in the tokens and in the address. Anything else (a call
+// that writes one of the states, a store that may overlap, an address computed
+// in the node) ends the search.
+//
+// If that happens behind just one edge into the merge before the load, a load
+// on that edge fills the gap. It cannot trap, since the first load was sure to
+// follow, and no path runs more loads than before.
 //
 // Invariant: the loaded bytes are the same in every state visited, and the
 // address is made of values that are defined at the place visited. So comparing
@@ -18,8 +22,8 @@
 
 #include "AvailableValues.h"
 
+#include "Accesses.h"
 #include "ConstantLoads.h"
-#include "memopt/Dialect/Mem/IR/Tokens.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -27,21 +31,11 @@ using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
 static constexpr unsigned kBudget = 4000;
+/// Each address that one node is asked for takes a register there.
+static constexpr unsigned kAddressesPerNode = 3;
 
 namespace {
-
-/// What is sought, in the terms of one place in the function.
-struct Query {
-  Access access;
-  SmallVector<Value, 2> tokens;
-
-  bool operator==(const Query &other) const {
-    return access.address == other.access.address && tokens == other.tokens;
-  }
-};
-
 enum class Outcome { Found, Passed, Blocked };
-
 } // namespace
 
 /// Whether the two lists name the same state of each partition that both have.
@@ -70,109 +64,114 @@ class AvailableValues::Search {
 public:
   Search(const AvailableValues &known, LoadOp load)
       : known(known), queries(known.queries), load(load) {}
-  std::optional<Availability> run(Query query);
+
+  /// Finds the value on every path.
+  bool runFully(Node *node, const Access &access);
+  /// After `runFully` has failed, finds it on all but one edge.
+  bool runWithGap();
+
+  Availability result;
+  Operation *obstacle = nullptr;
 
 private:
-  Outcome examineWrite(Operation *writer, const Access &written,
-                       const Access &sought, Source &source) const;
-  Outcome examine(Operation *writer, const Access &sought,
-                  Source &source) const;
-  Outcome scan(Block *block, Operation *end, Query &query, Source &source);
-  bool translate(Query &query, BlockOperand &edge) const;
+  Outcome examineCopy(TokenOpInterface copy, Query &query,
+                      const Source &source) const;
+  Outcome examine(TokenOpInterface writer, Query &query, Source &source) const;
+  Outcome scan(Node *node, Operation *end, Query &query, Source &source);
+  bool translate(Query &query, Edge edge) const;
+  std::optional<Source> enter(Node *node, const Query &query);
+  std::optional<Source> follow(Edge edge, Query query);
+  bool expandFrom(size_t first);
+  void truncate(size_t size);
 
   const AvailableValues &known;
   const AliasQueries &queries;
   mutable LoadOp load;
+  DenseMap<Node *, SmallVector<unsigned, 1>> mergesAt;
+  /// A value that must outlive a call is not worth a new load.
+  bool stopsAtCalls = false;
   unsigned steps = 0;
 };
 
-Outcome AvailableValues::Search::examineWrite(Operation *writer,
-                                              const Access &written,
-                                              const Access &sought,
-                                              Source &source) const {
-  if (std::optional<uint64_t> offset = queries.findWithin(written, sought)) {
-    source = {writer, *offset};
-    if (auto store = dyn_cast<StoreOp>(writer))
-      return canConvert(store.getValue().getType(), load.getType(),
-                        queries.getLayout().isKnownLittleEndian())
-                 ? Outcome::Found
-                 : Outcome::Blocked;
-    auto fill = dyn_cast<MemsetOp>(writer);
-    std::optional<APInt> byte =
-        fill ? getConstantInt(fill.getVal()) : std::nullopt;
-    return byte && canBuildFromBits(load.getType(), *byte) ? Outcome::Found
-                                                           : Outcome::Blocked;
-  }
-  return queries.areDisjoint(written, sought) ||
-                 (known.scopesAreFixed &&
-                  AliasQueries::areDisjointByScopes(written, sought))
-             ? Outcome::Passed
-             : Outcome::Blocked;
+Outcome AvailableValues::Search::examineCopy(TokenOpInterface copy,
+                                             Query &query,
+                                             const Source &source) const {
+  Access from = getCopiedPart(copy, source.offset, *query.access.size, queries);
+  if (isConstantData(load, from, queries))
+    return Outcome::Found;
+  query = {std::move(from), SmallVector<Value, 2>(copy.getAllTokens()), true};
+  return Outcome::Passed;
 }
 
-Outcome AvailableValues::Search::examine(Operation *writer,
-                                         const Access &sought,
+Outcome AvailableValues::Search::examine(TokenOpInterface writer, Query &query,
                                          Source &source) const {
-  if (std::optional<Access> written = queries.getWrite(writer))
-    return examineWrite(writer, *written, sought, source);
-
-  // An allocation leaves every older object as it is.
-  if (isa<AllocaOp, AllocOp, LifetimeStartOp>(writer)) {
-    Value object = isa<LifetimeStartOp>(writer) ? writer->getOperand(0)
-                                                : writer->getResult(0);
-    if (object == sought.address.base) {
-      source = {writer};
-      return isPlainScalar(load.getType()) ? Outcome::Found : Outcome::Blocked;
-    }
-    return isa<AllocOp>(writer) && queries.mayTouchErrno(sought)
-               ? Outcome::Blocked
-               : Outcome::Passed;
+  const Access &sought = query.access;
+  auto foundIf = [](bool condition) {
+    return condition ? Outcome::Found : Outcome::Blocked;
+  };
+  std::optional<Access> written = queries.getWrite(writer);
+  if (!written) {
+    if (leavesAlone(writer, sought, queries))
+      return Outcome::Passed;
+    source = {writer};
+    bool starts = isa<LifetimeStartOp>(writer) ||
+                  (isa<AllocaOp, AllocOp>(writer) &&
+                   writer->getResult(0) == sought.address.base);
+    return foundIf(starts && isPlainScalar(load.getType()));
   }
-  // A use after the end of an object is undefined, but a sanitizer looks for
-  // it.
-  if (isa<LifetimeEndOp>(writer))
-    return writer->getOperand(0) == sought.address.base ? Outcome::Blocked
-                                                        : Outcome::Passed;
-  if (isa<FreeOp>(writer) && !queries.mayTouchErrno(sought) &&
-      (sought.address.global || AliasQueries::isOnOwnStack(sought.address) ||
-       queries.areInDistinctObjects(queries.decompose(writer->getOperand(0)),
-                                    sought.address)))
-    return Outcome::Passed;
-  return Outcome::Blocked;
+
+  std::optional<uint64_t> offset = queries.findWithin(*written, sought);
+  if (!offset)
+    return areDisjoint(*written, sought, queries, known.scopesAreFixed)
+               ? Outcome::Passed
+               : Outcome::Blocked;
+  source = {writer, *offset};
+  if (auto store = dyn_cast<StoreOp>(*writer))
+    return foundIf(canConvert(store.getValue().getType(), load.getType(),
+                              queries.getLayout().isKnownLittleEndian()));
+  if (auto fill = dyn_cast<MemsetOp>(*writer)) {
+    std::optional<APInt> byte = getConstantInt(fill.getVal());
+    return foundIf(byte && canBuildFromBits(load.getType(), *byte));
+  }
+  return examineCopy(writer, query, source);
 }
 
-/// Goes backwards through `block`, from `end` or else from its last op.
-Outcome AvailableValues::Search::scan(Block *block, Operation *end,
-                                      Query &query, Source &source) {
-  LoadOp earlier;
-  auto found = known.loads.find({block, hash_value(query.access.address)});
-  if (found != known.loads.end() &&
-      found->second.second == query.access.address) {
-    earlier = found->second.first;
-    if (earlier == load || (end && !earlier->isBeforeInBlock(end)) ||
-        !canConvert(earlier.getType(), load.getType(), /*mayTakePart=*/false))
-      earlier = nullptr;
-  }
+/// Goes backwards through `node`, from `end` or else from its last op.
+Outcome AvailableValues::Search::scan(Node *node, Operation *end, Query &query,
+                                      Source &source) {
+  auto findEarlier = [&](Operation *end) -> LoadOp {
+    auto found = known.loads.find({node, hash_value(query.access.address)});
+    if (found == known.loads.end() ||
+        found->second.second != query.access.address)
+      return {};
+    LoadOp other = found->second.first;
+    bool fits = other != load && (!end || other->isBeforeInBlock(end)) &&
+                canConvert(other.getType(), load.getType(), false);
+    return fits ? other : LoadOp();
+  };
 
-  while (++steps < kBudget) {
+  for (LoadOp earlier = findEarlier(end); ++steps < kBudget;) {
     if (earlier && agree(earlier.getTokens(), query.tokens)) {
       source = {earlier};
       return Outcome::Found;
     }
     Operation *last = nullptr;
-    for (Value token : query.tokens) {
-      Operation *op = token.getDefiningOp();
-      if (op && op->getBlock() == block && (!last || last->isBeforeInBlock(op)))
-        last = op;
-    }
+    for (Value token : query.tokens)
+      if (node->computes(token) &&
+          (!last || last->isBeforeInBlock(token.getDefiningOp())))
+        last = token.getDefiningOp();
     if (!last)
       return Outcome::Passed;
     auto writer = dyn_cast<TokenOpInterface>(last);
-    if (!writer || !agree(writer.getProducedTokens(), query.tokens))
-      return Outcome::Blocked;
-    if (Outcome outcome = examine(writer, query.access, source);
-        outcome != Outcome::Passed)
+    Outcome outcome = writer && agree(writer.getProducedTokens(), query.tokens)
+                          ? examine(writer, query, source)
+                          : Outcome::Blocked;
+    if (outcome == Outcome::Blocked && writer)
+      obstacle = last;
+    if (outcome != Outcome::Passed)
       return outcome;
+    if (query.isCopied && isa<MemcpyOp, MemmoveOp>(last))
+      earlier = findEarlier(last);
     for (Value &token : query.tokens)
       if (token.getDefiningOp() == last)
         token = writer.getTokenBefore(token);
@@ -181,14 +180,13 @@ Outcome AvailableValues::Search::scan(Block *block, Operation *end,
 }
 
 /// Restates `query` for the other end of `edge`.
-bool AvailableValues::Search::translate(Query &query,
-                                        BlockOperand &edge) const {
+bool AvailableValues::Search::translate(Query &query, Edge edge) const {
   bool isKnown = true, changed = false;
   auto cross = [&](Value value) -> Value {
-    if (value.getParentBlock() != edge.get())
+    bool isInput = edge.to->isInput(value);
+    if (!isInput && !edge.to->computes(value))
       return value;
-    auto argument = dyn_cast<BlockArgument>(value);
-    Value passed = argument ? getIncomingValue(edge, argument) : Value();
+    Value passed = isInput ? edge.getPassed(value) : Value();
     isKnown &= passed != nullptr;
     changed = true;
     return passed ? passed : value;
@@ -201,69 +199,132 @@ bool AvailableValues::Search::translate(Query &query,
   return isKnown;
 }
 
-std::optional<Availability> AvailableValues::Search::run(Query query) {
-  Availability result;
-  Outcome outcome = scan(load->getBlock(), load, query, result.local);
-  if (outcome != Outcome::Passed)
-    return outcome == Outcome::Found ? std::optional(result) : std::nullopt;
-
-  result.local = {};
-  result.entered = {load->getBlock()};
-  DenseMap<Block *, Query> atStart{{load->getBlock(), query}}, atEnd;
-  for (size_t next = 0; next < result.entered.size(); ++next) {
-    Block *block = result.entered[next];
-    if (!hasEditableArguments(block))
-      return std::nullopt;
-    for (BlockOperand &edge : block->getUses()) {
-      Block *from = edge.getOwner()->getBlock();
-      if (!known.dominance.isReachableFromEntry(from))
-        continue;
-      query = atStart.at(block);
-      if (!translate(query, edge))
-        return std::nullopt;
-      // A block can supply one value, so it must always be asked the same.
-      auto [asked, isNew] = atEnd.try_emplace(from, query);
-      if (asked->second != query)
-        return std::nullopt;
-      if (!isNew)
-        continue;
-
-      Source source;
-      outcome = scan(from, nullptr, query, source);
-      if (outcome == Outcome::Blocked)
-        return std::nullopt;
-      result.atEnd[from] = outcome == Outcome::Found ? source : Source();
-      if (outcome == Outcome::Found)
-        continue;
-      std::tie(asked, isNew) = atStart.try_emplace(from, query);
-      if (asked->second != query)
-        return std::nullopt;
-      if (isNew)
-        result.entered.push_back(from);
-    }
-  }
-  return result;
+/// The merge that answers `query` at the start of `node`.
+std::optional<Source> AvailableValues::Search::enter(Node *node,
+                                                     const Query &query) {
+  SmallVector<unsigned, 1> &indices = mergesAt[node];
+  for (unsigned index : indices)
+    if (result.merges[index].query == query)
+      return Source{nullptr, index};
+  if (indices.size() == kAddressesPerNode || !node->canMerge())
+    return std::nullopt;
+  indices.push_back(result.merges.size());
+  result.merges.push_back({node, query, {}});
+  return Source{nullptr, indices.back()};
 }
 
-AvailableValues::AvailableValues(LLVM::LLVMFuncOp function,
-                                 const AliasQueries &queries,
-                                 DominanceInfo &dominance)
-    : queries(queries), dominance(dominance) {
-  // A search that goes round a loop meets loads that come later.
-  function.walk([&](Operation *op) {
-    if (auto load = dyn_cast<LoadOp>(op))
-      note(load, queries.decompose(load.getAddr()));
-    if (isa<LLVM::NoAliasScopeDeclOp>(op))
-      scopesAreFixed &= op->getBlock() == &function.front();
+std::optional<Source> AvailableValues::Search::follow(Edge edge, Query query) {
+  if (!translate(query, edge))
+    return std::nullopt;
+  Source source;
+  Outcome outcome = scan(edge.from, nullptr, query, source);
+  if (outcome == Outcome::Blocked)
+    return std::nullopt;
+  Operation *call =
+      stopsAtCalls ? known.calls.lookup(edge.from).second : nullptr;
+  if (call && (outcome == Outcome::Passed || source.op->isBeforeInBlock(call)))
+    return std::nullopt;
+  return outcome == Outcome::Found ? source : enter(edge.from, query);
+}
+
+bool AvailableValues::Search::expandFrom(size_t first) {
+  for (size_t next = first; next < result.merges.size(); ++next)
+    for (Edge edge : result.merges[next].node->incoming) {
+      std::optional<Source> source = follow(edge, result.merges[next].query);
+      if (!source)
+        return false;
+      result.merges[next].incoming.push_back(*source);
+    }
+  return true;
+}
+
+void AvailableValues::Search::truncate(size_t size) {
+  while (result.merges.size() > size)
+    mergesAt[result.merges.pop_back_val().node].pop_back();
+}
+
+bool AvailableValues::Search::runFully(Node *node, const Access &access) {
+  Query query{access, SmallVector<Value, 2>(load.getTokens())};
+  Outcome outcome = scan(node, load, query, result.source);
+  if (outcome != Outcome::Passed)
+    return outcome == Outcome::Found;
+  result.source = {};
+  return enter(node, query) && expandFrom(0);
+}
+
+bool AvailableValues::Search::runWithGap() {
+  if (result.merges.empty())
+    return false;
+  Operation *call = known.calls.lookup(result.merges[0].node).first;
+  if (call && call->isBeforeInBlock(load))
+    return false;
+  // Go up to the first real merge, as long as the load is sure to follow.
+  unsigned last = 0;
+  for (Node *node; (node = result.merges[last].node)->incoming.size() == 1;) {
+    Node *before = node->incoming[0].from;
+    if (++last == result.merges.size() || before->outgoing.size() != 1 ||
+        known.calls.contains(before))
+      return false;
+  }
+  truncate(last + 1);
+  const Query query = result.merges[last].query;
+  if (query.isCopied)
+    return false;
+
+  stopsAtCalls = true;
+  result.merges[last].incoming.clear();
+  for (auto [position, edge] :
+       llvm::enumerate(result.merges[last].node->incoming)) {
+    size_t size = result.merges.size();
+    std::optional<Source> source = follow(edge, query);
+    if (!source || !expandFrom(size)) {
+      truncate(size);
+      // Moving a load to the end of the iteration before gains nothing.
+      if (result.gap || edge.goesBack() || !FlowGraph::canInsertOn(edge))
+        return false;
+      result.gap = {last, unsigned(position), query};
+      if (!translate(result.gap->query, edge))
+        return false;
+    }
+    result.merges[last].incoming.push_back(
+        result.gap && result.gap->position == position ? Source() : *source);
+  }
+  // With no other source the load is invariant, and is left to hoisting.
+  return llvm::any_of(result.merges, [](const Availability::Merge &merge) {
+    return llvm::any_of(merge.incoming, [](Source each) { return each.op; });
   });
 }
 
-void AvailableValues::note(LoadOp load, const Address &address) {
-  loads[{load->getBlock(), hash_value(address)}] = {load, address};
+AvailableValues::AvailableValues(const FlowGraph &graph,
+                                 const AliasQueries &queries)
+    : queries(queries) {
+  for (Node *node : graph.getNodes())
+    for (Operation &op : node->getOps()) {
+      // A search that goes round a loop meets loads that come later.
+      if (auto load = dyn_cast<LoadOp>(op))
+        note(load, node, queries.decompose(load.getAddr()));
+      else if (isa<LLVM::NoAliasScopeDeclOp>(op))
+        scopesAreFixed &= op.getBlock() == &graph.getFunction().front();
+      else if (isCallOrBarrier(&op))
+        calls.try_emplace(node, &op, &op).first->second.second = &op;
+    }
+  scopesAreFixed &= graph.isComplete();
 }
 
-std::optional<Availability> AvailableValues::find(LoadOp load,
+void AvailableValues::note(LoadOp load, Node *node, const Address &address) {
+  loads[{node, hash_value(address)}] = {load, address};
+}
+
+std::optional<Availability> AvailableValues::find(LoadOp load, Node *node,
                                                   const Access &access) const {
-  return Search(*this, load)
-      .run({access, SmallVector<Value, 2>(load.getTokens())});
+  Search search(*this, load);
+  if (search.runFully(node, access) || search.runWithGap())
+    return std::move(search.result);
+  return std::nullopt;
+}
+
+Operation *AvailableValues::findObstacle(LoadOp load, Node *node) const {
+  Search search(*this, load);
+  search.runFully(node, *queries.getRead(load));
+  return search.obstacle;
 }

@@ -3,50 +3,77 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_AVAILABLEVALUES_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_AVAILABLEVALUES_H
 
+#include "FlowGraph.h"
 #include "memopt/Analysis/AliasQueries.h"
-#include "mlir/IR/Dominance.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace memopt::mem::detail {
 
-/// An op just after which the bytes of a load are known: a store, a load, a
-/// `memset`, or the start of an object's life.
+/// What is sought, in the terms of one place in the function.
+struct Query {
+  Access access;
+  llvm::SmallVector<mlir::Value, 2> tokens;
+  /// It asks for the source of a copy, not for the load's own address.
+  bool isCopied = false;
+
+  bool operator==(const Query &other) const {
+    return access.address == other.access.address && tokens == other.tokens &&
+           isCopied == other.isCopied;
+  }
+};
+
+/// Where a value comes from.
 struct Source {
+  /// An op just after which the bytes are known: a store, a load, a `memset`, a
+  /// copy of a constant, or the start of an object's life.
   mlir::Operation *op = nullptr;
-  /// Of the loaded bytes within the stored value.
+  /// Of the loaded bytes within the written ones. If there is no op, the index
+  /// of a merge.
   uint64_t offset = 0;
 };
 
 /// Where the value of a load comes from, on every path to it.
 struct Availability {
-  /// Set if the load's own block has the value. The maps are then empty.
-  Source local;
-  /// The blocks at whose start the value is needed. The load's own is first.
-  llvm::SmallVector<mlir::Block *> entered;
-  /// For each predecessor of those: its source, or none if the value passes
-  /// through the block, which is then in `entered`.
-  llvm::DenseMap<mlir::Block *, Source> atEnd;
+  struct Merge {
+    Node *node;
+    Query query;
+    /// For each edge into the node.
+    llvm::SmallVector<Source, 2> incoming;
+  };
+  /// The one edge that needs a new load.
+  struct Gap {
+    unsigned merge, position;
+    Query query;
+  };
+
+  Source source;
+  llvm::SmallVector<Merge, 0> merges;
+  std::optional<Gap> gap;
 };
 
 class AvailableValues {
 public:
-  AvailableValues(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries,
-                  mlir::DominanceInfo &dominance);
+  AvailableValues(const FlowGraph &graph, const AliasQueries &queries);
 
-  /// Makes `load` the known load of its address in its block.
-  void note(LoadOp load, const Address &address);
+  /// Makes `load` the known load of its address in its node.
+  void note(LoadOp load, Node *node, const Address &address);
 
   /// Changes nothing.
-  std::optional<Availability> find(LoadOp load, const Access &access) const;
+  std::optional<Availability> find(LoadOp load, Node *node,
+                                   const Access &access) const;
+  /// The op that ends a search which fails, or null if that gets to a place
+  /// before which the address is not known.
+  mlir::Operation *findObstacle(LoadOp load, Node *node) const;
+
+  /// Whether no scope is declared anew after the first block.
+  bool areScopesFixed() const { return scopesAreFixed; }
 
 private:
   class Search;
 
   const AliasQueries &queries;
-  mlir::DominanceInfo &dominance;
-  llvm::DenseMap<std::pair<mlir::Block *, size_t>, std::pair<LoadOp, Address>>
-      loads;
-  /// No scope is declared anew after the first block.
+  llvm::DenseMap<std::pair<Node *, size_t>, std::pair<LoadOp, Address>> loads;
+  /// The first and the last op of a node for which `isCallOrBarrier` holds.
+  llvm::DenseMap<Node *, std::pair<mlir::Operation *, mlir::Operation *>> calls;
   bool scopesAreFixed = true;
 };
 

@@ -1,11 +1,24 @@
 memopt_library(MemOptMemTransforms
+  Accesses.cpp
   Arguments.cpp
   AvailableValues.cpp
   ConstantLoads.cpp
   DeadAllocations.cpp
   DeadLoads.cpp
   DeadStores.cpp
+  FlowGraph.cpp
   ForwardLoads.cpp
+  HoistLoads.cpp
+  LoopEffects.cpp
+  LoopGuards.cpp
+  Loops.cpp
+  Merges.cpp
   Passes.cpp
+  PlanPromotions.cpp
   PrintAnalyses.cpp
+  PromoteLocations.cpp
+  RegionInputs.cpp
+  Remarks.cpp
+  Speculation.cpp
+  TokenOrder.cpp
   LINK MemOptAnalysis)

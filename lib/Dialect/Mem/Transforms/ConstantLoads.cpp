@@ -38,9 +38,10 @@ namespace {
 
 class InitializerReader {
 public:
-  InitializerReader(mem::LoadOp load, uint64_t size, const Layout &layout)
-      : builder(load), loc(load.getLoc()), wanted(load.getType()), size(size),
-        layout(layout) {}
+  InitializerReader(OpBuilder &builder, Location loc, Type wanted,
+                    uint64_t size, const Layout &layout)
+      : builder(builder), loc(loc), wanted(wanted), size(size), layout(layout) {
+  }
 
   Value read(Value value, uint64_t offset);
   Value read(Attribute value, Type type, uint64_t offset);
@@ -51,7 +52,7 @@ private:
   /// becomes the offset in that member.
   std::optional<uint64_t> enterMember(Type type, uint64_t &offset) const;
 
-  OpBuilder builder;
+  OpBuilder &builder;
   Location loc;
   Type wanted;
   uint64_t size;
@@ -140,12 +141,12 @@ Value InitializerReader::read(Value value, uint64_t offset) {
   return {};
 }
 
-Value constants::foldConstantLoad(LoadOp load, const Access &access,
-                                  const AliasQueries &queries) {
+Value constants::buildInitialValue(OpBuilder &builder, Location loc, Type type,
+                                   const Access &access,
+                                   const AliasQueries &queries) {
   const Address &address = access.address;
   auto global = cast_if_present<LLVM::GlobalOp>(address.global);
-  if (!global || !address.terms.empty() || !isPlainScalar(load.getType()) ||
-      !(global.getConstant() || load.getTokens().empty()) ||
+  if (!global || !address.terms.empty() || !isPlainScalar(type) ||
       !queries.hasFinalInitializer(global))
     return {};
   const TypeLayout *whole = queries.getLayout().get(global.getType());
@@ -153,9 +154,34 @@ Value constants::foldConstantLoad(LoadOp load, const Access &access,
       address.offset + *access.size > whole->storeSize)
     return {};
 
-  InitializerReader reader(load, *access.size, queries.getLayout());
+  InitializerReader reader(builder, loc, type, *access.size,
+                           queries.getLayout());
   if (Attribute value = global.getValueOrNull())
     return reader.read(value, global.getType(), address.offset);
   return reader.read(global.getInitializerBlock()->back().getOperand(0),
                      address.offset);
+}
+
+static bool isInConstant(const Access &access) {
+  auto global = cast_if_present<LLVM::GlobalOp>(access.address.global);
+  return global && global.getConstant();
+}
+
+Value constants::foldConstantLoad(LoadOp load, const Access &access,
+                                  const AliasQueries &queries) {
+  if (!isInConstant(access) && !load.getTokens().empty())
+    return {};
+  OpBuilder builder(load);
+  return buildInitialValue(builder, load.getLoc(), load.getType(), access,
+                           queries);
+}
+
+bool constants::isConstantData(LoadOp load, const Access &access,
+                               const AliasQueries &queries) {
+  Block scratch;
+  OpBuilder builder(load.getContext());
+  builder.setInsertionPointToEnd(&scratch);
+  return isInConstant(access) &&
+         buildInitialValue(builder, load.getLoc(), load.getType(), access,
+                           queries);
 }

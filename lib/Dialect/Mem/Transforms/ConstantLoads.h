@@ -12,6 +12,17 @@ namespace memopt::mem::detail {
 mlir::Value foldConstantLoad(LoadOp load, const Access &access,
                              const AliasQueries &queries);
 
+/// Builds what `access` finds in a global when the program starts, as a `type`.
+/// Returns null if that is not known.
+mlir::Value buildInitialValue(mlir::OpBuilder &builder, mlir::Location loc,
+                              mlir::Type type, const Access &access,
+                              const AliasQueries &queries);
+
+/// Whether `access` lies in a constant, and `buildInitialValue` can give it the
+/// type of `load`.
+bool isConstantData(LoadOp load, const Access &access,
+                    const AliasQueries &queries);
+
 /// Whether a value of `type` is a number or pointer with no padding bits, so
 /// that its bytes and its value say the same.
 bool isPlainScalar(mlir::Type type);

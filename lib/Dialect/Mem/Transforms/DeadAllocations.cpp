@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Remarks.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "mlir/IR/PatternMatch.h"
@@ -13,6 +14,9 @@
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem;
+
+static constexpr mem::detail::Reporter kReporter{
+    "mem-eliminate-dead-allocations"};
 
 static bool isSureToSucceed(Operation *allocation) {
   auto call = dyn_cast<AllocOp>(allocation);
@@ -66,6 +70,10 @@ static bool eraseIfDead(TokenOpInterface allocation, RewriterBase &rewriter) {
   llvm::SetVector<Operation *> users;
   if (!collectUsers(allocation, users))
     return false;
+  kReporter.passed(allocation, "Unread", [&] {
+    return mem::detail::describeKind(allocation) +
+           " removed: the object is only written";
+  });
   rewriter.setInsertionPoint(allocation);
   Type pointerType = allocation->getResult(0).getType();
   Value poison =

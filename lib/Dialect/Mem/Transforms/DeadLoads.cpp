@@ -6,11 +6,18 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Arguments.h"
+#include "FlowGraph.h"
+#include "Remarks.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
+using namespace memopt::mem::detail;
+
+static constexpr Reporter kReporter{"mem-eliminate-dead-loads"};
 
 static bool isDebugUse(Operation *op) {
   return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op);
@@ -31,21 +38,33 @@ static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
   };
   DenseMap<Value, SmallVector<Value, 2>> incoming;
   function.getBody().walk([&](Block *block) {
-    if (block->getNumArguments() && !mem::hasEditableArguments(block))
+    bool startsRegion =
+        block->isEntryBlock() && isStructured(block->getParentOp());
+    if (block->getNumArguments() && !startsRegion &&
+        !mem::hasEditableArguments(block))
       need(block->getArguments());
+    if (auto loop = dyn_cast<scf::ForOp>(block->getParentOp()))
+      need(loop.getInductionVar());
     for (Operation &op : *block)
       if (!isErasable(&op) && !isDebugUse(&op))
         for (OpOperand &use : op.getOpOperands()) {
-          if (BlockArgument argument = mem::getReceivingArgument(use))
+          if (BlockArgument argument = mem::getReceivingArgument(use)) {
             incoming[argument].push_back(use.get());
-          else
+            continue;
+          }
+          SmallVector<Value, 2> receivers = getRegionReceivers(use);
+          if (receivers.empty())
             need(use.get());
+          // Those that share an operand stay or go together.
+          for (Value receiver : receivers)
+            incoming[receiver].append(
+                {use.get(), receivers.front(), receivers.back()});
         }
   });
   while (!worklist.empty()) {
     Value value = worklist.pop_back_val();
     Operation *op = value.getDefiningOp();
-    if (!op)
+    if (!op || op->getNumRegions())
       need(incoming.lookup(value));
     else if (isErasable(op))
       need(op->getOperands());
@@ -76,15 +95,28 @@ void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
       dead.push_back(op);
   });
   for (Operation *op : dead) {
+    if (isa<TokenOpInterface>(op))
+      kReporter.passed(op, "Unused", [&] {
+        return describeKind(op) + " removed: nothing uses it";
+      });
     llvm::for_each(op->getResults(), dropDebugUses);
     op->dropAllReferences();
   }
+  SmallVector<Operation *> structured;
   function->walk([&](Region *region) {
+    Operation *owner = region->getParentOp();
+    if (region->getRegionNumber() == 0 && isStructured(owner))
+      structured.push_back(owner);
     for (Block &block : *region)
       llvm::for_each(llvm::make_filter_range(block.getArguments(), isDead),
                      dropDebugUses);
-    eraseBlockArguments(*region, isDead);
   });
+  for (Operation *op : structured)
+    llvm::for_each(llvm::make_filter_range(op->getResults(), isDead),
+                   dropDebugUses);
+  for (Operation *op : structured)
+    eraseRegionInputs(op, isDead);
+  function->walk([&](Region *region) { eraseBlockArguments(*region, isDead); });
   for (Operation *op : dead)
     op->erase();
 }

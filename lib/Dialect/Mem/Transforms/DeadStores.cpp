@@ -1,10 +1,10 @@
 //===- DeadStores.cpp - Erase writes that nothing can read ----------------===//
 //
-// Idea: follow each token that a write produces forwards, through writers and
-// block arguments. A path ends well at an op that overwrites or frees all of
-// the bytes, or where the token has no more uses. The write stays if any path
-// meets an op that may read them. Exits and calls that may unwind or
-// synchronize are such ops, because the encoding gave them the token.
+// Idea: follow each token that a write produces forwards, through writers,
+// block arguments and regions. A path ends well at an op that overwrites or
+// frees all of the bytes, or where the token has no more uses. The write stays
+// if any path meets an op that may read them. Exits and calls that may unwind
+// or synchronize are such ops, because the encoding gave them the token.
 //
 // Invariant: on a path that is `exact`, each value in the address still means
 // what it meant at the write. A value can only be defined anew after the token
@@ -14,6 +14,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Arguments.h"
+#include "Remarks.h"
 #include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
@@ -24,8 +26,10 @@
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem;
+using namespace memopt::mem::detail;
 
 static constexpr unsigned kBudget = 500;
+static constexpr Reporter kReporter{"mem-eliminate-dead-stores"};
 
 namespace {
 
@@ -73,6 +77,11 @@ bool DeadWriteSearch::destroys(Operation *op) const {
 }
 
 bool DeadWriteSearch::staysExact(Block *entered) const {
+  if (entered->isEntryBlock())
+    return llvm::none_of(written.address.getValues(), [&](Value value) {
+      return entered->getParentOp()->isAncestor(
+          value.getParentBlock()->getParentOp());
+    });
   return llvm::all_of(written.address.getValues(), [&](Value value) {
     return dominance.properlyDominates(value.getParentBlock(), entered);
   });
@@ -92,6 +101,13 @@ bool DeadWriteSearch::isDead(ValueRange tokens) {
         reached.insert({argument, exact && staysExact(argument.getOwner())});
         continue;
       }
+      SmallVector<Value, 2> receivers = getRegionReceivers(use);
+      for (Value receiver : receivers)
+        reached.insert(
+            {receiver, exact && (isa<OpResult>(receiver) ||
+                                 staysExact(receiver.getParentBlock()))});
+      if (!receivers.empty())
+        continue;
       auto user = dyn_cast<TokenOpInterface>(use.getOwner());
       if (!user || mayRead(user, token, exact))
         return false;
@@ -113,7 +129,11 @@ void mem::eliminateDeadStores(LLVM::LLVMFuncOp function,
         std::optional<Access> written = queries.getWrite(op);
         if (written && dominance.isReachableFromEntry(op->getBlock()) &&
             DeadWriteSearch(*written, queries, dominance)
-                .isDead(op.getProducedTokens()))
+                .isDead(op.getProducedTokens())) {
+          kReporter.passed(op, "Unread", [&] {
+            return describeKind(op) + " removed: nothing reads what it writes";
+          });
           replaceTokenOp(rewriter, op);
+        }
       });
 }

@@ -1,8 +1,9 @@
 //===- ForwardLoads.cpp - Replace loads with values that are known --------===//
 //
-// Idea: go down the dominator tree. Merge each op without effects with an equal
-// one above it, so that equal addresses are made of the same values. Ask
-// `AvailableValues` about each load, and build the value that it describes.
+// Idea: go through the function in reverse post-order. Merge each op without
+// effects with an equal one above it, so that equal addresses are made of the
+// same values. Ask `AvailableValues` about each load, and build the value that
+// it describes.
 //
 // Each replacement is right on its own, so their order does not matter.
 // Replaced loads stay until the end of a round, as shortcuts for later
@@ -10,14 +11,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Accesses.h"
 #include "Arguments.h"
 #include "AvailableValues.h"
 #include "ConstantLoads.h"
+#include "Merges.h"
+#include "Remarks.h"
+#include "Steps.h"
 #include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
-#include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
-#include "mlir/IR/RegionGraphTraits.h"
-#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -27,34 +29,34 @@ using memopt::detail::kValueFactsAttr;
 
 /// A later round finds what merging the ends of loops has made equal.
 static constexpr unsigned kRounds = 3;
+/// An op is compared with at most this many equal ones.
+static constexpr unsigned kCandidates = 8;
+static constexpr Reporter kReporter{"mem-forward-loads"};
 
 namespace {
 
 class Forwarder {
 public:
-  Forwarder(LLVM::LLVMFuncOp function, const AliasQueries &queries,
-            DominanceInfo &dominance)
-      : queries(queries), dominance(dominance),
-        available(function, queries, dominance) {}
+  Forwarder(LLVM::LLVMFuncOp function, const AliasQueries &queries)
+      : queries(queries), graph(function), available(graph, queries) {}
 
   /// Returns whether an op went.
-  bool run(Region &body);
+  bool run();
 
 private:
-  void visitRegion(Region &region);
-  void visitBlock(Block &block);
-  void visitLoad(LoadOp load);
-  void mergeWithEqual(Operation *op);
+  void visitLoad(LoadOp load, Node *node);
+  void mergeWithEqual(Operation *op, Node *node);
   void replace(Operation *op, ValueRange values);
   Value getLatest(Value value) const;
   void keepCommonFacts(Operation *source, LoadOp load);
   Value build(const Source &source, LoadOp load);
+  void fillGap(Availability &availability, LoadOp load);
   Value build(const Availability &availability, LoadOp load);
 
   const AliasQueries &queries;
-  DominanceInfo &dominance;
+  FlowGraph graph;
   AvailableValues available;
-  DenseMap<size_t, Operation *> byHash;
+  DenseMap<size_t, SmallVector<std::pair<Operation *, Node *>, 1>> byHash;
   DenseMap<Value, Value> replacements;
   SmallVector<Operation *> replaced;
   /// For each replaced load, the loads that its value now comes from.
@@ -73,7 +75,7 @@ void Forwarder::replace(Operation *op, ValueRange values) {
 Value Forwarder::getLatest(Value value) const {
   while (Value next = replacements.lookup(value))
     value = next;
-  return value;
+  return graph.getCurrent(value);
 }
 
 /// The `type` that the bytes of `value` at `offset` make up.
@@ -126,6 +128,12 @@ Value Forwarder::build(const Source &source, LoadOp load) {
   }
   if (auto store = dyn_cast<StoreOp>(source.op))
     return convert(builder, loc, store.getValue(), type, source.offset);
+  if (isa<MemcpyOp, MemmoveOp>(source.op))
+    return buildInitialValue(builder, loc, type,
+                             getCopiedPart(source.op, source.offset,
+                                           *queries.getRead(load)->size,
+                                           queries),
+                             queries);
 
   APInt byte(8, 0);
   auto allocation = dyn_cast<AllocOp>(source.op);
@@ -137,89 +145,73 @@ Value Forwarder::build(const Source &source, LoadOp load) {
   return buildFromBits(builder, loc, type, APInt::getSplat(width, byte));
 }
 
-Value Forwarder::build(const Availability &availability, LoadOp load) {
-  if (availability.local.op)
-    return build(availability.local, load);
-
-  // A value is named by the op that supplies it, or by the block at whose start
-  // it is merged. Most blocks turn out to merge nothing.
-  using Name = llvm::PointerUnion<Operation *, Block *>;
-  DenseMap<Block *, Name> sameAs;
-  auto atStart = [&](Block *block) {
-    Name name = block;
-    while (Name next =
-               isa<Block *>(name) ? sameAs.lookup(cast<Block *>(name)) : Name())
-      name = next;
-    if (name != Name(block))
-      sameAs[block] = name;
-    return name;
-  };
-  auto atEnd = [&](Block *block) -> Name {
-    auto found = availability.atEnd.find(block);
-    if (found == availability.atEnd.end())
-      return {};
-    return found->second.op ? Name(found->second.op) : atStart(block);
-  };
-  for (bool changed = true; std::exchange(changed, false);)
-    for (Block *block : llvm::reverse(availability.entered)) {
-      if (sameAs.contains(block))
-        continue;
-      llvm::SmallSetVector<Name, 2> names;
-      for (Block *predecessor : block->getPredecessors())
-        if (Name name = atEnd(predecessor); name && name != Name(block))
-          names.insert(name);
-      if (names.size() == 1) {
-        sameAs[block] = names.front();
-        changed = true;
-      }
-    }
-
-  DenseMap<Name, Value> values;
-  llvm::SetVector<Block *> predecessors;
-  for (Block *block : availability.entered)
-    if (!sameAs.contains(block)) {
-      values[block] = block->addArgument(load.getType(), load.getLoc());
-      predecessors.insert_range(block->getPredecessors());
-    }
-  auto getValue = [&](Name name) {
-    Value &value = values[name];
-    if (!value)
-      value = build(availability.atEnd.at(cast<Operation *>(name)->getBlock()),
-                    load);
-    return value;
-  };
-  for (Block *predecessor : predecessors) {
-    Value passed;
-    if (Name name = atEnd(predecessor)) {
-      passed = getValue(name);
-    } else {
-      // The block is unreachable.
-      OpBuilder builder =
-          OpBuilder::atBlockBegin(&predecessor->getParent()->front());
-      passed = LLVM::PoisonOp::create(builder, load.getLoc(), load.getType());
-    }
-    editSuccessorOperands(
-        cast<BranchOpInterface>(predecessor->back()),
-        [&](Block *successor, SmallVectorImpl<Value> &operands) {
-          if (values.contains(successor))
-            operands.push_back(passed);
-        });
-  }
-  return getValue(atStart(load->getBlock()));
+void Forwarder::fillGap(Availability &availability, LoadOp load) {
+  auto &[index, position, query] = *availability.gap;
+  Node *merge = availability.merges[index].node;
+  Node *node = graph.getNodeBefore(merge->incoming[position]);
+  Address &address = query.access.address;
+  address = queries.substitute(address, [&](Value v) { return getLatest(v); });
+  OpBuilder builder(node->end);
+  Value pointer = buildAddress(builder, load.getLoc(), load.getAddr().getType(),
+                               address, queries);
+  auto copy = cast<LoadOp>(builder.clone(*load));
+  copy.getAddrMutable().set(pointer);
+  copy.getTokensMutable().assign(query.tokens);
+  dropLocalFacts(copy, available.areScopesFixed());
+  available.note(copy, node, address);
+  availability.merges[index].incoming[position] = {copy};
 }
 
-void Forwarder::visitLoad(LoadOp load) {
+Value Forwarder::build(const Availability &availability, LoadOp load) {
+  if (availability.source.op)
+    return build(availability.source, load);
+
+  Merges merges(graph, load.getType(), load.getLoc());
+  for (const Availability::Merge &merge : availability.merges)
+    merges.addMerge(merge.node);
+  DenseMap<std::pair<Operation *, uint64_t>, Merges::Id> built;
+  for (auto [index, merge] : llvm::enumerate(availability.merges))
+    for (Source source : merge.incoming) {
+      auto [entry, isNew] =
+          built.try_emplace({source.op, source.offset}, source.offset);
+      if (isNew && source.op)
+        entry->second = merges.addValue(build(source, load));
+      merges.addIncoming(index, entry->second);
+    }
+  merges.build();
+  return merges.get(0);
+}
+
+static std::string describeSource(const Availability &availability) {
+  if (availability.gap)
+    return "load moved to the one path on which its value was not known";
+  if (!availability.source.op)
+    return "load removed: its value is known on every path";
+  return "load removed: its value is known from " +
+         describeOp(availability.source.op);
+}
+
+void Forwarder::visitLoad(LoadOp load, Node *node) {
   Access access = *queries.getRead(load);
   Value value = foldConstantLoad(load, access, queries);
-  if (!value)
-    if (std::optional<Availability> availability = available.find(load, access))
-      value = build(*availability, load);
-  available.note(load, access.address);
+  if (value) {
+    kReporter.passed(load, "Constant", [] {
+      return "load removed: it reads a global that never changes";
+    });
+  } else if (std::optional<Availability> availability =
+                 available.find(load, node, access)) {
+    kReporter.passed(load, availability->gap ? "PartlyRedundant" : "Forwarded",
+                     [&] { return describeSource(*availability); });
+    if (availability->gap)
+      fillGap(*availability, load);
+    value = build(*availability, load);
+  }
+  available.note(load, node, access.address);
   if (value)
     replace(load, value);
 }
 
-void Forwarder::mergeWithEqual(Operation *op) {
+void Forwarder::mergeWithEqual(Operation *op, Node *node) {
   // Lowered memrefs keep their pointers in structs.
   SmallVector<OpFoldResult> folded;
   if (isa<LLVM::ExtractValueOp>(op) && succeeded(op->fold(folded)) &&
@@ -230,61 +222,61 @@ void Forwarder::mergeWithEqual(Operation *op) {
   size_t hash = Equivalence::computeHash(op, Equivalence::directHashValue,
                                          Equivalence::ignoreHashValue,
                                          Equivalence::IgnoreLocations);
-  // An op that no longer dominates is in a subtree that is done. The shift
-  // avoids the keys that DenseMap reserves.
-  Operation *&equal = byHash[hash >> 1];
-  if (equal && dominance.properlyDominates(equal, op) &&
-      Equivalence::isEquivalentTo(equal, op, Equivalence::IgnoreLocations))
+  // The shift avoids the keys that DenseMap reserves.
+  auto &candidates = byHash[hash >> 1];
+  for (auto [equal, place] : llvm::reverse(candidates)) {
+    if (!graph.dominates(place, node) ||
+        !equal->getParentRegion()->isAncestor(op->getParentRegion()) ||
+        !Equivalence::isEquivalentTo(equal, op, Equivalence::IgnoreLocations))
+      continue;
+    if (isa<CallOp>(op))
+      kReporter.passed(op, "CallMerged", [&] {
+        return "call removed: its value is known from " + describeOp(equal);
+      });
     return replace(op, equal->getResults());
-  equal = op;
+  }
+  // The first ones are the likeliest to dominate.
+  if (candidates.size() == kCandidates)
+    candidates.pop_back();
+  candidates.emplace_back(op, node);
 }
 
-void Forwarder::visitBlock(Block &block) {
-  for (Operation &op : block) {
-    if (auto load = dyn_cast<LoadOp>(op))
-      visitLoad(load);
-    else if (op.getNumRegions() && !op.hasTrait<OpTrait::IsIsolatedFromAbove>())
-      llvm::for_each(op.getRegions(),
-                     [&](Region &region) { visitRegion(region); });
-    else if (op.getNumResults() && !op.getNumRegions() &&
-             !op.getNumSuccessors() && !isToken(op.getResults().back()) &&
-             isMemoryEffectFree(&op))
-      mergeWithEqual(&op);
-  }
-}
-
-void Forwarder::visitRegion(Region &region) {
-  if (region.empty() || region.hasOneBlock()) {
-    llvm::for_each(region, [&](Block &block) { visitBlock(block); });
-    return;
-  }
-  // Siblings go in reverse post-order, so that a merge follows its branches.
-  DenseMap<Block *, SmallVector<Block *, 2>> children;
-  auto &tree = dominance.getDomTree(&region);
-  for (Block *block : llvm::post_order(&region.front()))
-    if (DominanceInfoNode *parent = tree.getNode(block)->getIDom())
-      children[parent->getBlock()].push_back(block);
-  for (SmallVector<Block *> stack{&region.front()}; !stack.empty();) {
-    Block *block = stack.pop_back_val();
-    visitBlock(*block);
-    stack.append(children.lookup(block));
-  }
-}
-
-bool Forwarder::run(Region &body) {
-  visitRegion(body);
+bool Forwarder::run() {
+  for (Node *node : SmallVector<Node *>(graph.getNodes()))
+    for (Operation *op = &*node->getOps().begin(); op != node->end;
+         op = op->getNextNode()) {
+      if (auto load = dyn_cast<LoadOp>(op))
+        visitLoad(load, node);
+      else if (op->getNumResults() && !op->getNumRegions() &&
+               !isToken(op->getResults().back()) && isMemoryEffectFree(op))
+        mergeWithEqual(op, node);
+    }
   for (Operation *op : replaced)
     op->erase();
   return !replaced.empty();
 }
 
 void mem::forwardLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
-  DominanceInfo dominance;
   for (unsigned round = 0; round < kRounds; ++round) {
-    bool changed =
-        Forwarder(function, queries, dominance).run(function.getBody());
+    bool changed = Forwarder(function, queries).run();
     if (!removeRedundantArguments(function, [](Value) { return true; }) &&
         !changed)
       break;
   }
+}
+
+void mem::detail::explainLoads(LLVM::LLVMFuncOp function,
+                               const AliasQueries &queries) {
+  if (!wantsRemarks(function.getContext()))
+    return;
+  FlowGraph graph(function);
+  AvailableValues available(graph, queries);
+  for (Node *node : graph.getNodes())
+    for (Operation &op : node->getOps())
+      if (auto load = dyn_cast<LoadOp>(op))
+        kReporter.missed(load, "LoadStays", [&]() -> std::string {
+          if (Operation *obstacle = available.findObstacle(load, node))
+            return "load stays: " + describeOp(obstacle) + " may write there";
+          return "load stays: on some path no earlier access has its address";
+        });
 }

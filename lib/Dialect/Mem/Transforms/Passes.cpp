@@ -2,11 +2,15 @@
 
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 
-#include "memopt/Analysis/AliasQueries.h"
+#include "Remarks.h"
+#include "Steps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Threading.h"
 
 namespace memopt::mem {
 #define GEN_PASS_DEF_FORWARDLOADSPASS
+#define GEN_PASS_DEF_HOISTLOADSPASS
+#define GEN_PASS_DEF_PROMOTELOCATIONSPASS
 #define GEN_PASS_DEF_ELIMINATEDEADSTORESPASS
 #define GEN_PASS_DEF_ELIMINATEDEADALLOCATIONSPASS
 #define GEN_PASS_DEF_ELIMINATEDEADLOADSPASS
@@ -24,12 +28,21 @@ void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
   // A dead load keeps stores alive, and a dead store keeps loads alive.
   eliminateDeadLoads(function);
   eliminateDeadStores(function, queries);
+  // Loads that have left a loop may be equal, and so may addresses made of
+  // them.
+  if (hoistLoads(function, queries))
+    forwardLoads(function, queries);
+  if (promoteLocations(function, queries)) {
+    forwardLoads(function, queries);
+    eliminateDeadStores(function, queries);
+  }
   eliminateDeadAllocations(function);
   eliminateDeadLoads(function);
   pruneTokens(function);
+  detail::explainLoads(function, queries);
 }
 
-static bool mayOptimize(LLVMFuncOp function) {
+bool mem::detail::mayOptimize(LLVMFuncOp function) {
   // A coroutine that is not yet split can move to another thread at any
   // suspend, where even the address of a thread-local changes.
   return !function.isOptimizeNone() &&
@@ -39,14 +52,16 @@ static bool mayOptimize(LLVMFuncOp function) {
 static void run(Pass &pass, ModuleOp module,
                 function_ref<void(LLVMFuncOp)> optimize) {
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
-  parallelForEach(
-      module.getContext(),
-      llvm::filter_to_vector(mem::getEncodedFunctions(module), mayOptimize),
-      optimize);
+  SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
+      mem::getEncodedFunctions(module), mem::detail::mayOptimize);
+  if (mem::detail::wantsRemarks(module.getContext()))
+    llvm::for_each(functions, optimize);
+  else
+    parallelForEach(module.getContext(), functions, optimize);
 }
 
 static void run(Pass &pass, ModuleOp module,
-                void (&optimize)(LLVMFuncOp, const AliasQueries &)) {
+                function_ref<void(LLVMFuncOp, const AliasQueries &)> optimize) {
   AliasQueries queries(module);
   run(pass, module, [&](LLVMFuncOp function) { optimize(function, queries); });
 }
@@ -55,7 +70,24 @@ namespace {
 
 struct ForwardLoadsPass : mem::impl::ForwardLoadsPassBase<ForwardLoadsPass> {
   void runOnOperation() override {
-    run(*this, getOperation(), mem::forwardLoads);
+    run(*this, getOperation(),
+        [](LLVMFuncOp function, const AliasQueries &queries) {
+          mem::forwardLoads(function, queries);
+          mem::detail::explainLoads(function, queries);
+        });
+  }
+};
+
+struct HoistLoadsPass : mem::impl::HoistLoadsPassBase<HoistLoadsPass> {
+  void runOnOperation() override {
+    run(*this, getOperation(), mem::hoistLoads);
+  }
+};
+
+struct PromoteLocationsPass
+    : mem::impl::PromoteLocationsPassBase<PromoteLocationsPass> {
+  void runOnOperation() override {
+    run(*this, getOperation(), mem::promoteLocations);
   }
 };
 

@@ -111,12 +111,102 @@ int through_merge(int *p) {
   return *p;
 }
 
-// CHECK-LABEL: @not_known_on_one_path(
-// CHECK:         load i32
-int not_known_on_one_path(int *p, int c) {
+// CHECK-LABEL: @known_on_all_paths_but_one(
+// CHECK:         %[[X:.+]] = load i32
+// CHECK:         %[[MERGED:.+]] = phi i32 {{.*}}%[[X]]
+// CHECK-NEXT:    ret i32 %[[MERGED]]
+int known_on_all_paths_but_one(int *p, int c) {
   if (c)
     *p = 5;
   return *p;
+}
+
+// CHECK-LABEL: @not_unknown_on_two_paths(
+// CHECK-NOT:     phi
+// CHECK:         %[[X:.+]] = load i32
+// CHECK-NEXT:    ret i32 %[[X]]
+int not_unknown_on_two_paths(int *p, int *q, int c) {
+  switch (c) {
+  case 1:
+    *p = 5;
+    break;
+  case 2:
+    *q = 6;
+  }
+  return *p;
+}
+
+// The call may exit because `p` is null.
+// CHECK-LABEL: @not_moved_above_call(
+// CHECK-NOT:     load
+// CHECK:         call
+// CHECK:         load i32
+static void check(int *p) {
+  while (!p)
+    for (;;) {
+    }
+}
+int not_moved_above_call(int *p, int c) {
+  if (c)
+    *p = 5;
+  check(p);
+  return *p;
+}
+
+// CHECK-LABEL: @two_iterations_back(
+// CHECK-NOT:     load
+// CHECK:         ret void
+void two_iterations_back(long *v, long n) {
+  v[0] = v[1] = 1;
+  for (long i = 2; i < n; i++)
+    v[i] = v[i - 1] + v[i - 2];
+}
+
+// CHECK-LABEL: @two_addresses_from_one_block(
+// CHECK-NOT:     load
+// CHECK:         ret i32
+int two_addresses_from_one_block(struct pair *p, int c) {
+  p->a = 1;
+  p->b = 2;
+  return *(c ? &p->a : &p->b);
+}
+
+// CHECK-LABEL: @through_copies(
+// CHECK-NOT:     load
+// CHECK:         ret i32 %2
+int through_copies(struct pair *p, struct pair *q, int v) {
+  struct pair between;
+  p->b = v;
+  between = *p;
+  p->b = 0;
+  memmove(q, &between, sizeof *q);
+  return q->b;
+}
+
+// CHECK-LABEL: @copy_of_constant(
+// CHECK:         ret i32 30
+int copy_of_constant(int *v) {
+  static const int start[] = {10, 20, 30, 40, 50};
+  memcpy(v, start, sizeof start);
+  return v[2];
+}
+
+// The type of the load says nothing of the source.
+// CHECK-LABEL: @not_source_by_type_of_load(
+// CHECK:         load i32
+int not_source_by_type_of_load(int *to, void *from, float *f) {
+  *(int *)from = 1;
+  *f = 2;
+  memcpy(to, from, 8);
+  return *to;
+}
+
+// CHECK-LABEL: @not_part_of_copy(
+// CHECK:         load i64
+long not_part_of_copy(long *to, long *from) {
+  *from = 1;
+  memcpy(to, from, 5);
+  return *to;
 }
 
 // CHECK-LABEL: @merged_address(

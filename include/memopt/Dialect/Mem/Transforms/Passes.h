@@ -20,6 +20,10 @@ namespace memopt::mem {
 // What the passes of the same names do to one encoded function.
 
 void forwardLoads(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
+/// These two return whether they changed it.
+bool hoistLoads(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
+bool promoteLocations(mlir::LLVM::LLVMFuncOp function,
+                      const AliasQueries &queries);
 void eliminateDeadStores(mlir::LLVM::LLVMFuncOp function,
                          const AliasQueries &queries);
 void eliminateDeadAllocations(mlir::LLVM::LLVMFuncOp function);

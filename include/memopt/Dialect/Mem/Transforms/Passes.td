@@ -18,11 +18,42 @@ def ForwardLoadsPass : Mem_Pass<"mem-forward-loads"> {
     A load goes if, on every path to it, the same bytes were stored, loaded, set
     by `memset` or freshly allocated, and nothing may have written them since.
     Where the paths bring different values, a block argument merges them. A load
-    from a global that never changes becomes a constant.
+    from a global that never changes becomes a constant. The search goes on
+    through a `memcpy` or `memmove`, in its source.
+
+    If the value is known on all edges into the merge before the load but one,
+    the load moves to that edge.
 
     So that equal addresses are seen to be equal, the pass also merges equal ops
     that have no effects, calls that only read included.
   }];
+}
+
+def HoistLoadsPass : Mem_Pass<"mem-hoist-loads"> {
+  let summary = "Move loads, and calls that only read, out of loops";
+  let description = [{
+    A load moves before a loop if its address does not change there, nothing there
+    may write its bytes, it cannot trap, and a register is free. It cannot trap if
+    the loop is sure to access those bytes, if they were just accessed, or if they
+    lie in a global or a stack slot. A call must be sure to run.
+
+    An `scf.for` that may not run at all is put into an `scf.if`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def PromoteLocationsPass : Mem_Pass<"mem-promote-locations"> {
+  let summary = "Keep locations in registers through loops";
+  let description = [{
+    The loads and stores of an address that does not change in a loop become a
+    value that the loop carries. It is written back at the exits, and before each
+    op that may touch the location, as long as those run less often than the
+    accesses that go.
+
+    A path that did not store never does. Where that depends on the path, the loop
+    also carries a flag. So another thread or a read-only page cannot tell.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def EliminateDeadStoresPass : Mem_Pass<"mem-eliminate-dead-stores"> {
@@ -63,13 +94,15 @@ def SimplifyPass : Mem_Pass<"mem-simplify"> {
   let summary = "Run all the optimizations on tokens";
   let description = [{
     Does what `--mem-forward-loads`, `--mem-eliminate-dead-loads`,
-    `--mem-eliminate-dead-stores`, `--mem-eliminate-dead-allocations`,
-    `--mem-eliminate-dead-loads` and `--mem-prune-tokens` do in that order, but
-    faster, since it finishes one function before it starts the next.
+    `--mem-eliminate-dead-stores`, `--mem-hoist-loads`, `--mem-promote-locations`,
+    `--mem-eliminate-dead-allocations` and `--mem-prune-tokens` do in that order,
+    and repeats the first three where the others have made room. It finishes one
+    function before it starts the next.
 
-    `--mem-optimize` is this pass between the two conversions. Like the others, it
+    `--mem-optimize` runs this pass between the two conversions. Like the others, it
     skips `optnone` functions and coroutines that are not yet split.
   }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {

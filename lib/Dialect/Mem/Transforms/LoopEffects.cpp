@@ -1,0 +1,79 @@
+//===- LoopEffects.cpp - What a loop does to memory -----------------------===//
+
+#include "LoopEffects.h"
+
+using namespace mlir;
+using namespace memopt;
+using namespace memopt::mem;
+using namespace memopt::mem::detail;
+
+static constexpr unsigned kQuestionsPerEffect = 200;
+
+LoopEffects::LoopEffects(const Loop &loop, const AliasQueries &queries)
+    : queries(queries) {
+  for (Node *node : loop.nodes)
+    for (Operation &op : node->getOps()) {
+      hasScopes |= isa<LLVM::NoAliasScopeDeclOp>(op) || op.getNumRegions();
+      if (isCall(&op))
+        callers.push_back(node);
+      Effect effect{&op,
+                    node,
+                    getPartitions(op.getOperands()),
+                    getPartitions(op.getResults()),
+                    {},
+                    {}};
+      if (op.getNumRegions())
+        effect.touched = effect.written = ~bit(kIOIndex);
+      else if (!isa<TokenOpInterface>(op))
+        continue;
+      effect.read = queries.getRead(&op);
+      effect.write = queries.getWrite(&op);
+      if (effect.written)
+        writers.push_back(effects.size());
+      effects.push_back(std::move(effect));
+    }
+  budget = kQuestionsPerEffect * effects.size();
+}
+
+bool LoopEffects::mayOverlap(const Access &first, const Access &second) {
+  return ++questions > budget ||
+         !areDisjoint(first, second, queries, !hasScopes);
+}
+
+bool LoopEffects::mayWrite(const Effect &effect, const Access &access,
+                           TokenMask partitions) {
+  if (!(effect.written & partitions))
+    return false;
+  return effect.write ? mayOverlap(*effect.write, access)
+                      : !leavesAlone(effect.op, access, queries);
+}
+
+bool LoopEffects::mayRead(const Effect &effect, const Access &access,
+                          TokenMask partitions) {
+  if (!(effect.touched & partitions))
+    return false;
+  return effect.read ? mayOverlap(*effect.read, access)
+                     : !isa<StoreOp, MemsetOp, AllocaOp, AllocOp, FreeOp,
+                            LifetimeStartOp, LifetimeEndOp>(effect.op);
+}
+
+Operation *LoopEffects::findWriter(const Access &access, TokenMask partitions) {
+  for (unsigned index : writers)
+    if (mayWrite(effects[index], access, partitions))
+      return effects[index].op;
+  return nullptr;
+}
+
+Operation *LoopEffects::findWriter(TokenMask partitions) const {
+  for (unsigned index : writers)
+    if (effects[index].written & partitions)
+      return effects[index].op;
+  return nullptr;
+}
+
+bool LoopEffects::hasHotCall(const Frequencies &frequencies) const {
+  double total = 0;
+  for (Node *node : callers)
+    total += frequencies.lookup(node);
+  return total > 0.55;
+}
