@@ -109,7 +109,13 @@ def open_page() -> Iterator[Page]:
         # Chromium talks on descriptors 3 and 4. Its sandbox does not start as root.
         process = subprocess.Popen(
             ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh"]
-            + ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage"]
+            + [
+                "--headless",
+                "--no-sandbox",
+                "--disable-gpu",
+                "--disable-dev-shm-usage",
+                "--disable-lcd-text",
+            ]
             + ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
             + ["--no-proxy-server", "--remote-debugging-pipe", f"--user-data-dir={profile}"],
             stdin=their_input,

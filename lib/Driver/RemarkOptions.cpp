@@ -73,7 +73,7 @@ llvm::Error RemarkOutput::checkFilters() const {
   auto [all, passed, missed, analysis, failed] = getFilters(flags);
   for (const std::string &filter : {*all, *passed, *missed, *analysis, *failed})
     if (std::string why; !filter.empty() && !llvm::Regex(filter).isValid(why))
-      return llvm::createStringError("invalid remark filter '" + filter +
+      return llvm::createStringError(Twine("invalid remark filter '") + filter +
                                      "': " + why);
   return llvm::Error::success();
 }

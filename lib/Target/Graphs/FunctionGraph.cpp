@@ -95,11 +95,11 @@ static std::string describeCondition(Operation *branch, unsigned index) {
 static std::string describeCondition(Operation *op, Region *region) {
   if (isa<scf::ConditionOp>(op))
     return region ? "true" : "false";
+  if (isa<scf::IfOp>(op))
+    return region == &op->getRegion(0) ? "true" : "false";
   if (!region)
     return "";
   unsigned index = region->getRegionNumber();
-  if (isa<scf::IfOp>(op))
-    return index ? "false" : "true";
   auto cases = op->getAttrOfType<DenseI64ArrayAttr>("cases");
   if (!cases || op->getNumRegions() != cases.size() + 1)
     return "";

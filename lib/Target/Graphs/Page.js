@@ -16,6 +16,11 @@ document.querySelectorAll(".memopt-view:not(.ready)").forEach((figure) => {
   // Graphviz's own tooltips show the names that the DOT text uses.
   svg.querySelectorAll("title").forEach((title) => title.remove());
   svg.querySelectorAll("a").forEach((anchor) => anchor.replaceWith(...anchor.childNodes));
+  // The label of a box goes above the edges that cross it.
+  for (const label of svg.querySelectorAll(".cluster > text")) {
+    label.setAttribute("stroke", label.previousElementSibling.getAttribute("fill"));
+    svg.querySelector(".graph").appendChild(label).classList.add("box-label");
+  }
   const shapes = new Map();
   svg.querySelectorAll("[data-id]").forEach((shape) => shapes.set(shape.dataset.id, shape));
 
