@@ -34,6 +34,16 @@ static void buildAround(OpPassManager &passes,
 
 void coll::buildOptimizePipeline(OpPassManager &passes) {
   passes.addPass(createCollSimplify());
+  passes.addPass(createCollDeadFields());
+  passes.addPass(createCollSimplify());
+  // From here on the passes make code that the others would only find opaque.
+  passes.addPass(createCollSplitFields());
+  passes.addPass(createCollElideFields());
+  passes.addPass(createCollSimplify());
+  passes.addPass(createCollFoldKeys());
+  passes.addPass(createCollEnumerate());
+  passes.addPass(createCollSelect());
+  passes.addPass(createCollSimplify());
 }
 
 void coll::buildLowerPipeline(OpPassManager &passes,

@@ -29,9 +29,7 @@ public:
       copy.growPast(word, site);
       *this = copy;
     }
-    bits[word / 64] |= Word(1) << word % 64;
-    ++count;
-    return validCursor(word);
+    return place(word);
   }
 
   COLL_INLINE void erase(Cursor cursor) {
@@ -70,11 +68,20 @@ public:
   COLL_INLINE Word bitsFrom(Word base) const { return bits[base / 64]; }
 
 private:
+  template <typename>
+  friend class AdaptiveTable;
+
   /// The capacity is a multiple of this, which keeps the values aligned.
   static constexpr Word kChunk = 128;
 
   COLL_INLINE static Word chunkBytes() {
     return kChunk / 8 + kChunk * Layout::valueSize();
+  }
+
+  COLL_INLINE Cursor place(Word word) {
+    bits[word / 64] |= Word(1) << word % 64;
+    ++count;
+    return validCursor(word);
   }
 
   COLL_OUTLINE void growPast(Word word, Site site) {

@@ -65,19 +65,7 @@ public:
       copy.rehash(0, site);
       *this = copy;
     }
-    Word hash = hashOf(key), group = homeOf(hash);
-    uint8_t tag = tagOf(hash);
-    uint32_t empty = match(group, 0);
-    for (Word step = 1; !empty; ++step) [[unlikely]] {
-      markOverflow(group, tag);
-      if (step == kLongProbe)
-        room = kCrowded;
-      group = (group + step) & mask;
-      empty = match(group, 0);
-    }
-    --room;
-    ++count;
-    return fill(cursorOf(group, lowestBit(empty)), tag, key, Layout::keySize());
+    return place(key);
   }
 
   COLL_INLINE void reserve(Word wanted, Site site) {
@@ -136,6 +124,9 @@ public:
   }
 
 private:
+  template <typename>
+  friend class AdaptiveTable;
+
   static constexpr Word kSlots = 15;
   static constexpr uint32_t kAllSlots = (1U << kSlots) - 1;
   /// With random hashes, under one insertion in 10^10 passes this many groups.
@@ -190,6 +181,23 @@ private:
   }
   COLL_INLINE void markOverflow(Word group, uint8_t tag) {
     control[group * 16 + kSlots] |= 1U << (tag & 7);
+  }
+
+  /// Adds a key for which there is room.
+  COLL_INLINE Cursor place(const void *key) {
+    Word hash = hashOf(key), group = homeOf(hash);
+    uint8_t tag = tagOf(hash);
+    uint32_t empty = match(group, 0);
+    for (Word step = 1; !empty; ++step) [[unlikely]] {
+      markOverflow(group, tag);
+      if (step == kLongProbe)
+        room = kCrowded;
+      group = (group + step) & mask;
+      empty = match(group, 0);
+    }
+    --room;
+    ++count;
+    return fill(cursorOf(group, lowestBit(empty)), tag, key, Layout::keySize());
   }
 
   COLL_INLINE Cursor fill(Cursor cursor, uint8_t tag, const void *from,

@@ -76,7 +76,7 @@ Value Emitter::spill(Type type, Value value) {
   if (isBoxed(type))
     return value;
   Value slot = createSlot(type);
-  LLVM::StoreOp::create(*this, value, slot);
+  moveIn(type, value, slot);
   return slot;
 }
 
@@ -87,6 +87,9 @@ Value Emitter::createHome(Type type) {
 Value Emitter::borrow(Type type, Value address) {
   if (isBoxed(type))
     return address;
+  // AddressSanitizer takes an access of no bytes for one of the byte before.
+  if (layouts.getSize(type) == 0)
+    return LLVM::ZeroOp::create(*this, layouts.getMemoryType(type));
   return LLVM::LoadOp::create(*this, layouts.getMemoryType(type), address);
 }
 
@@ -100,7 +103,8 @@ Value Emitter::moveOut(Type type, Value address) {
 
 void Emitter::moveIn(Type type, Value value, Value address) {
   if (!isBoxed(type)) {
-    LLVM::StoreOp::create(*this, value, address);
+    if (layouts.getSize(type) != 0)
+      LLVM::StoreOp::create(*this, value, address);
     return;
   }
   copyBytes(type, value, address);

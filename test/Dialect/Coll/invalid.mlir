@@ -360,3 +360,13 @@ func.func @resumes_differ(%e: !llvm.struct<(ptr, i32)>, %c: i1) {
   // expected-error @+1 {{carries ('i1')}}
   coll.resume %e : !llvm.struct<(ptr, i32)> with %c : i1
 }
+
+// -----
+
+func.func @local_object_in_a_later_block() {
+  cf.br ^later
+^later:
+  // expected-error @+1 {{is local, so it must be in a function's first block}}
+  %object = coll.ref.new local : !coll.ref<i64>
+  return
+}

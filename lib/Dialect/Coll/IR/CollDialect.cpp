@@ -16,9 +16,11 @@ namespace {
 struct CollInliner : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;
 
-  /// Unwinding depends on the personality and the callers of its function.
+  /// Unwinding depends on the personality and the callers of its function, and
+  /// a local object on where that ends.
   bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const final {
-    return !isa<InvokeOp, ResumeOp>(op);
+    auto object = dyn_cast<RefNewOp>(op);
+    return !isa<InvokeOp, ResumeOp>(op) && !(object && object.getLocal());
   }
 
   bool isLegalToInline(Region *, Region *, bool, IRMapping &) const final {

@@ -50,6 +50,17 @@ void NewOp::getEffects(
 }
 
 //===----------------------------------------------------------------------===//
+// RefNewOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult RefNewOp::verify() {
+  if (getLocal() && (!isa<FunctionOpInterface>((*this)->getParentOp()) ||
+                     !(*this)->getBlock()->isEntryBlock()))
+    return emitOpError("is local, so it must be in a function's first block");
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
 // InvokeOp and ResumeOp
 //===----------------------------------------------------------------------===//
 

@@ -2,6 +2,18 @@ memopt_library(MemOptCollTransforms
   AssignOwnership.cpp
   Flatten.cpp
   HoistReads.cpp
+  Layout/DeadFields.cpp
+  Layout/ElideFields.cpp
+  Layout/Enumerate.cpp
+  Layout/Flow.cpp
+  Layout/FoldKeys.cpp
+  Layout/Frequency.cpp
+  Layout/Growth.cpp
+  Layout/Numbering.cpp
+  Layout/Records.cpp
+  Layout/Select.cpp
+  Layout/SplitFields.cpp
+  Layout/Translate.cpp
   MoveParts.cpp
   PrepareCalls.cpp
   ShareProbes.cpp

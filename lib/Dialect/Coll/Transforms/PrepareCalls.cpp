@@ -9,11 +9,14 @@
 // calls become invokes with a landing pad that only resumes, where ownership
 // then puts its frees as on any other edge. LLVM removes pads that stay empty.
 //
+// Once all exits are explicit, local objects get a free at each.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -79,6 +82,28 @@ static LogicalResult splitEntryPoints(ModuleOp module, SymbolTable &symbols) {
       splitEntryPoint(function, callers, symbols);
   }
   return success();
+}
+
+static SmallVector<RefNewOp> getLocalObjects(FunctionOpInterface function) {
+  return llvm::filter_to_vector(function.getFunctionBody().getOps<RefNewOp>(),
+                                [](RefNewOp op) { return op.getLocal(); });
+}
+
+static void freeLocalObjects(ModuleOp module) {
+  DominanceInfo dominance;
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    for (RefNewOp object : getLocalObjects(function)) {
+      object.setLocal(false);
+      for (Block &block : function.getFunctionBody()) {
+        Operation *exit = &block.back();
+        OpBuilder builder(exit);
+        if (isa<func::ReturnOp, LLVM::ReturnOp, LLVM::ResumeOp, ResumeOp>(
+                exit) &&
+            dominance.properlyDominates(object.getOperation(), exit))
+          RefFreeOp::create(builder, object.getLoc(), object);
+      }
+    }
+  }
 }
 
 namespace {
@@ -221,7 +246,8 @@ static bool canBeInvoked(Operation *call) {
 
 LogicalResult UnwindingEdges::addTo(FunctionOpInterface function) {
   Region &body = function.getFunctionBody();
-  bool owns = !getStorageValues(function).empty();
+  bool owns =
+      !getStorageValues(function).empty() || !getLocalObjects(function).empty();
   for (Operation *op :
        llvm::to_vector(llvm::make_pointer_range(body.getOps()))) {
     if (auto indirect = dyn_cast<func::CallIndirectOp>(op);
@@ -265,12 +291,15 @@ LogicalResult prepareCalls(ModuleOp module, bool cleanups) {
   module.walk([&](Operation *op) {
     unwinds |= isa<LLVM::LandingpadOp, LLVM::ResumeOp, ResumeOp>(op);
   });
-  if (!cleanups && !unwinds)
+  if (!cleanups && !unwinds) {
+    freeLocalObjects(module);
     return success();
+  }
   UnwindingEdges edges(module, symbols);
   for (auto function : llvm::to_vector(module.getOps<FunctionOpInterface>()))
     if (failed(edges.addTo(function)))
       return failure();
+  freeLocalObjects(module);
   auto personality = symbols.lookup<LLVM::LLVMFuncOp>(kDefaultPersonality);
   if (personality && !needsRuntime && !unwinds)
     makeRuntimeOptional(module, personality);

@@ -1,11 +1,12 @@
 //===- Simplify.cpp - Clean up the functions that use collections ---------===//
 
-#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "Layout/Flow.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "mlir/IR/Dominance.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 
@@ -14,11 +15,51 @@ namespace memopt::coll {
 #define GEN_PASS_DEF_COLLSIMPLIFY
 #include "memopt/Dialect/Coll/Transforms/Passes.h.inc"
 
-static bool usesCollections(Operation *function) {
-  WalkResult search = function->walk([](Operation *op) {
-    return WalkResult(failure(isa_and_present<CollDialect>(op->getDialect())));
-  });
-  return search.wasInterrupted();
+/// Replaces each block argument that can only have one value, as one does that
+/// a loop passes on unchanged. The search is optimistic, so it sees through
+/// cycles of such arguments. Returns true if there was one.
+static bool forwardArguments(Region &region) {
+  constexpr int kMostRounds = 32;
+  // Null while nothing is known, and the argument itself if it has two values.
+  llvm::MapVector<Value, Value> known;
+  for (Block *block : llvm::drop_begin(
+           llvm::ReversePostOrderTraversal<Block *>(&region.front())))
+    for (Value argument : block->getArguments())
+      known[argument] = nullptr;
+  auto meet = [&](BlockArgument argument) -> Value {
+    Value only;
+    for (BlockOperand &edge : argument.getOwner()->getUses()) {
+      auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+      Value value = branch
+                        ? branch.getSuccessorOperands(
+                              edge.getOperandNumber())[argument.getArgNumber()]
+                        : nullptr;
+      if (!value)
+        return argument;
+      if (auto *found = known.find(value); found != known.end())
+        value = found->second;
+      if (value && only && value != only)
+        return argument;
+      only = value ? value : only;
+    }
+    return only;
+  };
+  bool changed = true;
+  for (int round = 0; round < kMostRounds && std::exchange(changed, false);
+       ++round) {
+    for (auto &[argument, value] : known) {
+      Value next =
+          value == argument ? value : meet(cast<BlockArgument>(argument));
+      changed |= std::exchange(value, next) != next;
+    }
+  }
+  if (changed)
+    return false;
+  known.remove_if(
+      [](auto pair) { return !pair.second || pair.first == pair.second; });
+  for (auto [argument, value] : known)
+    argument.replaceAllUsesWith(value);
+  return !known.empty();
 }
 
 namespace {
@@ -44,9 +85,12 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
       // The result is valid whether or not a fixed point was reached.
       (void)applyPatternsGreedily(function, patterns, config);
       DominanceInfo dominance;
-      bool changed = false;
-      eliminateCommonSubExpressions(rewriter, dominance, function, &changed);
-      if (changed)
+      bool forwarded = false, merged = false;
+      function->walk([&](Region *region) {
+        forwarded |= !region->empty() && forwardArguments(*region);
+      });
+      eliminateCommonSubExpressions(rewriter, dominance, function, &merged);
+      if (forwarded || merged)
         (void)applyPatternsGreedily(function, patterns, config);
     }
   }

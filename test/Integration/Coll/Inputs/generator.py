@@ -467,6 +467,9 @@ class Generator(Builder):
             place = Place(finish.arguments[0], (1,))
             self.show(self.one(self.op("ref.read", place), place.type, place.get))
             self.emit(f"coll.ref.free {place.base} : {spelled}", [], lambda _: [])
+        self.define_and_run(start, run, finish)
+
+    def define_and_run(self, start: Block, run: Block, finish: Block) -> None:
         for name, body in (("start", start), ("run", run), ("finish", finish)):
             self.define(Function(f"{self.name}_{name}", body, []), "")
 
@@ -476,12 +479,12 @@ class Generator(Builder):
         self.run(finish, {}, made)
 
 
-def generate(first_seed: int, count: int) -> list[Generator]:
+def generate(first_seed: int, count: int, kind: type[Generator] = Generator) -> list[Generator]:
     """Returns the programs of `count` seeds, but for those that run too long."""
     programs = []
     for seed in range(first_seed, first_seed + count):
         with suppress(TooLongError):
-            program = Generator(seed)
+            program = kind(seed)
             program.build()
             programs.append(program)
     return programs

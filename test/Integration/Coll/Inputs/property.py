@@ -3,14 +3,18 @@
 Usage: property.py FOLDER CHECK FIRST_SEED COUNT, where CHECK is one of those in main().
 """
 
+import os
 import re
+import subprocess
 import sys
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 import toolchain
 from generator import Generator, generate
 from implementations import Implementation, read_table
+from layouts import LayoutGenerator
 from model import F64, NONE, Type
 
 PRELUDE = """
@@ -34,6 +38,12 @@ extern "C" void noteCopy(long size) { copies += size != 0; }
   printf(" %ld\\n", copies); }
 """
 OPTIONS = "remarks=false"
+FORCED = [
+    "--coll-split-fields=force",
+    "--coll-elide-fields=force",
+    "--coll-enumerate=force",
+    "--coll-optimize",
+]
 
 
 def preferring(row: Implementation) -> Callable[[Type], str]:
@@ -86,10 +96,19 @@ def count_copies(programs: list[Generator], stem: Path, *passes: str) -> list[in
     return check(programs, stem, text, "--coll-lower")
 
 
+def count_rewrites(text: str) -> None:
+    """Prints how often each pass fires, so that a test can tell that it does."""
+    command = ["mem-opt", *FORCED, "--remarks-filter-passed=coll-.*", "-o", os.devnull]
+    remarks = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stderr
+    for name, count in sorted(Counter(re.findall(r"Category:([\w-]+)", remarks)).items()):
+        print(name, "fired", count, "times")
+
+
 def main() -> None:
     folder, name = Path(sys.argv[1]), sys.argv[2]
     folder.mkdir(parents=True, exist_ok=True)
-    programs = generate(int(sys.argv[3]), int(sys.argv[4]))
+    kind = LayoutGenerator if name == "layouts" else Generator
+    programs = generate(int(sys.argv[3]), int(sys.argv[4]), kind)
     lower = f"--coll-lower={OPTIONS}"
     if name == "implementations":
         for row in read_table():
@@ -98,6 +117,10 @@ def main() -> None:
         passes = ["--sccp", "--inline", "--sccp", "--canonicalize", "--cse"]
         check(programs, folder / "passes", module(programs), *passes, f"{lower} portable=true")
         check(programs, folder / "O2", module(programs), f"{lower} checks=false", "-O2")
+    elif name in ("all-passes", "layouts"):
+        check(programs, folder / "chosen", module(programs), "--coll-optimize", lower)
+        check(programs, folder / "forced", module(programs), *FORCED, lower)
+        count_rewrites(module(programs))
     elif name == "copies":
         before = count_copies(programs, folder / "plain")
         assert sum(before) > 0

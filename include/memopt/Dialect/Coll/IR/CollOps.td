@@ -460,13 +460,19 @@ def Coll_RefNewOp : Coll_Op<"ref.new", [
                            "::llvm::cast<RefType>($_self).getObjectType()">]> {
   let summary = "Makes a heap object that holds a value, or zero";
   let description = [{
+    A `local` object is freed when its function returns or unwinds, and the
+    program must not free it. The op must be in the function's first block.
+
     ```mlir
     %ref = coll.ref.new %record : !coll.ref<!coll.tuple<i64, f32>>
     ```
   }];
-  let arguments = (ins Optional<AnyType>:$value);
+  let arguments = (ins Optional<AnyType>:$value, UnitAttr:$local);
   let results = (outs Res<Coll_RefType, "", [MemAlloc]>:$result);
-  let assemblyFormat = "($value^)? attr-dict `:` qualified(type($result))";
+  let assemblyFormat = [{
+    (`local` $local^)? ($value^)? attr-dict `:` qualified(type($result))
+  }];
+  let hasVerifier = 1;
 }
 
 def Coll_RefNullOp : Coll_Op<"ref.null", [Pure]> {

@@ -49,7 +49,7 @@ def Coll_AssocType : Coll_Type<"Assoc", "assoc"> {
   let description = [{
     `!coll.assoc<K, V>`. A set has `none` for `V`. Keys are scalars, refs, or
     tuples of keys. A third parameter names the implementation: `hash`,
-    `ordered`, `bitset` or `dense`.
+    `ordered`, `bitset`, `dense` or `adaptive`.
   }];
   let parameters = (ins "::mlir::Type":$keyType, "::mlir::Type":$valueType,
                         StringRefParameter<>:$implementation);

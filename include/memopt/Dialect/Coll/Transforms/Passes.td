@@ -15,6 +15,62 @@ def CollSimplify : Pass<"coll-simplify", "::mlir::ModuleOp"> {
   let dependentDialects = ["::memopt::coll::CollDialect"];
 }
 
+class Coll_LayoutPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = Coll_LoweringDialects # ["::mlir::ub::UBDialect"];
+}
+
+defvar Coll_ForceOption = [
+  Option<"force", "force", "bool", "false",
+         "Fire wherever that is correct, whatever time and memory it costs">,
+];
+
+def CollDeadFields : Coll_LayoutPass<"coll-dead-fields"> {
+  let summary = "Remove the fields of tuples that nothing observes";
+  let description = [{
+    A field goes if it is never read, or read only to update fields that go.
+  }];
+}
+
+def CollSplitFields : Coll_LayoutPass<"coll-split-fields"> {
+  let summary = "Turn a seq of tuples into a tuple of seqs";
+  let description = [{
+    Fields that are used together stay together. It fires where the hot loops
+    touch few of an element's bytes.
+  }];
+  let options = Coll_ForceOption;
+}
+
+def CollElideFields : Coll_LayoutPass<"coll-elide-fields"> {
+  let summary = "Move the cold fields of a map's values to a side seq";
+  let description = [{
+    An element gets room there when one of those fields is first changed.
+  }];
+  let options = Coll_ForceOption;
+}
+
+def CollFoldKeys : Coll_LayoutPass<"coll-fold-keys"> {
+  let summary = "Store an assoc whose keys are positions of a seq as a seq";
+  let description = [{
+    If the program asks which keys are present, it becomes `dense` or `bitset`.
+  }];
+}
+
+def CollEnumerate : Coll_LayoutPass<"coll-enumerate"> {
+  let summary = "Replace sparse keys with dense 32-bit numbers";
+  let description = [{
+    Collections that trade keys share one numbering, and hold numbers wherever
+    they held those keys. Their maps and sets are then indexed, not hashed.
+  }];
+  let options = Coll_ForceOption;
+}
+
+def CollSelect : Coll_LayoutPass<"coll-select"> {
+  let summary = "Pick an implementation for each assoc that names none";
+  let description = [{
+    All values that meet get the one that costs least for their ops and keys.
+  }];
+}
+
 def CollAssignOwnership : Pass<"coll-assign-ownership", "::mlir::ModuleOp"> {
   let summary = "Make every copy and free of a collection explicit";
   let description = [{
