@@ -31,7 +31,11 @@ ModRefResult PointsToAliasAnalysis::getModRef(Operation *op, Value location) {
   // never changes, so they cannot show that it is not read.
   bool mayBeImmutable = false;
   for (ObjectId object : objects)
-    mayBeImmutable |= modRef->isImmutable(object) || object == kAllEscaped;
+    mayBeImmutable |=
+        object == kAllEscaped ||
+        llvm::any_of(modRef->getFieldsOf(object), [&](FieldId field) {
+          return modRef->isImmutableField(field);
+        });
   if (effects->mayExit || mayBeImmutable ||
       pointsTo->mayOverlap(*effects->reads, objects))
     result = result.merge(ModRefResult::getRef());

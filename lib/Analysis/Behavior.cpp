@@ -12,6 +12,7 @@
 
 #include "Behavior.h"
 
+#include "IndexRanges.h"
 #include "Tbaa.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -23,6 +24,7 @@ using namespace mlir;
 using namespace memopt;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
+using memopt::detail::getExtentOfLength;
 using memopt::detail::isNumberAccess;
 using memopt::detail::isPointerAccess;
 using memopt::detail::View;
@@ -44,54 +46,79 @@ static bool isNumericConstant(Value value) {
                          LLVM::PoisonOp>(value.getDefiningOp());
 }
 
+/// The constant that `length` is a multiple of, or zero.
+static int32_t guessElementSize(Value length) {
+  Operation *op = length ? length.getDefiningOp() : nullptr;
+  std::optional<APInt> constant = isa_and_present<LLVM::MulOp, LLVM::ShlOp>(op)
+                                      ? mem::getConstantInt(op->getOperand(1))
+                                      : std::nullopt;
+  if (!constant)
+    return 0;
+  return int32_t(isa<LLVM::MulOp>(op) ? constant->getLimitedValue(1 << 16)
+                                      : 1 << constant->getLimitedValue(16));
+}
+
+void Behavior::copyBytes(Value to, Value from, Value length) {
+  Extent extent = length ? getExtentOfLength(length) : Extent::onward();
+  flows.push_back({.kind = Flow::CopyMemory,
+                   .to = to,
+                   .from = from,
+                   .extent = extent,
+                   .elementSize = guessElementSize(length)});
+  reads.push_back({from, extent});
+  writes.push_back({to, extent});
+}
+
 static void addLoad(Behavior &behavior, Value result, Value address,
-                    ArrayAttr tbaa) {
-  behavior.flows.push_back({Flow::Load, result, address});
+                    Extent extent, ArrayAttr tbaa) {
+  behavior.flows.push_back({Flow::Load, result, address, extent});
   if (!isPointer(result) && !isNumberAccess(tbaa))
-    return behavior.readBytes(address);
-  behavior.reads.push_back(address);
+    return behavior.readBytes(address, extent);
+  behavior.reads.push_back({address, extent});
   if (!isPointer(result))
-    behavior.flows.push_back({Flow::Load, {}, address, View::Untyped});
+    behavior.flows.push_back({Flow::Load, {}, address, extent, View::Untyped});
   else if (!isPointerAccess(tbaa))
-    behavior.flows.push_back({Flow::Load, result, address, View::Numbers});
+    behavior.flows.push_back(
+        {Flow::Load, result, address, extent, View::Numbers});
 }
 
 static void addStore(Behavior &behavior, Value value, Value address,
-                     ArrayAttr tbaa) {
-  behavior.writes.push_back(address);
-  behavior.flows.push_back({Flow::Store, address, value});
+                     Extent extent, ArrayAttr tbaa) {
+  behavior.writes.push_back({address, extent});
+  behavior.flows.push_back({Flow::Store, address, value, extent});
   if (isPointer(value) && !isPointerAccess(tbaa))
-    behavior.flows.push_back({Flow::Store, address, value, View::Untyped});
+    behavior.flows.push_back(
+        {Flow::Store, address, value, extent, View::Untyped});
   if (!isPointer(value) && !isNumericConstant(value))
     behavior.flows.push_back(
         {Flow::Store,
          address,
          {},
+         extent,
          isNumberAccess(tbaa) ? View::Numbers : View::Values});
 }
 
-static void addOrdering(Behavior &behavior, Value address, bool isVolatile,
+/// Makes each access both a read and a write, which keeps plain accesses to the
+/// same place on their side of it.
+static void pinAccesses(Behavior &behavior) {
+  llvm::append_range(behavior.writes, behavior.reads);
+  behavior.reads = behavior.writes;
+  behavior.traits |= Observable;
+}
+
+static void addOrdering(Behavior &behavior, bool isVolatile,
                         LLVM::AtomicOrdering ordering) {
-  if (!isVolatile && ordering == LLVM::AtomicOrdering::not_atomic)
-    return;
-  // The write keeps plain accesses to the same place on their side of this one.
-  behavior.reads.push_back(address);
-  behavior.writes.push_back(address);
-  behavior.traits |=
-      ordering > LLVM::AtomicOrdering::monotonic ? Synchronizes : Observable;
+  if (isVolatile || ordering != LLVM::AtomicOrdering::not_atomic)
+    pinAccesses(behavior);
+  if (ordering > LLVM::AtomicOrdering::monotonic)
+    behavior.traits |= Synchronizes;
 }
 
-static void addCopy(Behavior &behavior, Value to, Value from) {
-  behavior.flows.push_back({Flow::CopyMemory, to, from});
-  behavior.reads.push_back(from);
-  behavior.writes.push_back(to);
-}
-
-static void addFill(Behavior &behavior, Value to, Value byte) {
+static void addFill(Behavior &behavior, Value to, Value byte, Extent extent) {
   if (isNumericConstant(byte))
-    behavior.writes.push_back(to);
+    behavior.writes.push_back({to, extent});
   else
-    behavior.writeBytes(to);
+    behavior.writeBytes(to, extent);
 }
 
 /// The traits of an intrinsic that has no op of its own.
@@ -120,73 +147,87 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
     return describeCall(op, symbols);
 
   Behavior b;
+  auto sizeOf = [&](Value value) {
+    return getExtentOfType(value.getType(), symbols.getLayout());
+  };
+  auto load = [&](auto load) {
+    addLoad(b, load, load.getAddr(), sizeOf(load), load.getTbaaAttr());
+  };
+  auto store = [&](auto store) {
+    addStore(b, store.getValue(), store.getAddr(), sizeOf(store.getValue()),
+             store.getTbaaAttr());
+  };
+  auto exchange = [&](auto atomic) {
+    Extent extent = sizeOf(atomic.getVal());
+    addLoad(b, atomic, atomic.getPtr(), extent, atomic.getTbaaAttr());
+    addStore(b, atomic.getVal(), atomic.getPtr(), extent, atomic.getTbaaAttr());
+  };
   auto addVolatile = [&](bool isVolatile) {
-    if (isVolatile) {
-      llvm::append_range(b.writes, b.reads);
-      b.reads = b.writes;
-      b.traits |= Observable;
-    }
+    addOrdering(b, isVolatile, LLVM::AtomicOrdering::not_atomic);
   };
   llvm::TypeSwitch<Operation *>(op)
-      .Case([&](LLVM::LoadOp load) {
-        addLoad(b, load, load.getAddr(), load.getTbaaAttr());
-        addOrdering(b, load.getAddr(), load.getVolatile_(), load.getOrdering());
+      .Case([&](LLVM::LoadOp each) {
+        load(each);
+        addOrdering(b, each.getVolatile_(), each.getOrdering());
       })
-      .Case([&](LLVM::StoreOp store) {
-        addStore(b, store.getValue(), store.getAddr(), store.getTbaaAttr());
-        addOrdering(b, store.getAddr(), store.getVolatile_(),
-                    store.getOrdering());
+      .Case([&](LLVM::StoreOp each) {
+        store(each);
+        addOrdering(b, each.getVolatile_(), each.getOrdering());
       })
-      .Case([&](mem::LoadOp load) {
-        addLoad(b, load, load.getAddr(), load.getTbaaAttr());
-      })
-      .Case([&](mem::StoreOp store) {
-        addStore(b, store.getValue(), store.getAddr(), store.getTbaaAttr());
-      })
+      .Case<mem::LoadOp>(load)
+      .Case<mem::StoreOp>(store)
       .Case([&](LLVM::AtomicRMWOp rmw) {
-        addLoad(b, rmw, rmw.getPtr(), rmw.getTbaaAttr());
-        addStore(b, rmw.getVal(), rmw.getPtr(), rmw.getTbaaAttr());
-        addOrdering(b, rmw.getPtr(), rmw.getVolatile_(), rmw.getOrdering());
+        exchange(rmw);
+        addOrdering(b, rmw.getVolatile_(), rmw.getOrdering());
       })
-      .Case([&](LLVM::AtomicCmpXchgOp exchange) {
-        addLoad(b, exchange, exchange.getPtr(), exchange.getTbaaAttr());
-        addStore(b, exchange.getVal(), exchange.getPtr(),
-                 exchange.getTbaaAttr());
-        addOrdering(b, exchange.getPtr(), exchange.getVolatile_(),
-                    std::max(exchange.getSuccessOrdering(),
-                             exchange.getFailureOrdering()));
+      .Case([&](LLVM::AtomicCmpXchgOp swap) {
+        exchange(swap);
+        addOrdering(
+            b, swap.getVolatile_(),
+            std::max(swap.getSuccessOrdering(), swap.getFailureOrdering()));
       })
       .Case([&](LLVM::FenceOp) { b.traits = Synchronizes; })
-      .Case<LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemcpyInlineOp>(
-          [&](auto copy) {
-            addCopy(b, copy.getDst(), copy.getSrc());
-            addVolatile(copy.getIsVolatile());
-          })
-      .Case<mem::MemcpyOp, mem::MemmoveOp>(
-          [&](auto copy) { addCopy(b, copy.getDst(), copy.getSrc()); })
-      .Case<LLVM::MemsetOp, LLVM::MemsetInlineOp>([&](auto fill) {
-        addFill(b, fill.getDst(), fill.getVal());
+      .Case<LLVM::MemcpyOp, LLVM::MemmoveOp>([&](auto copy) {
+        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen());
+        addVolatile(copy.getIsVolatile());
+      })
+      .Case([&](LLVM::MemcpyInlineOp copy) {
+        b.copyBytes(copy.getDst(), copy.getSrc());
+        addVolatile(copy.getIsVolatile());
+      })
+      .Case<mem::MemcpyOp, mem::MemmoveOp>([&](auto copy) {
+        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen());
+      })
+      .Case([&](LLVM::MemsetOp fill) {
+        addFill(b, fill.getDst(), fill.getVal(),
+                getExtentOfLength(fill.getLen()));
         addVolatile(fill.getIsVolatile());
       })
-      .Case(
-          [&](mem::MemsetOp fill) { addFill(b, fill.getDst(), fill.getVal()); })
+      .Case([&](LLVM::MemsetInlineOp fill) {
+        addFill(b, fill.getDst(), fill.getVal(), Extent::onward());
+        addVolatile(fill.getIsVolatile());
+      })
+      .Case([&](mem::MemsetOp fill) {
+        addFill(b, fill.getDst(), fill.getVal(),
+                getExtentOfLength(fill.getLen()));
+      })
       .Case<LLVM::AllocaOp, mem::AllocaOp>([&](auto alloca) {
         b.allocates = mem::ObjectKind::Stack;
-        b.writes.push_back(alloca.getRes());
+        b.writeObject(alloca.getRes());
       })
       .Case<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp, mem::LifetimeStartOp,
             mem::LifetimeEndOp, LLVM::VaEndOp>(
-          [&](auto) { b.writes.push_back(op->getOperand(0)); })
+          [&](auto) { b.writeObject(op->getOperand(0)); })
       .Case([&](LLVM::StackSaveOp) { b.traits = Observable; })
       .Case(
           [&](LLVM::StackRestoreOp) { b.traits = Observable | RestoresStack; })
       // Variadic arguments escape at the call, and come back as unknown.
       .Case([&](LLVM::VaStartOp start) { b.writeBytes(start.getArgList()); })
       .Case([&](LLVM::VaCopyOp copy) {
-        addCopy(b, copy.getDestList(), copy.getSrcList());
+        b.copyBytes(copy.getDestList(), copy.getSrcList());
       })
       .Case([&](LLVM::VaArgOp next) {
-        b.reads.push_back(next.getArg());
+        b.reads.push_back({next.getArg(), Extent::onward()});
         b.writeBytes(next.getArg());
         b.setUnknown(next);
         b.traits = ReadsEscaped;

@@ -9,6 +9,7 @@
 #define MEMOPT_LIB_ANALYSIS_BEHAVIOR_H
 
 #include "Symbols.h"
+#include "memopt/Analysis/Offsets.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 
 namespace memopt::detail {
@@ -29,13 +30,23 @@ constexpr unsigned kViews = Numbers + 1;
 /// How pointers move. A null value stands for outside code.
 struct Flow {
   enum Kind {
-    Copy,      ///< to = from
-    Load,      ///< to = *from
-    Store,     ///< *to = from
-    CopyMemory ///< *to = *from
+    Copy,      ///< to = from + shift
+    Load,      ///< to = from[extent]
+    Store,     ///< to[extent] = from + shift
+    CopyMemory ///< to[extent] = from[extent]
   } kind;
   mlir::Value to, from;
+  Extent extent = {};
   View view = Values;
+  Offsets shift = {};
+  /// For `CopyMemory`: a guess at the size of the elements that it copies.
+  int32_t elementSize = 0;
+};
+
+/// Some bytes, counted from where a pointer points.
+struct Bytes {
+  mlir::Value pointer;
+  Extent extent;
 };
 
 struct Behavior {
@@ -65,9 +76,9 @@ struct Behavior {
   };
 
   unsigned traits = 0;
-  llvm::SmallVector<Flow, 2> flows;
-  /// The pointers through which the op itself reads and writes.
-  llvm::SmallVector<mlir::Value, 2> reads, writes;
+  llvm::SmallVector<Flow, 3> flows;
+  /// What the op itself reads and writes.
+  llvm::SmallVector<Bytes, 2> reads, writes;
   /// Set if the first result is a new object.
   std::optional<mem::ObjectKind> allocates;
 
@@ -83,15 +94,21 @@ struct Behavior {
     flows.push_back({Flow::Copy, value, {}});
   }
   /// Reads through `pointer` as bytes, which can go anywhere.
-  void readBytes(mlir::Value pointer) {
-    reads.push_back(pointer);
-    flows.push_back({Flow::Load, {}, pointer});
+  void readBytes(mlir::Value pointer, Extent extent = Extent::onward()) {
+    reads.push_back({pointer, extent});
+    flows.push_back({Flow::Load, {}, pointer, extent});
   }
   /// Writes bytes that may spell the address of anything escaped.
-  void writeBytes(mlir::Value pointer) {
-    writes.push_back(pointer);
-    flows.push_back({Flow::Store, pointer, {}});
+  void writeBytes(mlir::Value pointer, Extent extent = Extent::onward()) {
+    writes.push_back({pointer, extent});
+    flows.push_back({Flow::Store, pointer, {}, extent});
   }
+  /// Starts or ends the life of the object that `pointer` points to.
+  void writeObject(mlir::Value pointer) {
+    writes.push_back({pointer, Extent::anywhere()});
+  }
+  /// Copies `length` bytes; any number, if that is null.
+  void copyBytes(mlir::Value to, mlir::Value from, mlir::Value length = {});
   /// Hands all operands to outside code, and takes all results from it.
   void exchangeWithOutside(mlir::Operation *op);
 };

@@ -5,19 +5,29 @@ memopt_library(MemOptAnalysis
   Behavior.cpp
   CallBehavior.cpp
   Components.cpp
-  Constraints.cpp
   Cost.cpp
   EndlessLoops.cpp
+  Explain.cpp
+  Fields.cpp
+  IndexRanges.cpp
   Layout.cpp
   LibraryModels.cpp
   MergePartitions.cpp
   ModRef.cpp
+  ModRefQueries.cpp
   NaiveSolver.cpp
+  Offsets.cpp
+  OpConstraints.cpp
+  Origins.cpp
   Partitions.cpp
   PointsTo.cpp
+  Problem.cpp
+  Reach.cpp
   RegisterPressure.cpp
   Solver.cpp
   SourceNames.cpp
   Symbols.cpp
   Tbaa.cpp
+  WidenCycles.cpp
+  Wrappers.cpp
   LINK MemOptMemDialect)

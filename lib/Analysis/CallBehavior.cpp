@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Behavior.h"
+#include "IndexRanges.h"
 #include "LibraryModels.h"
 
 using namespace mlir;
@@ -13,6 +14,7 @@ using namespace memopt;
 using mem::hasLLVMAttribute;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
+using memopt::detail::getExtentOfType;
 using memopt::detail::LibraryModel;
 using memopt::detail::Symbols;
 using enum Behavior::Trait;
@@ -61,7 +63,7 @@ static const LibraryModel *findUsableModel(Operation *call,
                              : b.arguments.size() != letters.size())
     return nullptr;
   for (auto [letter, argument] : llvm::zip(letters, b.arguments))
-    if (isPointer(argument) == (letter == '-'))
+    if (isPointer(argument) == (letter == '-' || letter == 'n'))
       return nullptr;
   if (model->traits & LibraryModel::Frees && b.result)
     return nullptr;
@@ -71,8 +73,9 @@ static const LibraryModel *findUsableModel(Operation *call,
              : nullptr;
 }
 
-/// Whether `format` is known to print no address (%p) and store no count (%n).
-static bool onlyPrintsValues(Value format, const Symbols &symbols) {
+/// Whether `format` is known to have only the given `conversions`.
+static bool onlyConverts(Value format, StringRef conversions,
+                         const Symbols &symbols) {
   auto address = format.getDefiningOp<LLVM::AddressOfOp>();
   auto global = dyn_cast_if_present<LLVM::GlobalOp>(
       address ? symbols.lookup(address.getGlobalNameAttr().getAttr())
@@ -85,61 +88,96 @@ static bool onlyPrintsValues(Value format, const Symbols &symbols) {
   for (StringRef rest = text; !(rest = rest.split('%').second).empty();
        rest = rest.substr(1)) {
     rest = rest.ltrim("0123456789.*$#+- 'hlLjzt");
-    if (rest.empty() || !StringRef("%aAcdeEfFgGiosuxX").contains(rest[0]))
+    if (rest.empty() || !conversions.contains(rest[0]))
       return false;
   }
   return true;
 }
 
-/// Describes a `printf` format and the arguments that it converts.
+/// Describes a format and the arguments that it converts.
 static void applyFormat(Behavior &b, Value format, ValueRange arguments,
-                        const Symbols &symbols) {
+                        bool scans, const Symbols &symbols) {
   b.readBytes(format);
-  bool isPlain = onlyPrintsValues(format, symbols);
+  // %p handles an address, and %n stores a count. In `scanf`, %a and %m may
+  // allocate.
+  bool isPlain = onlyConverts(
+      format, scans ? "%cdeEfFgGinosuxX" : "%aAcdeEfFgGiosuxX", symbols);
   for (Value argument : arguments) {
     if (!isPointer(argument))
       continue;
-    if (isPlain)
-      b.readBytes(argument);
-    else
+    if (!isPlain)
       b.escape(argument);
+    else if (scans)
+      b.writeBytes(argument);
+    else
+      b.readBytes(argument);
   }
+  if (!isPlain)
+    b.traits |= ReadsEscaped | WritesEscaped | Observable;
 }
 
-static void applyModel(Behavior &b, const LibraryModel &model,
-                       const Symbols &symbols) {
-  bool copies = model.traits & LibraryModel::CopiesSecond;
+/// The most that the call touches through an `r` or `w` argument.
+static Extent getCountedBytes(const Behavior &b, const LibraryModel &model) {
+  std::optional<uint64_t> product;
+  for (auto [letter, argument] : llvm::zip(model.arguments, b.arguments)) {
+    if (letter != 'n')
+      continue;
+    Extent count = memopt::detail::getExtentOfLength(argument);
+    if (!count.starts.isZero())
+      return count;
+    product = product.value_or(1) * count.size;
+  }
+  return Extent::first(product);
+}
+
+static void applyArguments(Behavior &b, const LibraryModel &model,
+                           const Symbols &symbols) {
+  if (model.traits & LibraryModel::CopiesSecond)
+    return b.copyBytes(b.arguments[0], b.arguments[1], b.arguments[2]);
+  Extent extent = getCountedBytes(b, model);
   for (auto [letter, argument] : llvm::zip(model.arguments, b.arguments)) {
     if (letter == 'r' || letter == 'm')
-      copies ? b.reads.push_back(argument) : b.readBytes(argument);
+      b.readBytes(argument, extent);
     if (letter == 'w' || letter == 'm')
-      copies ? b.writes.push_back(argument) : b.writeBytes(argument);
-    if (letter == 'x' || letter == 'e')
-      b.writes.push_back(argument);
+      b.writeBytes(argument, extent);
+    if (letter == 'x')
+      b.writeObject(argument);
     if (letter == 'x' && !(model.traits & LibraryModel::Frees))
-      b.reads.push_back(argument);
-    if (letter == 'e')
-      b.flows.push_back({Flow::Store, argument, b.arguments[0]});
+      b.reads.push_back({argument, Extent::anywhere()});
+    if (letter == 'e') {
+      Extent end = getExtentOfType(argument.getType(), symbols.getLayout());
+      b.writes.push_back({argument, end});
+      b.flows.push_back({Flow::Store, argument, b.arguments[0], end,
+                         memopt::detail::Values, Offsets::onward()});
+    }
     if (letter == 'k')
       b.escape(argument);
     if (letter == 'f')
       applyFormat(b, argument, b.arguments.drop_front(model.arguments.size()),
-                  symbols);
+                  model.traits & LibraryModel::Scans, symbols);
   }
-  if (copies)
-    b.flows.push_back({Flow::CopyMemory, b.arguments[0], b.arguments[1]});
   if (model.traits & LibraryModel::CopiesFirst)
-    b.flows.push_back({Flow::CopyMemory, b.result, b.arguments[0]});
+    b.flows.push_back({Flow::CopyMemory, b.result, b.arguments[0], extent});
+}
 
+static void applyModel(Behavior &b, const LibraryModel &model,
+                       const Symbols &symbols) {
+  applyArguments(b, model, symbols);
   switch (model.result) {
   case LibraryModel::Result::Scalar:
     break;
   case LibraryModel::Result::Argument0:
     b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
     break;
+  case LibraryModel::Result::WithinArgument0:
+    b.flows.push_back({.kind = Flow::Copy,
+                       .to = b.result,
+                       .from = b.arguments[0],
+                       .shift = Offsets::onward()});
+    break;
   case LibraryModel::Result::Fresh:
     b.allocates = mem::ObjectKind::Heap;
-    b.writes.push_back(b.result);
+    b.writeObject(b.result);
     // realloc may return the old block, and its contents in any case.
     if (model.arguments.starts_with("x"))
       b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
@@ -224,7 +262,7 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   for (auto [index, argument] : llvm::enumerate(b.arguments))
     if (hasEntry(argumentAttrs, index, byval) ||
         (callee && hasEntry(callee.getArgAttrsAttr(), index, byval)))
-      b.reads.push_back(argument);
+      b.reads.push_back({argument, Extent::onward()});
 
   auto tailKind = op->getAttrOfType<LLVM::TailCallKindAttr>("TailCallKind");
   bool isMustTail =

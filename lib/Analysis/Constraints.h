@@ -1,8 +1,7 @@
 //===- Constraints.h - The points-to problem, without the IR ----*- C++ -*-===//
 //
-// A node has a set of cells. A cell is a piece of memory, with nodes for its
-// contents. The solvers know nothing of objects, so an object may be one cell
-// or several, and a site one object or several; today each is one.
+// A node has a set of places, each an object and offsets in it. A load gets
+// what each store that may overlap it has put in the same object.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,14 +9,13 @@
 #define MEMOPT_LIB_ANALYSIS_CONSTRAINTS_H
 
 #include "Behavior.h"
-#include "memopt/Analysis/PointsTo.h"
+#include "Places.h"
 
 #include <array>
 
 namespace memopt::detail {
 
 using Node = unsigned;
-using CellId = ObjectId;
 
 /// All that outside code holds. What flows into it escapes, and what flows out
 /// of it is `kAllEscaped`.
@@ -31,11 +29,13 @@ struct Signature {
   bool isVariadic = false;
 };
 
+/// What the solvers know of an object.
 struct Cell {
-  /// One node for each `View`.
+  /// For each `View`, all that is stored anywhere in it.
   std::array<Node, kViews> contents;
-  /// Set for a function with a body.
-  std::optional<Signature> body;
+  /// For a function with a body: that body, and then the copies of it that
+  /// indirect calls have.
+  llvm::SmallVector<Signature, 0> bodies;
   /// Calling it runs outside code.
   bool runsOutside = false;
 };
@@ -43,21 +43,43 @@ struct Cell {
 struct IndirectCall {
   Node callee;
   Signature operands;
+  /// For a function that has a copy for this call, its index in `bodies`.
+  llvm::SmallVector<std::pair<ObjectId, unsigned>, 0> copies;
+  mlir::Operation *origin;
+
+  unsigned getBodyIndex(ObjectId function) const {
+    for (auto [object, index] : copies)
+      if (object == function)
+        return index;
+    return 0;
+  }
 };
 
+/// Each `origin` is the op that the constraint comes from, for remarks.
 struct Constraints {
   struct Pair {
     unsigned to, from;
-    /// For loads and stores.
-    View view = Values;
+    mlir::Operation *origin;
+  };
+  struct Shift {
+    Node to, from;
+    Offsets by;
+    mlir::Operation *origin;
+  };
+  struct Transfer {
+    Node pointer, value;
+    Extent extent;
+    View view;
+    mlir::Operation *origin;
   };
 
   Node numNodes = 1;
   std::vector<Cell> cells;
-  std::vector<Pair> addresses; ///< to holds the cell `from`
-  std::vector<Pair> copies;    ///< to = from
-  std::vector<Pair> loads;     ///< to = *from
-  std::vector<Pair> stores;    ///< *to = from
+  std::vector<Pair> addresses;  ///< to holds the start of the object `from`
+  std::vector<Pair> copies;     ///< to = from
+  std::vector<Shift> shifts;    ///< to = from + by
+  std::vector<Transfer> loads;  ///< value = pointer[extent]
+  std::vector<Transfer> stores; ///< pointer[extent] = value
   std::vector<IndirectCall> calls;
 };
 
@@ -78,38 +100,42 @@ void bindCall(const Signature &operands, const Signature *body, Copy &&copy) {
   flow(operands.result, body ? body->result : kOutside);
 }
 
-/// Calls `copy(to, from)` for each flow of a call of `body` from outside.
+/// Calls `copy(to, from)` for each flow of a call of `function` from outside.
 template <typename Copy>
-void bindCallFromOutside(const Signature &body, Copy &&copy) {
-  Signature outside{
-      llvm::SmallVector<Node, 4>(body.parameters.size(), kOutside), kOutside};
-  bindCall(outside, &body, copy);
+void bindCallFromOutside(const Cell &function, Copy &&copy) {
+  for (const Signature &body : function.bodies) {
+    Signature outside{
+        llvm::SmallVector<Node, 4>(body.parameters.size(), kOutside), kOutside};
+    bindCall(outside, &body, copy);
+  }
 }
 
-/// The least solution. A set that holds `kAllEscaped` lists no escaped cell.
+/// Makes each shift that a pointer may go through again and again, such as the
+/// `p++` of a loop, stand for any number of rounds.
+void widenCycles(Constraints &constraints);
+
+/// The least solution in which the objects that `places` says are collapsed
+/// are. A set that holds `kAllEscaped` lists no place in an escaped object.
 struct Solution {
+  Places places;
   /// Nodes with one representative have one set.
   std::vector<Node> representatives;
-  std::vector<ObjectSet> sets;
-  ObjectSet escaped;
+  std::vector<PlaceSet> sets;
+  /// Every place in an escaped object.
+  PlaceSet escaped;
 
-  const ObjectSet &get(Node node) const { return sets[representatives[node]]; }
+  const PlaceSet &get(Node node) const { return sets[representatives[node]]; }
+  /// Brings `sets` into the form that is promised above.
+  void normalize();
 };
 
-Solution solve(const Constraints &constraints);
-/// The same result, by applying every constraint until nothing changes.
-Solution solveNaively(const Constraints &constraints);
-
-/// The constraints of a module, and how its IR maps to them.
-struct Problem {
-  Constraints constraints;
-  /// Object `i` is cell `i`.
-  std::vector<Object> objects;
-  llvm::DenseMap<mlir::Value, Node> nodes;
-  llvm::DenseMap<mlir::Operation *, ObjectId> symbolObjects;
-};
-
-Problem buildProblem(mlir::ModuleOp module, const Symbols &symbols);
+/// Starts from `places`, and collapses more objects where that saves work.
+/// Fails if it would take more than `budget` steps.
+std::optional<Solution> solve(const Constraints &constraints, Places places,
+                              uint64_t budget);
+/// The same result, given its places, by applying every constraint until
+/// nothing changes.
+Solution solveNaively(const Constraints &constraints, Places places);
 
 } // namespace memopt::detail
 

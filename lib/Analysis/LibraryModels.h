@@ -24,15 +24,25 @@ struct LibraryModel {
     CopiesFirst = 1 << 6,
     /// Copies what the second argument points to into the first.
     CopiesSecond = 1 << 7,
+    /// Its format is that of `scanf`.
+    Scans = 1 << 8,
   };
-  enum class Result { Scalar, Argument0, Fresh, Unknown, Errno };
+  enum class Result {
+    Scalar,
+    Argument0,
+    WithinArgument0,
+    Fresh,
+    Unknown,
+    Errno
+  };
 
   /// One letter for each argument:
   ///   -  a number        r  a pointer that is read through
   ///   w  written to      m  read and written
   ///   x  freed           e  receives a pointer into the first argument
   ///   k  a pointer that the library keeps or owns: it escapes
-  ///   f  a `printf` format; the variadic arguments follow it
+  ///   f  a format; the variadic arguments follow it
+  ///   n  a count; their product bounds the bytes of each r and w
   llvm::StringLiteral arguments;
   Result result;
   unsigned traits;

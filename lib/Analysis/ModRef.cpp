@@ -4,10 +4,16 @@
 // bottom-up over the components of the call graph. Outside code is one more
 // function, which calls every function that has escaped.
 //
-// An object that is not shared can only be reached through pointers. So a
-// summary keeps one only if the function's arguments or results lead to it, and
-// a call only if its own do. Whatever else the callee touches, it has made
-// itself. This is also what keeps the frames of a recursion apart.
+// Points-to merges all calls of a function. A summary tells them apart again,
+// by where the function has each address from:
+//
+// - From its own frame: no caller sees the access.
+// - From one argument: each call puts in what it passes.
+// - By loads that start at the arguments: a call keeps what its own lead to.
+// - From anywhere else. Even then, an object that is not shared can only be
+//   reached through pointers, so a call keeps it only if its arguments or
+//   result lead to it. Whatever else the callee touches, it has made itself.
+//   This also keeps the frames of a recursion apart.
 //
 // A call that may synchronize reads and writes all shared objects, since that
 // is all that another thread can reach.
@@ -16,61 +22,85 @@
 
 #include "memopt/Analysis/ModRef.h"
 
-#include "Behavior.h"
 #include "Components.h"
-#include "SetPool.h"
+#include "ModRefResults.h"
+#include "Reach.h"
+#include "memopt/Analysis/Origins.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::detail;
 using enum Behavior::Trait;
 
+/// What a caller inherits from its callee.
+static constexpr unsigned kInherited = MayExit | Observable | CallsBack;
+/// Further accesses through an argument count as being behind it.
+static constexpr unsigned kMaxRelative = 32;
+
 namespace {
 
+enum Mode : unsigned { Read, Write };
+/// The fields that are read, and those that are written.
+using Touched = std::array<FieldSet, 2>;
+
+struct RelativeAccess {
+  unsigned argument;
+  Mode mode;
+  Extent extent;
+  bool operator==(const RelativeAccess &) const = default;
+};
+
 struct Summary {
-  ObjectSet reads, writes;
+  Touched anywhere, behindArguments;
+  SmallVector<RelativeAccess, 0> relative;
   /// Of `Behavior::Trait`.
   unsigned traits = 0;
-
   bool operator==(const Summary &) const = default;
-  void add(const Summary &other) {
-    reads |= other.reads;
-    writes |= other.writes;
-    traits |= other.traits;
-  }
+};
+
+struct Call {
+  /// Indices of the functions that it may run.
+  SmallVector<unsigned, 1> callees;
+  SmallVector<std::pair<Value, Origin>, 0> arguments;
+  /// What its arguments lead to: those that the caller has from its own, and
+  /// the others. Then what all of them and its result do.
+  FieldSet passedOn, passedAnew, reachable;
 };
 
 /// An op that touches memory.
 struct Site {
   Operation *op;
-  Summary own;
-  /// Indices of the functions that it may run.
-  SmallVector<unsigned, 1> callees;
-  /// The private objects that its arguments and results lead to.
-  ObjectSet reachable;
+  /// Of `Behavior::Trait`, for the op alone.
+  unsigned traits;
+  /// Its part of `Function::accesses`.
+  unsigned firstAccess, numAccesses;
+  std::unique_ptr<Call> call;
+};
+
+struct OwnAccess {
+  Bytes bytes;
+  Mode mode;
 };
 
 struct Function {
   LLVM::LLVMFuncOp op;
   std::vector<Site> sites;
+  std::vector<OwnAccess> accesses;
   SmallVector<unsigned> callees, callers;
-  /// The private objects that its arguments and results lead to.
-  ObjectSet reachable;
+  /// What its arguments and results lead to.
+  FieldSet reachable;
   Summary summary;
 };
 
-} // namespace
-
-/// What a caller inherits from its callee.
-static constexpr unsigned kInherited = MayExit | Observable | CallsBack;
-
-struct ModRefAnalysis::Results {
-  SetPool pool;
-  DenseMap<Operation *, Effects> effects;
-  BitVector immutable;
-  /// For each function, the private objects that its callers can reach, sorted.
-  DenseMap<Operation *, SmallVector<ObjectId, 0>> reachable;
+/// The fields of a footprint.
+struct Found {
+  Touched fields;
+  bool isShared;
 };
+
+} // namespace
 
 class ModRefAnalysis::Builder {
 public:
@@ -79,34 +109,126 @@ public:
   void run(ModuleOp module);
 
 private:
-  void classifyObjects();
-  const ObjectSet &getAccessed(Value pointer) const;
-  void closeOverContents();
-  ObjectSet findReachable(const ObjectSet &roots) const;
-  const ObjectSet &getReachable(Value value);
   void resolve(Site &site, Value functionPointer);
-  Site makeSite(Operation *op, const ObjectSet &dynamicSlots);
   void collect(Function &function);
+  void makeFields();
+  const Found &find(Bytes bytes);
+  void connect(Function &function, Reach &reach);
+  void connectOutside(ModuleOp module);
 
-  void simplify(ObjectSet &set) const;
-  void narrow(Summary &summary, const ObjectSet &reachable) const;
-  Summary summarize(const Site &site) const;
+  void simplify(FieldSet &set) const;
+  void dropUnreachable(FieldSet &set, const FieldSet &reachable) const;
+  FieldSet intersect(const FieldSet &set, const FieldSet &reachable) const;
+  void addAccess(Summary &summary, Bytes bytes, Mode mode, Origin origin);
+  Touched getAbsolute(const Function &function);
+  void addCall(Summary &summary, const Call &call, bool keepOrigins);
   void solveComponent(ArrayRef<unsigned> members);
-  void publish(Operation *op, Summary summary);
+  void publish(Operation *op, Touched touched, unsigned traits);
+  void publish(const Function &function);
 
   const PointsToAnalysis &pointsTo;
   Results &results;
-  ObjectSet unknown, escaped, shared, immutable, written;
-  DenseMap<const ObjectSet *, std::unique_ptr<ObjectSet>> reachableFrom;
-  std::vector<std::shared_ptr<ObjectSet>> closures;
+  FieldSet unknown, escaped, shared, constant, immutable, written;
+  DenseMap<Footprint::Key, std::unique_ptr<Found>> found;
+  DenseMap<const FieldSet *, const ObjectSet *> projections;
   /// Function 0 is outside code.
-  std::vector<Function> functions{1};
+  std::deque<Function> functions{1};
   DenseMap<Operation *, unsigned> indices;
 };
 
-void ModRefAnalysis::Builder::classifyObjects() {
+void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
+  CallTargets targets = pointsTo.getCallTargets(functionPointer);
+  if (!targets.isComplete)
+    site.traits |= Unknown;
+  for (LLVM::LLVMFuncOp function : targets.functions) {
+    if (pointsTo.getSymbols().isExact(function))
+      site.call->callees.push_back(indices.at(function));
+    else
+      site.traits |= Unknown;
+    // A call that does not match its callee's type is imported as indirect.
+    if (mem::hasLLVMAttribute(function, "returns_twice"))
+      site.traits |= Unknown | ReturnsTwice;
+  }
+}
+
+/// The stack slots that a `stackrestore` may free.
+static SmallVector<Value> findDynamicSlots(LLVM::LLVMFuncOp function) {
+  SmallVector<Value> slots;
+  function.walk([&](LLVM::AllocaOp alloca) {
+    if (alloca->getBlock() != &function.front() || alloca.getInalloca() ||
+        !alloca.getArraySize().getDefiningOp<LLVM::ConstantOp>())
+      slots.push_back(alloca);
+  });
+  return slots;
+}
+
+void ModRefAnalysis::Builder::collect(Function &function) {
+  if (!findEndlessLoops(function.op).empty())
+    function.summary.traits |= Observable;
+  std::optional<SmallVector<Value>> dynamicSlots;
+  function.op.getBody().walk([&](Operation *op) {
+    if (!hasBehavior(op))
+      return;
+    Behavior behavior = describe(op, pointsTo.getSymbols());
+    if (behavior.traits & RestoresStack) {
+      if (!dynamicSlots)
+        dynamicSlots = findDynamicSlots(function.op);
+      for (Value slot : *dynamicSlots)
+        behavior.writeObject(slot);
+    }
+    unsigned first = function.accesses.size();
+    for (Bytes bytes : behavior.reads)
+      function.accesses.push_back({bytes, Read});
+    // Null is a valid argument of free and strtol.
+    for (Bytes bytes : behavior.writes)
+      if (!(behavior.traits & WritesErrno) ||
+          !pointsTo.getPointsTo(bytes.pointer).empty())
+        function.accesses.push_back({bytes, Write});
+    Site &site = function.sites.emplace_back(op, behavior.traits, first,
+                                             function.accesses.size() - first);
+    // Two calls that allocate are never the same value.
+    if (site.traits & (OnlyAllocates | OnlyFrees))
+      function.summary.traits |= Observable;
+    if (!behavior.function && !behavior.functionPointer &&
+        !(site.traits & CallsBack))
+      return;
+
+    site.call = std::make_unique<Call>();
+    if (behavior.function)
+      site.call->callees.push_back(indices.at(behavior.function));
+    else if (behavior.functionPointer)
+      resolve(site, behavior.functionPointer);
+    if (!site.call->callees.empty())
+      for (Value argument : behavior.arguments)
+        site.call->arguments.emplace_back(argument, Origin());
+    if (site.traits & CallsBack)
+      site.call->callees.push_back(0);
+    function.callees.append(site.call->callees.begin(),
+                            site.call->callees.end());
+  });
+  llvm::sort(function.callees);
+  function.callees.erase(llvm::unique(function.callees),
+                         function.callees.end());
+}
+
+void ModRefAnalysis::Builder::makeFields() {
+  std::vector<Footprint> footprints;
+  DenseSet<Footprint::Key> seen;
+  for (const Function &function : functions)
+    for (const Site &site : function.sites)
+      for (auto [bytes, mode] :
+           ArrayRef(function.accesses)
+               .slice(site.firstAccess, site.numAccesses)) {
+        Footprint footprint(pointsTo.getSets(), bytes);
+        results.ownAccesses.push_back({site.op, footprint, mode == Write});
+        if (seen.insert(footprint.getKey()).second)
+          footprints.push_back(footprint);
+      }
+  results.fields.emplace(pointsTo.getSets().places, footprints);
+
   unknown.set(kAllEscaped);
-  for (auto [id, object] : llvm::enumerate(pointsTo.getObjects())) {
+  for (auto [id, field] : llvm::enumerate(results.fields->get())) {
+    const Object &object = pointsTo.getObjects()[field.object];
     if (object.escaped)
       escaped.set(id);
     if (object.shared)
@@ -117,165 +239,82 @@ void ModRefAnalysis::Builder::classifyObjects() {
                       global.getLinkage() != LLVM::Linkage::Weak &&
                       global.getLinkage() != LLVM::Linkage::Linkonce;
     if (isConstant || object.kind == mem::ObjectKind::Function)
-      immutable.set(id);
+      constant.set(id);
   }
 }
 
-const ObjectSet &ModRefAnalysis::Builder::getAccessed(Value pointer) const {
-  // A pointer that leads nowhere is null, or in code that never runs.
-  const ObjectSet &objects = pointsTo.getPointsTo(pointer);
-  return objects.empty() ? unknown : objects;
+const Found &ModRefAnalysis::Builder::find(Bytes bytes) {
+  Footprint footprint(pointsTo.getSets(), bytes);
+  std::unique_ptr<Found> &entry = found[footprint.getKey()];
+  if (entry)
+    return *entry;
+  // A pointer that leads nowhere is null, or in code that never runs. A write
+  // to a constant is undefined. Both should still fault.
+  FieldSet all = results.fields->find(footprint), writable = all - constant;
+  entry =
+      std::make_unique<Found>(Touched{all.empty() ? unknown : all,
+                                      writable.empty() ? unknown : writable},
+                              (all - shared).empty());
+  return *entry;
 }
 
-/// Finds the private objects that each private object leads to.
-void ModRefAnalysis::Builder::closeOverContents() {
-  // Node i is object i. Each distinct set of contents is a further node, so
-  // that objects with equal contents share their edges.
-  unsigned numObjects = pointsTo.getObjects().size();
-  std::vector<SmallVector<unsigned, 1>> edges(numObjects);
-  DenseMap<const ObjectSet *, unsigned> setNodes;
-  for (auto [id, object] : llvm::enumerate(pointsTo.getObjects())) {
-    if (object.shared)
-      continue;
-    const ObjectSet &contents = pointsTo.getContents(id);
-    auto [node, isNew] = setNodes.try_emplace(&contents, edges.size());
-    edges[id].push_back(node->second);
-    if (!isNew)
-      continue;
-    edges.emplace_back();
-    for (ObjectId inner : contents - shared)
-      edges.back().push_back(inner);
-  }
-
-  closures.resize(edges.size());
-  forEachComponent(
-      edges.size(),
-      [&](unsigned node) -> ArrayRef<unsigned> { return edges[node]; },
-      [&](ArrayRef<unsigned> members) {
-        auto closure = std::make_shared<ObjectSet>();
-        for (unsigned member : members) {
-          if (member < numObjects)
-            closure->set(member);
-          for (unsigned next : edges[member])
-            if (closures[next])
-              *closure |= *closures[next];
-        }
-        for (unsigned member : members)
-          closures[member] = closure;
-      });
-}
-
-ObjectSet ModRefAnalysis::Builder::findReachable(const ObjectSet &roots) const {
-  ObjectSet reached;
-  for (ObjectId root : roots - shared)
-    if (!reached.test(root))
-      reached |= *closures[root];
-  return reached;
-}
-
-const ObjectSet &ModRefAnalysis::Builder::getReachable(Value value) {
-  const ObjectSet &roots = pointsTo.getPointsTo(value);
-  std::unique_ptr<ObjectSet> &cached = reachableFrom[&roots];
-  if (!cached)
-    cached = std::make_unique<ObjectSet>(findReachable(roots));
-  return *cached;
-}
-
-void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
-  for (ObjectId id : getAccessed(functionPointer)) {
-    const Object &object = pointsTo.getObjects()[id];
-    auto function = object.kind == mem::ObjectKind::Function
-                        ? cast<LLVM::LLVMFuncOp>(object.site)
-                        : nullptr;
-    if (function && pointsTo.getSymbols().isExact(function))
-      site.callees.push_back(indices.at(function));
-    else if (object.escaped)
-      site.own.traits |= Unknown;
-    // A call that does not match its callee's type is imported as indirect.
-    if (function && mem::hasLLVMAttribute(function, "returns_twice"))
-      site.own.traits |= Unknown | ReturnsTwice;
-  }
-  if (site.callees.empty())
-    site.own.traits |= Unknown;
-}
-
-/// The stack slots that a `stackrestore` may free.
-static ObjectSet findDynamicSlots(LLVM::LLVMFuncOp function,
-                                  const PointsToAnalysis &pointsTo) {
-  ObjectSet set;
-  function.walk([&](LLVM::AllocaOp alloca) {
-    if (alloca->getBlock() != &function.front() || alloca.getInalloca() ||
-        !alloca.getArraySize().getDefiningOp<LLVM::ConstantOp>())
-      set |= pointsTo.getPointsTo(alloca);
-  });
-  return set;
-}
-
-Site ModRefAnalysis::Builder::makeSite(Operation *op,
-                                       const ObjectSet &dynamicSlots) {
-  Behavior behavior = describe(op, pointsTo.getSymbols());
-  Site site{op};
-  Summary &own = site.own;
-  own.traits = behavior.traits;
-  for (Value pointer : behavior.reads)
-    own.reads |= getAccessed(pointer);
-  for (Value pointer : behavior.writes) {
-    // Null is a valid argument of free and strtol. A write to a constant is
-    // undefined, but it should still fault.
-    ObjectSet objects = pointsTo.getPointsTo(pointer) - immutable;
-    own.writes |=
-        objects.empty() && !(own.traits & WritesErrno) ? unknown : objects;
-  }
-
-  if (behavior.function)
-    site.callees.push_back(indices.at(behavior.function));
-  else if (behavior.functionPointer)
-    resolve(site, behavior.functionPointer);
-  if (!site.callees.empty()) {
-    for (Value argument : behavior.arguments)
-      site.reachable |= getReachable(argument);
-    if (behavior.result)
-      site.reachable |= getReachable(behavior.result);
-  }
-  if (own.traits & CallsBack)
-    site.callees.push_back(0);
-  if (own.traits & RestoresStack)
-    own.writes |= dynamicSlots;
-
-  auto addIf = [&](unsigned trait, ObjectSet &set, ObjectId object) {
-    if (own.traits & trait)
-      set.set(object);
+/// Adds what `traits` say that an op touches, beside its accesses.
+static void addImplied(Touched &touched, unsigned traits) {
+  auto addIf = [&](unsigned trait, Mode mode, FieldId field) {
+    if (traits & trait)
+      touched[mode].set(field);
   };
-  addIf(ReadsEscaped, own.reads, kAllEscaped);
-  addIf(ReadsShared, own.reads, kAllShared);
-  addIf(WritesEscaped, own.writes, kAllEscaped);
-  addIf(WritesShared, own.writes, kAllShared);
-  addIf(WritesErrno, own.writes, kErrno);
-  written |= own.writes;
-  return site;
+  addIf(ReadsEscaped, Read, kAllEscaped);
+  addIf(ReadsShared, Read, kAllShared);
+  addIf(WritesEscaped, Write, kAllEscaped);
+  addIf(WritesShared, Write, kAllShared);
+  addIf(WritesErrno, Write, kErrno);
 }
 
-void ModRefAnalysis::Builder::collect(Function &function) {
-  function.reachable = findReachable(pointsTo.getInterface(function.op));
-  if (!findEndlessLoops(function.op).empty())
-    function.summary.traits |= Observable;
-  ObjectSet dynamicSlots = findDynamicSlots(function.op, pointsTo);
-  function.op.getBody().walk([&](Operation *op) {
-    if (!hasBehavior(op))
-      return;
-    Site &site = function.sites.emplace_back(makeSite(op, dynamicSlots));
-    function.callees.append(site.callees.begin(), site.callees.end());
-    // Two calls that allocate are never the same value.
-    if (site.own.traits & (OnlyAllocates | OnlyFrees))
-      function.summary.traits |= Observable;
-  });
-  llvm::sort(function.callees);
-  function.callees.erase(llvm::unique(function.callees),
-                         function.callees.end());
+/// Sums up the function's own accesses, and sees what its calls pass.
+void ModRefAnalysis::Builder::connect(Function &function, Reach &reach) {
+  function.reachable = reach.find(pointsTo.getInterface(function.op));
+  Origins origins(pointsTo.getSymbols().getLayout());
+  for (const Site &site : function.sites) {
+    addImplied(function.summary.anywhere, site.traits);
+    function.summary.traits |= site.traits & kInherited;
+    if (!site.call || site.call->callees.empty())
+      continue;
+    Call &call = *site.call;
+    for (auto &[value, origin] : call.arguments) {
+      origin = origins.get(value);
+      bool isPassedOn = origin.kind == Origin::Argument ||
+                        origin.kind == Origin::BehindArguments;
+      (isPassedOn ? call.passedOn : call.passedAnew) |= reach.get(value);
+    }
+    call.reachable = call.passedOn | call.passedAnew;
+    if (site.op->getNumResults())
+      call.reachable |= reach.get(site.op->getResult(0));
+  }
+  for (auto [bytes, mode] : function.accesses) {
+    addAccess(function.summary, bytes, mode, origins.get(bytes.pointer));
+    if (mode == Write)
+      written |= find(bytes).fields[Write];
+  }
+}
+
+void ModRefAnalysis::Builder::connectOutside(ModuleOp module) {
+  Function &outside = functions[0];
+  // No library calls `main` but the one that starts the program.
+  for (const Object &object : pointsTo.getObjects())
+    if (object.kind == mem::ObjectKind::Function && object.escaped &&
+        object.label != "main" && indices.contains(object.site))
+      outside.callees.push_back(indices.at(object.site));
+  outside.sites.push_back({nullptr, 0, 0, 0, std::make_unique<Call>()});
+  outside.sites.back().call->callees.append(outside.callees);
+  // The functions of another dialect are not summarized.
+  if (llvm::any_of(module.getOps<FunctionOpInterface>(),
+                   [](Operation *op) { return !isa<LLVM::LLVMFuncOp>(op); }))
+    addImplied(outside.summary.anywhere, ReadsShared | WritesShared);
 }
 
 /// Leaves out what cannot change, and what a wider member stands for.
-void ModRefAnalysis::Builder::simplify(ObjectSet &set) const {
+void ModRefAnalysis::Builder::simplify(FieldSet &set) const {
   set.intersectWithComplement(immutable);
   if (set.test(kAllShared)) {
     set.intersectWithComplement(shared);
@@ -286,22 +325,89 @@ void ModRefAnalysis::Builder::simplify(ObjectSet &set) const {
   }
 }
 
-void ModRefAnalysis::Builder::narrow(Summary &summary,
-                                     const ObjectSet &reachable) const {
-  for (ObjectSet *set : {&summary.reads, &summary.writes}) {
-    simplify(*set);
-    set->intersectWithComplement(*set - shared - reachable);
-  }
-  summary.traits &= kInherited;
+void ModRefAnalysis::Builder::dropUnreachable(FieldSet &set,
+                                              const FieldSet &reachable) const {
+  set.intersectWithComplement(set - shared - reachable);
 }
 
-Summary ModRefAnalysis::Builder::summarize(const Site &site) const {
-  Summary summary;
-  for (unsigned callee : site.callees)
-    summary.add(functions[callee].summary);
-  narrow(summary, site.reachable);
-  summary.add(site.own);
-  return summary;
+FieldSet ModRefAnalysis::Builder::intersect(const FieldSet &set,
+                                            const FieldSet &reachable) const {
+  FieldSet both = set & reachable;
+  if (holdsAllEscaped(reachable))
+    both |= set & escaped;
+  return both;
+}
+
+void ModRefAnalysis::Builder::addAccess(Summary &summary, Bytes bytes,
+                                        Mode mode, Origin origin) {
+  if (origin.kind == Origin::Frame)
+    return;
+  const Found &access = find(bytes);
+  if (access.isShared && summary.anywhere[mode].test(kAllShared))
+    return;
+  if (origin.kind == Origin::Argument) {
+    RelativeAccess relative{origin.argument, mode,
+                            bytes.extent + origin.offsets};
+    if (llvm::is_contained(summary.relative, relative))
+      return;
+    if (summary.relative.size() < kMaxRelative)
+      return summary.relative.push_back(relative);
+  }
+  (origin.kind == Origin::Other ? summary.anywhere
+                                : summary.behindArguments)[mode] |=
+      access.fields[mode];
+}
+
+/// What `function` touches in all of its calls.
+Touched ModRefAnalysis::Builder::getAbsolute(const Function &function) {
+  const Summary &summary = function.summary;
+  Touched touched;
+  for (Mode mode : {Read, Write})
+    touched[mode] = summary.anywhere[mode] | summary.behindArguments[mode];
+  LLVM::LLVMFuncOp op = function.op;
+  for (auto [argument, mode, extent] : summary.relative)
+    touched[mode] |= find({op.getArgument(argument), extent}).fields[mode];
+  return touched;
+}
+
+/// Whether `call` passes a pointer wherever `callee` expects one.
+static bool passesPointers(const Call &call, LLVM::LLVMFuncOp callee) {
+  if (!callee || call.arguments.size() < callee.getNumArguments())
+    return false;
+  return llvm::all_of(callee.getArguments(), [&](BlockArgument expected) {
+    return !isa<LLVM::LLVMPointerType>(expected.getType()) ||
+           call.arguments[expected.getArgNumber()].first.getType() ==
+               expected.getType();
+  });
+}
+
+void ModRefAnalysis::Builder::addCall(Summary &summary, const Call &call,
+                                      bool keepOrigins) {
+  for (unsigned index : call.callees) {
+    const Function &callee = functions[index];
+    summary.traits |= callee.summary.traits;
+    bool matches = passesPointers(call, callee.op);
+    Touched touched = matches ? callee.summary.anywhere : getAbsolute(callee);
+    for (Mode mode : {Read, Write}) {
+      dropUnreachable(touched[mode], call.reachable);
+      summary.anywhere[mode] |= touched[mode];
+      const FieldSet &behind = callee.summary.behindArguments[mode];
+      if (!matches || behind.empty())
+        continue;
+      summary.anywhere[mode] |= intersect(behind, call.passedAnew);
+      (keepOrigins ? summary.behindArguments : summary.anywhere)[mode] |=
+          intersect(behind, call.passedOn);
+    }
+    if (!matches)
+      continue;
+    for (auto [argument, mode, extent] : callee.summary.relative) {
+      auto [pointer, origin] = call.arguments[argument];
+      if (!pointer.getDefiningOp<LLVM::ZeroOp>() ||
+          !pointsTo.getPointsTo(pointer).empty())
+        addAccess(summary, {pointer, extent}, mode,
+                  keepOrigins ? origin : Origin());
+    }
+  }
 }
 
 void ModRefAnalysis::Builder::solveComponent(ArrayRef<unsigned> members) {
@@ -319,14 +425,17 @@ void ModRefAnalysis::Builder::solveComponent(ArrayRef<unsigned> members) {
     Function &function = functions[worklist.pop_back_val()];
     Summary summary = function.summary;
     for (const Site &site : function.sites)
-      summary.add(site.callees.empty() ? site.own : summarize(site));
+      if (site.call)
+        addCall(summary, *site.call, /*keepOrigins=*/true);
     // An escaped function may run on another thread. If it uses a stream, that
     // may be how it synchronizes with `main`.
-    if (!function.op && summary.traits & CallsBack) {
-      summary.reads.set(kAllShared);
-      summary.writes.set(kAllShared);
+    if (!function.op && summary.traits & CallsBack)
+      addImplied(summary.anywhere, ReadsShared | WritesShared);
+    for (Mode mode : {Read, Write}) {
+      simplify(summary.anywhere[mode]);
+      simplify(summary.behindArguments[mode]);
+      dropUnreachable(summary.anywhere[mode], function.reachable);
     }
-    narrow(summary, function.reachable);
     if (summary == function.summary)
       continue;
     function.summary = std::move(summary);
@@ -334,22 +443,48 @@ void ModRefAnalysis::Builder::solveComponent(ArrayRef<unsigned> members) {
   }
 }
 
-void ModRefAnalysis::Builder::publish(Operation *op, Summary summary) {
-  simplify(summary.reads);
-  simplify(summary.writes);
-  auto has = [&](unsigned trait) { return (summary.traits & trait) != 0; };
-  results.effects[op] = {results.pool.intern(summary.reads),
-                         results.pool.intern(summary.writes),
-                         has(MayExit),
-                         has(Observable),
-                         has(ReturnsTwice),
-                         has(OnlyAllocates),
-                         has(OnlyFrees)};
+void ModRefAnalysis::Builder::publish(Operation *op, Touched touched,
+                                      unsigned traits) {
+  std::array<const FieldSet *, 2> fields;
+  std::array<const ObjectSet *, 2> objects;
+  for (Mode mode : {Read, Write}) {
+    simplify(touched[mode]);
+    fields[mode] = results.pool.intern(touched[mode]);
+    const ObjectSet *&projected = projections[fields[mode]];
+    if (!projected)
+      projected =
+          results.pool.intern(results.fields->getObjects(touched[mode]));
+    objects[mode] = projected;
+  }
+  auto has = [&](unsigned trait) { return (traits & trait) != 0; };
+  results.effects[op] = {objects[Read],   objects[Write],    has(MayExit),
+                         has(Observable), has(ReturnsTwice), has(OnlyAllocates),
+                         has(OnlyFrees),  fields[Read],      fields[Write]};
+}
+
+void ModRefAnalysis::Builder::publish(const Function &function) {
+  const Summary &whole = function.summary;
+  publish(function.op, getAbsolute(function), whole.traits);
+  if (whole.anywhere[Write].empty() && whole.behindArguments[Write].empty())
+    results.writingOnlyArguments.insert(function.op);
+  for (const Site &site : function.sites) {
+    Summary summary;
+    summary.traits = site.traits;
+    addImplied(summary.anywhere, site.traits);
+    for (auto [bytes, mode] :
+         ArrayRef(function.accesses).slice(site.firstAccess, site.numAccesses))
+      summary.anywhere[mode] |= find(bytes).fields[mode];
+    if (site.call)
+      addCall(summary, *site.call, /*keepOrigins=*/false);
+    publish(site.op, std::move(summary.anywhere), summary.traits);
+  }
+  SmallVector<ObjectId, 0> &reachable = results.reachable[function.op];
+  for (ObjectId object :
+       results.fields->getObjects(function.reachable - shared))
+    reachable.push_back(object);
 }
 
 void ModRefAnalysis::Builder::run(ModuleOp module) {
-  classifyObjects();
-  closeOverContents();
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (!function.isExternal()) {
       indices[function] = functions.size();
@@ -357,25 +492,22 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
     }
   for (Function &function : llvm::drop_begin(functions))
     collect(function);
+  makeFields();
+  Reach reach(pointsTo, *results.fields);
+  for (Function &function : llvm::drop_begin(functions))
+    connect(function, reach);
+  connectOutside(module);
 
-  Function &outside = functions[0];
-  for (auto [id, object] : llvm::enumerate(pointsTo.getObjects())) {
+  immutable = constant;
+  for (auto [id, field] : llvm::enumerate(results.fields->get())) {
+    const Object &object = pointsTo.getObjects()[field.object];
     if (object.kind == mem::ObjectKind::Global && !object.escaped &&
         !written.test(id))
       immutable.set(id);
-    // No library calls `main` but the one that starts the program.
-    if (object.kind == mem::ObjectKind::Function && object.escaped &&
-        object.label != "main" && indices.contains(object.site))
-      outside.callees.push_back(indices.at(object.site));
   }
-  outside.sites.push_back({nullptr, {}, {}});
-  outside.sites.back().callees.append(outside.callees);
-  // The functions of another dialect are not summarized.
-  if (llvm::any_of(module.getOps<FunctionOpInterface>(),
-                   [](Operation *op) { return !isa<LLVM::LLVMFuncOp>(op); })) {
-    outside.summary.reads.set(kAllShared);
-    outside.summary.writes.set(kAllShared);
-  }
+  results.immutable.resize(results.fields->get().size());
+  for (FieldId field : immutable)
+    results.immutable.set(field);
 
   forEachComponent(
       functions.size(),
@@ -383,17 +515,8 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
         return functions[index].callees;
       },
       [&](ArrayRef<unsigned> members) { solveComponent(members); });
-
-  results.immutable.resize(pointsTo.getObjects().size());
-  for (ObjectId object : immutable)
-    results.immutable.set(object);
-  for (Function &function : llvm::drop_begin(functions)) {
-    publish(function.op, function.summary);
-    for (const Site &site : function.sites)
-      publish(site.op, site.callees.empty() ? site.own : summarize(site));
-    for (ObjectId object : function.reachable)
-      results.reachable[function.op].push_back(object);
-  }
+  for (const Function &function : llvm::drop_begin(functions))
+    publish(function);
 }
 
 ModRefAnalysis::ModRefAnalysis(ModuleOp module,
@@ -401,24 +524,4 @@ ModRefAnalysis::ModRefAnalysis(ModuleOp module,
     : pointsTo(pointsTo), results(std::make_unique<Results>()) {
   mem::PhaseTimer timer(module.getContext(), "mod-ref");
   Builder(pointsTo, *results).run(module);
-}
-
-ModRefAnalysis::~ModRefAnalysis() = default;
-
-const Effects *ModRefAnalysis::getEffects(Operation *op) const {
-  auto found = results->effects.find(op);
-  return found == results->effects.end() ? nullptr : &found->second;
-}
-
-bool ModRefAnalysis::isImmutable(ObjectId object) const {
-  return results->immutable.test(object);
-}
-
-bool ModRefAnalysis::outlives(ObjectId object,
-                              LLVM::LLVMFuncOp function) const {
-  if (pointsTo.getObjects()[object].shared)
-    return true;
-  auto found = results->reachable.find(function);
-  return found != results->reachable.end() &&
-         llvm::binary_search(found->second, object);
 }

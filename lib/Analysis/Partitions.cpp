@@ -1,11 +1,11 @@
 //===- Partitions.cpp - Cut a function's memory into partitions -----------===//
 //
-// Idea: objects that the function's own accesses treat alike form a class. All
-// objects that only its calls touch form one more, the rest: telling those
+// Idea: fields that the function's own accesses treat alike form a class. All
+// fields that only its calls touch form one more, the rest: telling those
 // apart could order calls more freely, but would free no load or store. Classes
 // are then merged until the function takes few tokens.
 //
-// Invariant: every object is in exactly one class. One that no access names is
+// Invariant: every field is in exactly one class. One that no access names is
 // in the class of `kAllEscaped` if it has escaped and an access names that, and
 // otherwise in the rest.
 //
@@ -36,66 +36,68 @@ namespace {
 class Partitioner {
 public:
   Partitioner(LLVM::LLVMFuncOp function, const ModRefAnalysis &modRef)
-      : function(function), modRef(modRef),
-        objects(modRef.getPointsTo().getObjects()) {}
+      : function(function), modRef(modRef), fields(modRef.getFields()) {}
   Partitions run(unsigned limit);
 
 private:
-  void findClasses(ArrayRef<const ObjectSet *> accessed);
+  const Object &getObject(FieldId field) const {
+    return modRef.getPointsTo().getObjects()[fields[field].object];
+  }
+  void findClasses(ArrayRef<const FieldSet *> accessed);
   void numberClasses(ArrayRef<unsigned> weights);
-  TokenMask getMask(const ObjectSet *set);
+  TokenMask getMask(const FieldSet *set);
   void addExits(Partitions &result);
   SmallVector<unsigned> merge(Partitions &result, unsigned limit);
-  ArrayAttr listObjects(const ObjectSet &members) const;
+  ArrayAttr listObjects(const FieldSet &members) const;
 
   LLVM::LLVMFuncOp function;
   const ModRefAnalysis &modRef;
-  ArrayRef<Object> objects;
+  ArrayRef<Field> fields;
 
   SmallVector<std::pair<Operation *, const Effects *>> ops;
-  llvm::MapVector<ObjectId, unsigned> classOf;
+  llvm::MapVector<FieldId, unsigned> classOf;
   /// The rest is the last class, and is empty until an op touches it.
-  SmallVector<ObjectSet> members;
+  SmallVector<FieldSet> members;
   TokenMask escapedClasses = 0, sharedClasses = 0;
-  DenseMap<const ObjectSet *, TokenMask> masks;
+  DenseMap<const FieldSet *, TokenMask> masks;
 };
 
 } // namespace
 
-void Partitioner::findClasses(ArrayRef<const ObjectSet *> accessed) {
-  llvm::MapVector<const ObjectSet *, unsigned> useCounts;
-  for (const ObjectSet *set : accessed)
+void Partitioner::findClasses(ArrayRef<const FieldSet *> accessed) {
+  llvm::MapVector<const FieldSet *, unsigned> useCounts;
+  for (const FieldSet *set : accessed)
     ++useCounts[set];
-  ObjectSet all;
+  FieldSet all;
   for (auto [set, count] : useCounts)
     all |= *set;
-  SmallVector<ObjectId> escaped;
-  for (ObjectId object : all) {
-    classOf[object] = 0;
-    if (object != kAllEscaped && objects[object].escaped)
-      escaped.push_back(object);
+  SmallVector<FieldId> escaped;
+  for (FieldId field : all) {
+    classOf[field] = 0;
+    if (field != kAllEscaped && getObject(field).escaped)
+      escaped.push_back(field);
   }
 
   // Each set splits the classes that it meets.
   SmallVector<unsigned> weights{0};
   for (auto [set, count] : useCounts) {
     DenseMap<unsigned, unsigned> splits;
-    auto move = [&](ObjectId object) {
-      unsigned &current = classOf[object];
+    auto move = [&](FieldId field) {
+      unsigned &current = classOf[field];
       auto [split, isNew] = splits.try_emplace(current, weights.size());
       if (isNew)
         weights.push_back(weights[current] + count);
       current = split->second;
     };
-    for (ObjectId object : *set)
-      move(object);
+    for (FieldId field : *set)
+      move(field);
     if (holdsAllEscaped(*set))
       llvm::for_each(escaped, move);
   }
   numberClasses(weights);
 }
 
-/// Numbers the classes in the order of their objects. If a mask cannot hold
+/// Numbers the classes in the order of their fields. If a mask cannot hold
 /// them all, those with the fewest accesses are pooled by how far they are
 /// seen.
 void Partitioner::numberClasses(ArrayRef<unsigned> weights) {
@@ -110,7 +112,7 @@ void Partitioner::numberClasses(ArrayRef<unsigned> weights) {
 
   DenseMap<unsigned, unsigned> numbers;
   for (auto &[id, number] : classOf) {
-    const Object &object = objects[id];
+    const Object &object = getObject(id);
     unsigned key = used.contains(number) ? kPools + number
                                          : object.shared + object.escaped;
     number = numbers.try_emplace(key, numbers.size()).first->second;
@@ -122,14 +124,14 @@ void Partitioner::numberClasses(ArrayRef<unsigned> weights) {
   members.emplace_back();
 }
 
-TokenMask Partitioner::getMask(const ObjectSet *set) {
+TokenMask Partitioner::getMask(const FieldSet *set) {
   auto [entry, isNew] = masks.try_emplace(set);
   TokenMask &mask = entry->second;
   if (!isNew)
     return mask;
-  for (ObjectId id : *set) {
+  for (FieldId id : *set) {
     const auto *found = classOf.find(id);
-    if (found == classOf.end() && id != kAllShared && objects[id].escaped)
+    if (found == classOf.end() && id != kAllShared && getObject(id).escaped)
       found = classOf.find(kAllEscaped);
     if (found == classOf.end())
       members.back().set(id);
@@ -150,9 +152,9 @@ void Partitioner::addExits(Partitions &result) {
     returnsTwice |= effects->returnsTwice;
   }
   for (auto [index, set] : llvm::enumerate(members))
-    for (ObjectId object : set) {
+    for (FieldId field : set) {
       all |= bit(index);
-      if (modRef.outlives(object, function)) {
+      if (modRef.outlives(fields[field].object, function)) {
         visible |= bit(index);
         break;
       }
@@ -198,7 +200,7 @@ SmallVector<unsigned> Partitioner::merge(Partitions &result, unsigned limit) {
   return numbers;
 }
 
-ArrayAttr Partitioner::listObjects(const ObjectSet &set) const {
+ArrayAttr Partitioner::listObjects(const FieldSet &set) const {
   MLIRContext *context = function->getContext();
   SmallVector<Attribute> list;
   auto add = [&](mem::ObjectKind kind, const Twine &label, bool escaped) {
@@ -206,10 +208,18 @@ ArrayAttr Partitioner::listObjects(const ObjectSet &set) const {
         context, kind, StringAttr::get(context, label), escaped));
   };
   std::map<std::pair<mem::ObjectKind, bool>, unsigned> unlisted;
-  for (ObjectId id : set) {
-    const Object &object = objects[id];
+  // An object is named by itself if all of it is here, and otherwise by its
+  // first field that is.
+  llvm::MapVector<ObjectId, std::pair<FieldId, unsigned>> parts;
+  for (FieldId field : set)
+    ++parts.try_emplace(fields[field].object, field, 0).first->second.second;
+  for (auto [id, part] : parts) {
+    auto [first, count] = part;
+    const Object &object = getObject(first);
+    bool isWhole = count == modRef.getFieldsOf(id).size();
     if (list.size() < kListedObjects)
-      add(object.kind, object.label, object.escaped);
+      add(object.kind, isWhole ? object.label : modRef.getLabel(first),
+          object.escaped);
     else
       ++unlisted[{object.kind, object.escaped}];
   }
@@ -219,7 +229,7 @@ ArrayAttr Partitioner::listObjects(const ObjectSet &set) const {
 }
 
 Partitions Partitioner::run(unsigned limit) {
-  SmallVector<const ObjectSet *> accessed;
+  SmallVector<const FieldSet *> accessed;
   function.getBody().walk([&](Operation *op) {
     const Effects *effects = modRef.getEffects(op);
     if (!effects)
@@ -228,7 +238,7 @@ Partitions Partitioner::run(unsigned limit) {
     if (mem::isCall(op) || isa<LLVM::AllocaOp, LLVM::LifetimeStartOp,
                                LLVM::LifetimeEndOp, LLVM::StackRestoreOp>(op))
       return;
-    for (const ObjectSet *set : {effects->reads, effects->writes})
+    for (const FieldSet *set : {effects->readFields, effects->writtenFields})
       if (set->find_first() != static_cast<int>(kAllShared))
         accessed.push_back(set);
   });
@@ -236,19 +246,20 @@ Partitions Partitioner::run(unsigned limit) {
 
   Partitions result;
   for (auto [op, effects] : ops)
-    result.uses[op] = {getMask(effects->reads), getMask(effects->writes)};
+    result.uses[op] = {getMask(effects->readFields),
+                       getMask(effects->writtenFields)};
   if (members.back().empty())
     members.pop_back();
   addExits(result);
 
-  SmallVector<ObjectSet> merged;
+  SmallVector<FieldSet> merged;
   for (auto [set, number] : llvm::zip_equal(members, merge(result, limit))) {
     merged.resize(std::max<size_t>(merged.size(), number + 1));
     merged[number] |= set;
   }
   result.objects = ArrayAttr::get(
       function.getContext(),
-      llvm::map_to_vector(merged, [&](const ObjectSet &set) -> Attribute {
+      llvm::map_to_vector(merged, [&](const FieldSet &set) -> Attribute {
         return listObjects(set);
       }));
 

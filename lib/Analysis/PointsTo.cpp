@@ -2,8 +2,8 @@
 
 #include "memopt/Analysis/PointsTo.h"
 
-#include "Constraints.h"
-#include "SetPool.h"
+#include "Explain.h"
+#include "Problem.h"
 #include "Symbols.h"
 #include "memopt/Analysis/SourceNames.h"
 
@@ -11,49 +11,107 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::detail;
 
-struct PointsToAnalysis::Sets {
-  SetPool pool;
-  const ObjectSet *empty = pool.intern({});
-  std::vector<const ObjectSet *> ofNode;
-  Problem problem;
-
-  const ObjectSet &get(Node node) const {
-    return node == kNoNode ? *empty : *ofNode[node];
-  }
-};
+/// A smaller problem gets the budget of one with this many constraints.
+static constexpr uint64_t kSmallProblem = 20000;
 
 static void crossCheck(const Constraints &constraints, const Solution &fast) {
-  Solution plain = solveNaively(constraints);
-  bool agree = fast.escaped == plain.escaped;
+  Solution plain = solveNaively(constraints, fast.places);
+  bool agree = true;
+  for (ObjectId object = 0; object < constraints.cells.size(); ++object)
+    agree &= fast.escaped.test(object) == plain.escaped.test(object);
   for (Node node = 0; node < constraints.numNodes; ++node)
     agree &= fast.get(node) == plain.get(node);
   if (!agree)
     llvm::report_fatal_error("the points-to solvers disagree");
 }
 
-PointsToAnalysis::PointsToAnalysis(ModuleOp module, PointsToOptions options)
-    : sets(std::make_unique<Sets>()) {
-  mem::PhaseTimer timer(module.getContext(), "points-to");
-  symbols = std::make_unique<Symbols>(module, options.wholeProgram);
-  sets->problem = buildProblem(module, *symbols);
-  const Constraints &constraints = sets->problem.constraints;
-  Solution solution = solve(constraints);
-  if (options.crossCheck)
-    crossCheck(constraints, solution);
+static std::optional<Solution> solveAt(Precision precision, Problem &problem,
+                                       unsigned stepsEach) {
+  Constraints &constraints = problem.constraints;
+  Places places(problem.objects.size());
+  if (precision != Precision::Full)
+    places.collapseAll();
+  if (precision == Precision::AllEscaped) {
+    for (auto [id, object] : llvm::enumerate(problem.objects))
+      constraints.addresses.push_back({kOutside, ObjectId(id), object.site});
+    // Every node is merged with the outside, which takes linear time.
+    for (Node node = 1; node < constraints.numNodes; ++node) {
+      constraints.copies.push_back({kOutside, node, nullptr});
+      constraints.copies.push_back({node, kOutside, nullptr});
+    }
+    return solve(constraints, std::move(places), UINT64_MAX);
+  }
+  uint64_t size = constraints.addresses.size() + constraints.copies.size() +
+                  constraints.shifts.size() + constraints.loads.size() +
+                  constraints.stores.size() + constraints.calls.size();
+  return solve(constraints, std::move(places),
+               stepsEach * std::max(size, kSmallProblem));
+}
 
-  sets->ofNode.resize(constraints.numNodes);
+static std::unique_ptr<PointsToSets> makeSets(Problem problem,
+                                              Solution solution) {
+  auto sets = std::make_unique<PointsToSets>(std::move(problem),
+                                             std::move(solution.places));
+  DenseMap<const PlaceSet *, const ObjectSet *> projections;
+  auto intern = [&](const PlaceSet &set) -> PointsToSets::Entry {
+    const PlaceSet *places = sets->pool.intern(set);
+    const ObjectSet *&objects = projections[places];
+    if (!objects) {
+      ObjectSet projected;
+      for (PlaceId place : set)
+        projected.set(sets->places.getObject(place));
+      objects = sets->pool.intern(projected);
+    }
+    return {places, objects};
+  };
+  sets->ofNode.resize(solution.sets.size());
   for (auto [node, representative] :
        llvm::enumerate(solution.representatives)) {
-    const ObjectSet *&interned = sets->ofNode[representative];
-    if (!interned)
-      interned = sets->pool.intern(solution.get(node));
-    sets->ofNode[node] = interned;
+    PointsToSets::Entry &entry = sets->ofNode[representative];
+    if (!entry.places)
+      entry = intern(solution.get(node));
+    sets->ofNode[node] = entry;
   }
-  objects = std::move(sets->problem.objects);
-  for (Object &object : objects)
-    object.label += describeSite(object.site);
-  for (ObjectId object : solution.escaped)
-    objects[object].escaped = true;
+
+  // A value in a wrapper holds what it does in any copy.
+  for (auto &[value, nodes] : sets->problem.copiedNodes) {
+    Term &term = sets->problem.terms[value];
+    PlaceSet all = solution.get(term.node);
+    for (Node node : nodes)
+      all |= solution.get(node);
+    if (holdsAllEscaped(all)) {
+      all.intersectWithComplement(solution.escaped);
+      all.set(kAllEscaped);
+    }
+    term.node = sets->ofNode.size();
+    sets->ofNode.push_back(intern(all));
+  }
+  return sets;
+}
+
+PointsToAnalysis::PointsToAnalysis(ModuleOp module, PointsToOptions options) {
+  mem::PhaseTimer timer(module.getContext(), "points-to");
+  symbols = std::make_unique<Symbols>(module, options.wholeProgram);
+  for (Precision precision :
+       {Precision::Full, Precision::WholeObjects, Precision::AllEscaped}) {
+    Problem problem =
+        buildProblem(module, *symbols, precision == Precision::Full);
+    std::optional<Solution> solution =
+        solveAt(precision, problem, options.budget);
+    if (!solution)
+      continue;
+    if (options.crossCheck)
+      crossCheck(problem.constraints, *solution);
+    for (Object &object : problem.objects)
+      object.label += describeSite(object.site);
+    if (options.explain && module.getContext()->getRemarkEngine())
+      explain(module, problem, *solution, precision);
+    objects = std::move(problem.objects);
+    for (PlaceId place : solution->escaped)
+      objects[solution->places.getObject(place)].escaped = true;
+    sets = makeSets(std::move(problem), std::move(*solution));
+    break;
+  }
   markShared();
 }
 
@@ -78,23 +136,54 @@ void PointsToAnalysis::markShared() {
 }
 
 const ObjectSet &PointsToAnalysis::getPointsTo(Value value) const {
-  return sets->get(sets->problem.nodes.lookup_or(value, kNoNode));
+  return *sets->get(sets->getTerm(value).node).objects;
+}
+
+SmallVector<Place> PointsToAnalysis::getPlaces(Value value) const {
+  Term term = sets->getTerm(value);
+  SmallVector<Place> places;
+  for (PlaceId id : *sets->get(term.node).places) {
+    Place place = sets->places.get(id);
+    places.push_back({place.object, place.offsets + term.offsets});
+  }
+  return places;
+}
+
+CallTargets PointsToAnalysis::getCallTargets(Value functionPointer) const {
+  const ObjectSet &set = getPointsTo(functionPointer);
+  CallTargets targets{{}, true};
+  for (ObjectId id : set) {
+    // Outside code may have made escaped data executable.
+    if (objects[id].kind == mem::ObjectKind::Function)
+      targets.functions.push_back(cast<LLVM::LLVMFuncOp>(objects[id].site));
+    else if (objects[id].escaped)
+      targets.isComplete = false;
+  }
+  targets.isComplete &= !targets.functions.empty();
+  return targets;
 }
 
 const ObjectSet &PointsToAnalysis::getContents(ObjectId object) const {
-  return sets->get(sets->problem.constraints.cells[object].contents[Values]);
+  return *sets->get(sets->problem.constraints.cells[object].contents[Values])
+              .objects;
 }
 
 ObjectSet PointsToAnalysis::getInterface(LLVM::LLVMFuncOp function) const {
-  const Problem &problem = sets->problem;
-  const Cell &cell =
-      problem.constraints.cells[problem.symbolObjects.at(function)];
-  if (!cell.body)
-    return sets->get(kOutside);
-  ObjectSet result = sets->get(cell.body->result);
-  for (Node parameter : cell.body->parameters)
-    result |= sets->get(parameter);
+  auto found = sets->problem.interfaces.find(function);
+  if (found == sets->problem.interfaces.end())
+    return *sets->get(kOutside).objects;
+  ObjectSet result;
+  for (Node node : found->second)
+    result |= *sets->get(node).objects;
   return result;
+}
+
+bool PointsToAnalysis::isExact(LLVM::LLVMFuncOp function) const {
+  return symbols->isExact(function);
+}
+
+const Layout &PointsToAnalysis::getLayout() const {
+  return symbols->getLayout();
 }
 
 bool PointsToAnalysis::mayOverlap(const ObjectSet &first,

@@ -9,8 +9,12 @@
 // and is merged with it. That keeps the sets small where most of a program
 // escapes.
 //
-// Invariant: each constraint on a node has been applied to all of its cells but
-// those in `pending`, or to `kAllEscaped` in the place of an escaped one.
+// Each distinct extent at which an object is loaded or stored is a slot with a
+// node, and an edge runs from each store's slot to the loads' that it overlaps.
+// So overlap is not transitive: one wide access does not merge the fields.
+//
+// Invariant: each constraint on a node has been applied to all of its places
+// but those in `pending`, or to `kAllEscaped` instead of an escaped one.
 //
 // Complexity: cubic at worst. Cycles are sought again only after as much work
 // as the search costs, so it at most doubles the time.
@@ -21,6 +25,7 @@
 #include "Constraints.h"
 #include "SetPool.h"
 
+#include <deque>
 #include <numeric>
 #include <queue>
 
@@ -28,16 +33,31 @@ using namespace llvm;
 using namespace memopt;
 using namespace memopt::detail;
 
+/// An object with more places or slots than this is collapsed.
+static constexpr unsigned kMaxPlaces = 48, kMaxSlots = 768;
+
 namespace {
 
-/// What to do with each cell that a node points to.
+/// What to do with each place that a node points to, as indices of constraints.
 struct Uses {
-  SmallVector<std::pair<Node, View>, 0> loadsInto, storesFrom;
-  SmallVector<unsigned, 0> calls;
+  SmallVector<unsigned, 0> loads, stores, shifts, calls;
+};
+
+struct Slot {
+  Extent extent;
+  Node node;
+  View view;
+  bool isStore;
+};
+
+struct Memory {
+  SmallVector<Slot, 0> slots;
+  /// Loads and stores use the cell's `contents`, and no slots.
+  bool isFlat = false;
 };
 
 struct NodeState {
-  ObjectSet cells, pending;
+  PlaceSet cells, pending;
   SmallVector<Node, 2> successors;
   Uses uses;
   unsigned rank = 0;
@@ -47,16 +67,21 @@ struct NodeState {
 
 class Solver {
 public:
-  explicit Solver(const Constraints &constraints);
-  Solution run();
+  Solver(const Constraints &constraints, Places places);
+  std::optional<Solution> run(uint64_t budget);
 
 private:
   Node find(Node node);
   void enqueue(Node node);
   void addCells(Node node, const ObjectSet &cells);
   void addCopy(Node to, Node from);
-  void applyUses(const Uses &uses, CellId cell);
-  void applyCall(unsigned call, CellId cell);
+  void flatten(ObjectId object);
+  void collapse(ObjectId object);
+  Node getSlot(const Constraints::Transfer &access, PlaceId place,
+               bool isStore);
+  void applyShift(const Constraints::Shift &shift, const PlaceSet &cells);
+  void applyUses(const Uses &uses, const PlaceSet &cells);
+  void applyCall(unsigned call, ObjectId object);
   void callOutside(unsigned call);
   void markEscaped(const ObjectSet &cells);
   void processEscapes();
@@ -66,45 +91,54 @@ private:
   void process(Node node);
 
   const Constraints &constraints;
-  std::vector<NodeState> nodes;
+  Places places;
+  std::vector<Memory> memory;
+  DenseMap<std::pair<unsigned, decltype(Extent().getKey())>, Node> slotNodes;
+  /// Slots are added while references to other nodes are held.
+  std::deque<NodeState> nodes;
   std::vector<Node> parents;
   DenseSet<std::pair<Node, Node>> edges;
 
   ObjectSet unknown, escaped;
-  std::vector<CellId> newlyEscaped;
+  std::vector<ObjectId> newlyEscaped;
   BitVector callsOutside;
-  /// Calls through a data cell, which may hold code once it has escaped.
-  DenseMap<CellId, SmallVector<unsigned, 0>> callsOfData;
+  /// Calls through a data object, which may hold code once it has escaped.
+  DenseMap<ObjectId, SmallVector<unsigned, 0>> callsOfData;
 
   /// Nodes behind the sweep wait for the next one.
   using Entry = std::pair<unsigned, Node>;
   std::priority_queue<Entry> sweep, nextSweep;
   unsigned sweepRank = 0;
-  size_t work = 0;
+  uint64_t work = 0, workAtSearch = 0;
 };
 
 } // namespace
 
-Solver::Solver(const Constraints &constraints)
-    : constraints(constraints), nodes(constraints.numNodes),
+Solver::Solver(const Constraints &constraints, Places places)
+    : constraints(constraints), places(std::move(places)),
+      memory(constraints.cells.size()), nodes(constraints.numNodes),
       parents(constraints.numNodes), callsOutside(constraints.calls.size()) {
   std::iota(parents.begin(), parents.end(), 0);
   unknown.set(kAllEscaped);
   nodes[kOutside].cells = nodes[kOutside].pending = unknown;
   enqueue(kOutside);
 
-  for (auto [to, from, view] : constraints.loads)
-    nodes[from].uses.loadsInto.emplace_back(to, view);
-  for (auto [to, from, view] : constraints.stores)
-    nodes[to].uses.storesFrom.emplace_back(from, view);
+  for (auto [object, each] : enumerate(memory))
+    each.isFlat = this->places.isCollapsed(object);
+  for (auto [index, load] : enumerate(constraints.loads))
+    nodes[load.pointer].uses.loads.push_back(index);
+  for (auto [index, store] : enumerate(constraints.stores))
+    nodes[store.pointer].uses.stores.push_back(index);
+  for (auto [index, shift] : enumerate(constraints.shifts))
+    nodes[shift.from].uses.shifts.push_back(index);
   for (auto [index, call] : enumerate(constraints.calls))
     nodes[call.callee].uses.calls.push_back(index);
-  for (auto [to, from, view] : constraints.copies)
-    addCopy(to, from);
-  for (auto [node, cell, view] : constraints.addresses) {
-    ObjectSet one;
-    one.set(cell);
-    addCells(node, one);
+  for (const Constraints::Pair &copy : constraints.copies)
+    addCopy(copy.to, copy.from);
+  for (const Constraints::Pair &address : constraints.addresses) {
+    PlaceSet one;
+    one.set(address.from);
+    addCells(address.to, one);
   }
 }
 
@@ -121,14 +155,19 @@ void Solver::enqueue(Node node) {
 }
 
 void Solver::markEscaped(const ObjectSet &cells) {
-  for (CellId cell : cells - escaped) {
-    escaped.set(cell);
-    newlyEscaped.push_back(cell);
+  for (PlaceId place : cells - escaped) {
+    ObjectId object = places.getObject(place);
+    if (!escaped.test_and_set(object))
+      continue;
+    for (PlaceId other : places.getOthers(object))
+      escaped.set(other);
+    newlyEscaped.push_back(object);
   }
 }
 
 void Solver::addCells(Node node, const ObjectSet &cells) {
-  ++work;
+  // A set is a list of words, one for each 128 places in its span at most.
+  work += 1 + (cells.find_last() - cells.find_first()) / 1024;
   if (node == kOutside)
     return markEscaped(cells);
   NodeState &state = nodes[node];
@@ -169,25 +208,92 @@ void Solver::callOutside(unsigned call) {
            [&](Node to, Node from) { addCopy(to, from); });
 }
 
-void Solver::applyCall(unsigned call, CellId cell) {
-  const Cell &target = constraints.cells[cell];
-  if (target.runsOutside || (!target.body && escaped.test(cell)))
-    callOutside(call);
-  else if (target.body)
-    bindCall(constraints.calls[call].operands, &*target.body,
+void Solver::applyCall(unsigned index, ObjectId object) {
+  const Cell &target = constraints.cells[object];
+  const IndirectCall &call = constraints.calls[index];
+  if (target.runsOutside || (target.bodies.empty() && escaped.test(object)))
+    callOutside(index);
+  else if (!target.bodies.empty())
+    bindCall(call.operands, &target.bodies[call.getBodyIndex(object)],
              [&](Node to, Node from) { addCopy(to, from); });
   else
-    callsOfData[cell].push_back(call);
+    callsOfData[object].push_back(index);
 }
 
-void Solver::applyUses(const Uses &uses, CellId cell) {
-  const auto &contents = constraints.cells[cell].contents;
-  for (auto [to, view] : uses.loadsInto)
-    addCopy(to, contents[view]);
-  for (auto [from, view] : uses.storesFrom)
-    addCopy(contents[view], from);
-  for (unsigned call : uses.calls)
-    applyCall(call, cell);
+void Solver::flatten(ObjectId object) {
+  for (const Slot &slot : std::exchange(memory[object], {{}, true}).slots)
+    if (!slot.isStore)
+      addCopy(slot.node, constraints.cells[object].contents[slot.view]);
+}
+
+void Solver::collapse(ObjectId object) {
+  places.collapse(object);
+  flatten(object);
+}
+
+Node Solver::getSlot(const Constraints::Transfer &access, PlaceId id,
+                     bool isStore) {
+  ++work;
+  Place place = places.get(id);
+  SmallVectorImpl<Slot> &slots = memory[place.object].slots;
+  if (slots.size() > kMaxSlots)
+    collapse(place.object);
+  Node all = constraints.cells[place.object].contents[access.view];
+  if (memory[place.object].isFlat)
+    return all;
+
+  Extent extent = access.extent + place.offsets;
+  Node node = nodes.size();
+  auto [entry, isNew] = slotNodes.try_emplace(
+      {(place.object * kViews + access.view) * 2 + isStore, extent.getKey()},
+      node);
+  if (!isNew)
+    return entry->second;
+  nodes.emplace_back();
+  parents.push_back(node);
+  if (isStore)
+    addCopy(all, node);
+  for (const Slot &other : slots)
+    if (other.view == access.view && other.isStore != isStore &&
+        other.extent.overlaps(extent))
+      isStore ? addCopy(other.node, node) : addCopy(node, other.node);
+  work += slots.size() / 16;
+  slots.push_back({extent, node, access.view, isStore});
+  return node;
+}
+
+void Solver::applyShift(const Constraints::Shift &shift,
+                        const PlaceSet &cells) {
+  PlaceSet shifted;
+  for (PlaceId from : cells) {
+    ++work;
+    ObjectId object = places.getObject(from);
+    if (places.getOthers(object).size() > kMaxPlaces)
+      collapse(object);
+    PlaceId to = places.shift(from, shift.by);
+    shifted.set(to);
+    if (escaped.test(object))
+      escaped.set(to);
+  }
+  addCells(find(shift.to), shifted);
+}
+
+void Solver::applyUses(const Uses &uses, const PlaceSet &cells) {
+  for (unsigned index : uses.loads)
+    for (PlaceId place : cells) {
+      const Constraints::Transfer &load = constraints.loads[index];
+      addCopy(load.value, getSlot(load, place, /*isStore=*/false));
+    }
+  for (unsigned index : uses.stores)
+    for (PlaceId place : cells) {
+      const Constraints::Transfer &store = constraints.stores[index];
+      addCopy(getSlot(store, place, /*isStore=*/true), store.value);
+    }
+  for (unsigned index : uses.shifts)
+    applyShift(constraints.shifts[index], cells);
+  for (unsigned index : uses.calls)
+    for (PlaceId place : cells)
+      applyCall(index, places.getObject(place));
 }
 
 void Solver::mergeWithOutside(Node node) {
@@ -198,19 +304,18 @@ void Solver::mergeWithOutside(Node node) {
   markEscaped(state.cells);
   for (Node successor : state.successors)
     addCopy(successor, kOutside);
-  applyUses(state.uses, kAllEscaped);
+  applyUses(state.uses, unknown);
 }
 
 void Solver::processEscapes() {
   while (!newlyEscaped.empty()) {
-    CellId id = newlyEscaped.back();
+    ObjectId id = newlyEscaped.back();
     newlyEscaped.pop_back();
     const Cell &cell = constraints.cells[id];
     for (Node contents : cell.contents)
       mergeWithOutside(find(contents));
-    if (cell.body)
-      bindCallFromOutside(*cell.body,
-                          [&](Node to, Node from) { addCopy(to, from); });
+    flatten(id);
+    bindCallFromOutside(cell, [&](Node to, Node from) { addCopy(to, from); });
     for (unsigned call : callsOfData.lookup(id))
       callOutside(call);
   }
@@ -223,8 +328,9 @@ void Solver::merge(Node into, Node node) {
   merged.cells |= state.cells;
   merged.leaks |= state.leaks;
   merged.successors.append(state.successors);
-  merged.uses.loadsInto.append(state.uses.loadsInto);
-  merged.uses.storesFrom.append(state.uses.storesFrom);
+  merged.uses.loads.append(state.uses.loads);
+  merged.uses.stores.append(state.uses.stores);
+  merged.uses.shifts.append(state.uses.shifts);
   merged.uses.calls.append(state.uses.calls);
 }
 
@@ -252,7 +358,7 @@ void Solver::collapseCycles() {
   for (auto [node, state] : enumerate(nodes))
     if (state.isQueued)
       nextSweep.emplace(state.rank, node);
-  work = 0;
+  workAtSearch = work;
 }
 
 void Solver::process(Node node) {
@@ -273,20 +379,16 @@ void Solver::process(Node node) {
   }
   if (added.empty())
     return;
-  const Uses &uses = state.uses;
-  if (!uses.loadsInto.empty() || !uses.storesFrom.empty() ||
-      !uses.calls.empty())
-    for (CellId cell : added)
-      applyUses(uses, cell);
+  applyUses(state.uses, added);
   for (Node successor : state.successors)
     addCells(find(successor), added);
 }
 
-Solution Solver::run() {
+std::optional<Solution> Solver::run(uint64_t budget) {
   processEscapes();
   collapseCycles();
   while (!nextSweep.empty()) {
-    if (work > nodes.size() + edges.size())
+    if (work - workAtSearch > nodes.size() + edges.size())
       collapseCycles();
     std::swap(sweep, nextSweep);
     while (!sweep.empty()) {
@@ -295,21 +397,39 @@ Solution Solver::run() {
       sweep.pop();
       process(node);
       processEscapes();
+      if (work > budget)
+        return std::nullopt;
     }
   }
 
-  Solution solution{{}, std::vector<ObjectSet>(nodes.size()), escaped};
+  Solution solution{std::move(places), {}, {}, escaped};
   for (auto [node, state] : enumerate(nodes)) {
     solution.representatives.push_back(find(node));
-    if (holdsAllEscaped(state.cells)) {
-      state.cells.intersectWithComplement(escaped);
-      state.cells.set(kAllEscaped);
-    }
-    solution.sets[node] = std::move(state.cells);
+    solution.sets.push_back(std::move(state.cells));
   }
+  solution.normalize();
   return solution;
 }
 
-Solution memopt::detail::solve(const Constraints &constraints) {
-  return Solver(constraints).run();
+void Solution::normalize() {
+  PlaceSet stale;
+  for (ObjectId object = 0; object < places.getNumObjects(); ++object)
+    if (places.isCollapsed(object))
+      for (PlaceId place : places.getOthers(object))
+        stale.set(place);
+  for (PlaceSet &set : sets) {
+    if (holdsAllEscaped(set)) {
+      set.intersectWithComplement(escaped);
+      set.set(kAllEscaped);
+    }
+    for (PlaceId place : set &stale) {
+      set.reset(place);
+      set.set(places.getObject(place));
+    }
+  }
+}
+
+std::optional<Solution> memopt::detail::solve(const Constraints &constraints,
+                                              Places places, uint64_t budget) {
+  return Solver(constraints, std::move(places)).run(budget);
 }

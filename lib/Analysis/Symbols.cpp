@@ -47,7 +47,7 @@ bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
 }
 
 Symbols::Symbols(ModuleOp module, bool wholeProgram)
-    : table(module), wholeProgram(wholeProgram),
+    : table(module), layout(module), wholeProgram(wholeProgram),
       interposition(hasSemanticInterposition(module)) {
   for (Operation &op : module.getOps()) {
     auto function = dyn_cast<LLVM::LLVMFuncOp>(op);

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 #define MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 
+#include "memopt/Analysis/Layout.h"
 #include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -40,6 +41,8 @@ public:
     return table.lookup(name);
   }
 
+  const Layout &getLayout() const { return layout; }
+
   /// Whether outside code can name `symbol`, a function or a global.
   bool isVisibleOutside(mlir::Operation *symbol) const;
 
@@ -67,6 +70,7 @@ private:
   void noteAssembly(llvm::StringRef text);
 
   mlir::SymbolTable table;
+  Layout layout;
   bool wholeProgram;
   bool interposition;
   bool ownAllocator = false;

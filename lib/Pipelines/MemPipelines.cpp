@@ -16,6 +16,7 @@ void memopt::buildMemOptimizePipeline(OpPassManager &pm,
   pm.addPass(createConvertLLVMToMem({.wholeProgram = options.wholeProgram}));
   pm.addPass(mem::createSimplifyPass());
   pm.addPass(createConvertMemToLLVM());
+  pm.addPass(createMemAnnotatePass({.wholeProgram = options.wholeProgram}));
 }
 
 void memopt::detail::registerMemDialects(DialectRegistry &registry) {

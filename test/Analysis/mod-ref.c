@@ -14,10 +14,9 @@ void copy(int i) { b = a + constant[i]; }
 // CHECK-LABEL: function @set: reads {} writes {global "a", stack "own_frame.0", stack "another_frame.0"}{{$}}
 void set(int *p) { *p = 1; }
 
-// The call keeps only what its argument leads to, and the function not even
-// that.
-// CHECK-LABEL: function @own_frame: reads {} writes {global "a"}{{$}}
-// CHECK-NEXT:    call @set: reads {} writes {global "a", stack "own_frame.0"}{{$}}
+// The call keeps only what it passes, and the function not even that.
+// CHECK-LABEL: function @own_frame: reads {} writes {}{{$}}
+// CHECK-NEXT:    call @set: reads {} writes {stack "own_frame.0"}{{$}}
 int own_frame(void) {
   int local;
   set(&local);

@@ -4,10 +4,31 @@
 #define MEMOPT_ANALYSIS_MODREF_H
 
 #include "memopt/Analysis/PointsTo.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace memopt {
 
-/// What an op does, with all that it calls. The sets leave out objects that
+/// `kAllEscaped`, `kAllShared` and `kErrno` are fields too.
+using FieldId = unsigned;
+using FieldSet = llvm::SparseBitVector<>;
+
+/// The bytes of an object from `offset` up to its next field. Two accesses can
+/// share a byte only if they share a field.
+struct Field {
+  ObjectId object;
+  int64_t offset;
+  /// If not zero, the field is in each element of an array with this stride.
+  int64_t stride;
+};
+
+struct FieldAccess {
+  mlir::Operation *op;
+  bool writes;
+  /// In this field, it always starts at the first byte and stays within.
+  bool isExact;
+};
+
+/// What an op does, with all that it calls. The sets leave out memory that
 /// nothing can write. Equal sets are one object in memory.
 struct Effects {
   const ObjectSet *reads = nullptr;
@@ -20,6 +41,9 @@ struct Effects {
   /// It is a call that only allocates, or only frees.
   bool onlyAllocates = false;
   bool onlyFrees = false;
+  /// `reads` and `writes`, by field.
+  const FieldSet *readFields = nullptr;
+  const FieldSet *writtenFields = nullptr;
 };
 
 class ModRefAnalysis {
@@ -33,6 +57,22 @@ public:
 
   /// Whether it is a constant, a function, or a global that nothing writes.
   bool isImmutable(ObjectId object) const;
+  bool isImmutableField(FieldId field) const;
+
+  llvm::ArrayRef<Field> getFields() const;
+  llvm::iota_range<FieldId> getFieldsOf(ObjectId object) const;
+  /// The label of its object, with `+OFFSET` if that has other fields.
+  std::string getLabel(FieldId field) const;
+  /// The ops that touch `field` themselves, not by calling a function of the
+  /// module. Allocating and freeing count as writes. There may be others if the
+  /// object has escaped.
+  llvm::ArrayRef<FieldAccess> getAccesses(FieldId field) const;
+  /// Whether a field may be in both sets.
+  bool mayOverlap(const FieldSet &first, const FieldSet &second) const;
+
+  /// Whether each write that the callers of `function` can see has an argument
+  /// for its base.
+  bool writesOnlyThroughArguments(mlir::LLVM::LLVMFuncOp function) const;
 
   /// Whether anything that runs after `function` has ended can reach `object`.
   bool outlives(ObjectId object, mlir::LLVM::LLVMFuncOp function) const;

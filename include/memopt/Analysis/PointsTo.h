@@ -8,6 +8,7 @@
 #ifndef MEMOPT_ANALYSIS_POINTSTO_H
 #define MEMOPT_ANALYSIS_POINTSTO_H
 
+#include "memopt/Analysis/Offsets.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/SparseBitVector.h"
@@ -15,8 +16,10 @@
 #include <memory>
 
 namespace memopt {
+class Layout;
 namespace detail {
 class Symbols;
+struct PointsToSets;
 } // namespace detail
 
 using ObjectId = unsigned;
@@ -30,7 +33,8 @@ constexpr ObjectId kAllEscaped = 0;
 constexpr ObjectId kAllShared = 1;
 constexpr ObjectId kErrno = 2;
 
-/// A global, a function, or all that one allocation site makes.
+/// A global, a function, or all that one allocation site makes. A site in an
+/// allocator wrapper has an object for each call of the wrapper.
 struct Object {
   mem::ObjectKind kind;
   std::string label;
@@ -43,11 +47,29 @@ struct Object {
   bool shared = false;
 };
 
+/// Where a pointer may point, in bytes from the start of an object.
+struct Place {
+  ObjectId object;
+  Offsets offsets;
+};
+
+struct CallTargets {
+  /// Their types need not be that of the call.
+  llvm::SmallVector<mlir::LLVM::LLVMFuncOp> functions;
+  /// The call can run nothing else.
+  bool isComplete;
+};
+
 struct PointsToOptions {
   /// Outside code names nothing but `main`.
   bool wholeProgram = false;
   /// Solve again by plain iteration, and report a fatal error if that differs.
   bool crossCheck = false;
+  /// The steps that the solver may take for each constraint, before it starts
+  /// again with less precision.
+  unsigned budget = 200;
+  /// Say in remarks why each object escaped, and what a limit has coarsened.
+  bool explain = false;
 };
 
 /// Describes the module as it was at construction. A value made later has an
@@ -63,6 +85,9 @@ public:
   /// A set that holds `kAllEscaped` lists no other escaped object. Equal sets
   /// are one object in memory.
   const ObjectSet &getPointsTo(mlir::Value value) const;
+  /// The same with offsets. An object may come up more than once.
+  llvm::SmallVector<Place> getPlaces(mlir::Value value) const;
+  CallTargets getCallTargets(mlir::Value functionPointer) const;
   /// What the pointers stored in `object` may point to.
   const ObjectSet &getContents(ObjectId object) const;
   /// What the arguments and results of `function` point to, for its callers.
@@ -75,16 +100,19 @@ public:
   /// Prints `{global "a", escaped heap "f.0"}`.
   void print(llvm::raw_ostream &stream, const ObjectSet &set) const;
 
+  /// Whether a call of `function` runs the body that the module has.
+  bool isExact(mlir::LLVM::LLVMFuncOp function) const;
+  const Layout &getLayout() const;
+
   const detail::Symbols &getSymbols() const { return *symbols; }
+  const detail::PointsToSets &getSets() const { return *sets; }
 
 private:
-  struct Sets;
-
   void markShared();
 
   std::unique_ptr<detail::Symbols> symbols;
   std::vector<Object> objects;
-  std::unique_ptr<Sets> sets;
+  std::unique_ptr<detail::PointsToSets> sets;
 };
 
 } // namespace memopt

@@ -35,4 +35,22 @@ def ConvertMemToLLVM : Pass<"convert-mem-to-llvm", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def MemAnnotatePass : Pass<"mem-annotate", "::mlir::ModuleOp"> {
+  let summary = "Tell LLVM what the memory analyses prove";
+  let description = [{
+    Takes and leaves the LLVM dialect, and adds
+
+    - alias scopes to the accesses in loops, where they touch different fields;
+    - `noalias` to arguments whose memory the call reaches in no other way;
+    - memory effects to functions that write only through their arguments or not at
+      all, and to indirect calls that write nothing.
+
+    The facts hold for every call and every iteration, so they stay true when LLVM
+    inlines and unrolls. A loop gets none if most of what they would let LLVM hoist
+    would be spilled. Encoded functions are left alone.
+  }];
+  let options = [WholeProgramOption];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
+}
+
 #endif // MEMOPT_CONVERSION_MEMCONVERSIONS_TD

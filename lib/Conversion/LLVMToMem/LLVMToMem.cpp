@@ -192,23 +192,31 @@ static void makePlan(EncodingPlan &plan, const ModRefAnalysis &modRef,
   }
 }
 
+static LogicalResult checkOptions(ModuleOp module,
+                                  const ConvertLLVMToMemOptions &options) {
+  if (options.maxPartitions >= 1 &&
+      options.maxPartitions <= mem::kMaxPartitions)
+    return success();
+  return emitError(module.getLoc())
+         << "max-partitions must be from 1 to " << mem::kMaxPartitions
+         << ", but is " << options.maxPartitions;
+}
+
+static bool needsEncoding(LLVM::LLVMFuncOp function) {
+  return !function.isExternal() && !mem::getEntry(function);
+}
+
 LogicalResult memopt::convertLLVMToMem(ModuleOp module,
-                                       const ConvertLLVMToMemOptions &options) {
-  if (options.maxPartitions < 1 || options.maxPartitions > mem::kMaxPartitions)
-    return emitError(module.getLoc())
-           << "max-partitions must be from 1 to " << mem::kMaxPartitions
-           << ", but is " << options.maxPartitions;
+                                       const ConvertLLVMToMemOptions &options,
+                                       const ModRefAnalysis &modRef) {
+  if (failed(checkOptions(module, options)))
+    return failure();
   MLIRContext *context = module.getContext();
   std::vector<EncodingPlan> plans;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-    if (!function.isExternal() && !mem::getEntry(function))
+    if (needsEncoding(function))
       plans.emplace_back().function = function;
-  if (plans.empty())
-    return success();
-
   {
-    PointsToAnalysis pointsTo(module, {options.wholeProgram});
-    ModRefAnalysis modRef(module, pointsTo);
     mem::PhaseTimer timer(context, "partitions");
     parallelForEach(context, plans, [&](EncodingPlan &plan) {
       makePlan(plan, modRef, options.maxPartitions);
@@ -220,6 +228,15 @@ LogicalResult memopt::convertLLVMToMem(ModuleOp module,
       FunctionEncoder(plan).run();
   });
   return success();
+}
+
+LogicalResult memopt::convertLLVMToMem(ModuleOp module,
+                                       const ConvertLLVMToMemOptions &options) {
+  if (llvm::none_of(module.getOps<LLVM::LLVMFuncOp>(), needsEncoding))
+    return checkOptions(module, options);
+  PointsToAnalysis pointsTo(
+      module, {.wholeProgram = options.wholeProgram, .explain = true});
+  return convertLLVMToMem(module, options, ModRefAnalysis(module, pointsTo));
 }
 
 namespace {

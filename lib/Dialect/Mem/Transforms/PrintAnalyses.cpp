@@ -13,6 +13,40 @@ namespace memopt::mem {
 using namespace mlir;
 using namespace memopt;
 
+static void printPlaces(raw_ostream &out, Value pointer,
+                        const PointsToAnalysis &pointsTo) {
+  SmallVector<Place> places = pointsTo.getPlaces(pointer);
+  llvm::sort(places, [](const Place &a, const Place &b) {
+    return std::pair(a.object, a.offsets.getKey()) <
+           std::pair(b.object, b.offsets.getKey());
+  });
+  llvm::ListSeparator comma;
+  out << '{';
+  for (auto [object, offsets] : places) {
+    pointsTo.print(out << comma, object);
+    if (!offsets.isZero() && object > kErrno)
+      out << '+' << offsets;
+  }
+  out << '}';
+}
+
+static void printFields(raw_ostream &out, const FieldSet &set,
+                        const ModRefAnalysis &modRef) {
+  llvm::MapVector<ObjectId, SmallVector<int64_t>> offsets;
+  for (FieldId id : set)
+    offsets[modRef.getFields()[id].object].push_back(
+        modRef.getFields()[id].offset);
+  llvm::ListSeparator comma;
+  out << '{';
+  for (auto &[object, list] : offsets) {
+    modRef.getPointsTo().print(out << comma, object);
+    if (list.size() != modRef.getFieldsOf(object).size())
+      for (int64_t offset : list)
+        out << '+' << offset;
+  }
+  out << '}';
+}
+
 static void printPointsTo(raw_ostream &out, ModuleOp module,
                           const PointsToAnalysis &pointsTo) {
   out << "objects\n";
@@ -39,7 +73,7 @@ static void printPointsTo(raw_ostream &out, ModuleOp module,
         value.printAsOperand(out << "  ", names);
         if (Operation *op = value.getDefiningOp())
           out << " (" << op->getName() << ')';
-        pointsTo.print(out << " -> ", pointsTo.getPointsTo(value));
+        printPlaces(out << " -> ", value, pointsTo);
         out << '\n';
       }
     };
@@ -55,8 +89,8 @@ static void printModRef(raw_ostream &out, ModuleOp module,
                         const ModRefAnalysis &modRef) {
   auto printEffects = [&](Operation *op) {
     const Effects &effects = *modRef.getEffects(op);
-    modRef.getPointsTo().print(out << ": reads ", *effects.reads);
-    modRef.getPointsTo().print(out << " writes ", *effects.writes);
+    printFields(out << ": reads ", *effects.readFields, modRef);
+    printFields(out << " writes ", *effects.writtenFields, modRef);
     out << (effects.mayExit ? " may-exit" : "")
         << (effects.observable ? " observable" : "")
         << (effects.returnsTwice ? " returns-twice" : "") << '\n';
@@ -82,7 +116,8 @@ struct PrintPointsToPass : mem::impl::PrintPointsToPassBase<PrintPointsToPass> {
   using Base::Base;
   void runOnOperation() override {
     printPointsTo(llvm::outs(), getOperation(),
-                  PointsToAnalysis(getOperation(), {wholeProgram, crossCheck}));
+                  PointsToAnalysis(getOperation(), {wholeProgram, crossCheck,
+                                                    budget, /*explain=*/true}));
     llvm::outs().flush();
     markAllAnalysesPreserved();
   }

@@ -109,11 +109,14 @@ def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {
   let summary = "Print what each object and each pointer may point to";
   let description = [{
     Writes to standard output. `external "*"` stands for all that has escaped.
+    An offset follows an object, as in `+8`, unless it is zero.
   }];
   let options = [
     WholeProgramOption,
     Option<"crossCheck", "cross-check", "bool", "false",
-           "Check the result against a slow, plain solver">
+           "Check the result against a slow, plain solver">,
+    Option<"budget", "budget", "unsigned", "200",
+           "The solver's steps for each constraint, before it gives up precision">
   ];
 }
 
@@ -121,7 +124,8 @@ def PrintModRefPass : Mem_Pass<"mem-print-mod-ref"> {
   let summary = "Print what each function and each call may read and write";
   let description = [{
     Writes to standard output. `external "shared"` stands for all that a global or
-    outside code leads to.
+    outside code leads to. An object of which only some fields are touched is
+    followed by their offsets.
   }];
   let options = [WholeProgramOption];
 }

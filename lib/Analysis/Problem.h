@@ -1,0 +1,53 @@
+//===- Problem.h - How a module maps to its constraints ---------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_ANALYSIS_PROBLEM_H
+#define MEMOPT_LIB_ANALYSIS_PROBLEM_H
+
+#include "Constraints.h"
+#include "SetPool.h"
+
+namespace memopt::detail {
+
+/// The places of a node, each moved by `offsets`. A GEP needs no node of its
+/// own, and makes no new place, as long as it is only an address.
+struct Term {
+  Node node = kNoNode;
+  Offsets offsets = {};
+};
+
+struct Problem {
+  Constraints constraints;
+  /// Object `i` has cell `i`.
+  std::vector<Object> objects;
+  llvm::DenseMap<mlir::Value, Term> terms;
+  /// For a value in a wrapper, its nodes in the further copies of the body.
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<Node>> copiedNodes;
+  /// For a function with a body: its parameters and results, in all copies.
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<Node>> interfaces;
+  /// The calls of wrappers that got no copy, because too many others had.
+  llvm::SmallVector<mlir::Operation *> callsOverBudget;
+};
+
+Problem buildProblem(mlir::ModuleOp module, const Symbols &symbols,
+                     bool copyWrappers);
+
+/// A solved problem.
+struct PointsToSets {
+  struct Entry {
+    const PlaceSet *places;
+    const ObjectSet *objects;
+  };
+
+  Problem problem;
+  Places places;
+  SetPool pool;
+  Entry empty = {pool.intern({}), pool.intern({})};
+  std::vector<Entry> ofNode;
+
+  Entry get(Node node) const { return node == kNoNode ? empty : ofNode[node]; }
+  Term getTerm(mlir::Value value) const { return problem.terms.lookup(value); }
+};
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_ANALYSIS_PROBLEM_H

@@ -1,0 +1,34 @@
+//===- Facts.h - The parts of --mem-annotate --------------------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_CONVERSION_MEMTOLLVM_FACTS_H
+#define MEMOPT_LIB_CONVERSION_MEMTOLLVM_FACTS_H
+
+#include "memopt/Analysis/ModRef.h"
+
+namespace memopt::detail {
+
+struct LoopChoice {
+  /// The blocks of the loops that have room for what facts would let LLVM
+  /// hoist.
+  llvm::DenseSet<mlir::Block *> blocks;
+  /// The headers of the loops that have not.
+  llvm::SmallVector<mlir::Block *> crowded;
+};
+
+LoopChoice chooseLoops(mlir::LLVM::LLVMFuncOp function,
+                       const ModRefAnalysis &modRef);
+
+/// Gives scopes to the accesses in `blocks`, and returns how many got any.
+unsigned addScopes(mlir::LLVM::LLVMFuncOp function,
+                   const llvm::DenseSet<mlir::Block *> &blocks,
+                   const ModRefAnalysis &modRef);
+
+/// The arguments of `function` that can be `noalias`, and are not yet.
+/// `mayResume` says that some function of the module calls `setjmp`.
+llvm::SmallVector<unsigned>
+findNoAliasArguments(mlir::LLVM::LLVMFuncOp function,
+                     const ModRefAnalysis &modRef, bool mayResume);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_CONVERSION_MEMTOLLVM_FACTS_H
