@@ -22,8 +22,8 @@ static bool forwardArguments(Region &region) {
   constexpr int kMostRounds = 32;
   // Null while nothing is known, and the argument itself if it has two values.
   llvm::MapVector<Value, Value> known;
-  for (Block *block : llvm::drop_begin(
-           llvm::ReversePostOrderTraversal<Block *>(&region.front())))
+  llvm::ReversePostOrderTraversal<Block *> blocks(&region.front());
+  for (Block *block : llvm::drop_begin(blocks))
     for (Value argument : block->getArguments())
       known[argument] = nullptr;
   auto meet = [&](BlockArgument argument) -> Value {
