@@ -1,5 +1,6 @@
 add_subdirectory(Analysis)
 add_subdirectory(Conversion/CollToLLVM)
+add_subdirectory(Conversion/LLVMToColl)
 add_subdirectory(Conversion/LLVMToMem)
 add_subdirectory(Conversion/MemToLLVM)
 add_subdirectory(Dialect/Coll)

@@ -44,3 +44,9 @@ endforeach()
 file(CONFIGURE OUTPUT ${folder}/Bitcode.inc
   CONTENT "${arrays}static const Bitcode bitcodes[] = {\n${rows}};\n")
 add_custom_target(MemOptRuntime DEPENDS ${outputs})
+
+# mem-cc finds the users' headers at ../include from itself.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
+foreach(header ${headers})
+  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()

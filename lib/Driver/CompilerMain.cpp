@@ -11,6 +11,7 @@
 #include "Processes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -51,13 +52,21 @@ static bool hasWordStarting(const Command &job, StringRef start) {
   return any_of(job, [&](StringRef word) { return word.starts_with(start); });
 }
 
+static bool isCompile(const Command &job) {
+  return job.size() > 1 && job[1] == "-cc1";
+}
+
+// The driver passes on one action, and one level.
+
+static bool makesCode(const Command &job) {
+  return isCompile(job) &&
+         (is_contained(job, "-S") || is_contained(job, "-emit-obj") ||
+          hasWordStarting(job, "-emit-llvm"));
+}
+
 static bool isOptimizingCompile(const Command &job) {
-  if (job.size() < 2 || job[1] != "-cc1")
-    return false;
-  // The driver passes on one level, and one action.
-  bool makesCode = is_contained(job, "-S") || is_contained(job, "-emit-obj") ||
-                   hasWordStarting(job, "-emit-llvm");
-  return makesCode && hasWordStarting(job, "-O") && !is_contained(job, "-O0");
+  return makesCode(job) && hasWordStarting(job, "-O") &&
+         !is_contained(job, "-O0");
 }
 
 static bool isOptimizingLink(const Command &job) {
@@ -108,13 +117,50 @@ static void makeRereadable(std::string &argument) {
   argument = "@/proc/self/fd/" + std::to_string(file);
 }
 
-static std::string findPlugin(const char *self, StringRef plugin) {
+/// Returns the absolute form of a path that starts at this program's folder.
+static std::string findInstalled(const char *self, StringRef relative) {
   static int anchor;
-  SmallString<256> path(plugin);
+  SmallString<256> path(relative);
   sys::path::make_absolute(
       sys::path::parent_path(sys::fs::getMainExecutable(self, &anchor)), path);
   sys::path::remove_dots(path, /*remove_dot_dot=*/true);
   return std::string(path);
+}
+
+constexpr StringLiteral kRequireLift = "-fcoll-require-lift";
+constexpr StringLiteral kNoRequireLift = "-fno-coll-require-lift";
+
+/// Removes our own flags, also from response files. Returns true if the last
+/// one requires lifting.
+static bool takeOwnFlags(Command &command) {
+  BumpPtrAllocator memory;
+  SmallVector<const char *> words;
+  for (const std::string &word : command)
+    words.push_back(word.c_str());
+  // clang reports a bad response file.
+  consumeError(cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine)
+                   .expandResponseFiles(words));
+  auto isOurs = [](StringRef word) {
+    return word == kRequireLift || word == kNoRequireLift;
+  };
+  auto last = find_if(reverse(words), isOurs);
+  if (last == words.rend())
+    return false;
+  bool isRequired = *last == kRequireLift;
+  erase_if(words, isOurs);
+  command = Command(words.begin(), words.end());
+  return isRequired;
+}
+
+/// The flags that let a file use the containers.
+static Command getSourceFlags(const char *self, bool mustLift) {
+  Command flags = {"--start-no-unused-arguments", "-idirafter",
+                   findInstalled(self, "../include")};
+  // The second matches no pass, but makes clang keep source lines.
+  if (mustLift)
+    append_range(flags, Command{"-DMEMOPT_REQUIRE_LIFT", "-Rpass-analysis=^$"});
+  flags.push_back("--end-no-unused-arguments");
+  return flags;
 }
 
 int memopt::compilerMain(int argc, char **argv, StringRef clang,
@@ -127,11 +173,17 @@ int memopt::compilerMain(int argc, char **argv, StringRef clang,
   std::vector<Command> jobs;
   // These run a job, not the driver, and must stay the first argument.
   if (argc > 1 && !StringRef(argv[1]).starts_with("-cc1")) {
-    std::string path = findPlugin(argv[0], plugin);
+    std::string path = findInstalled(argv[0], plugin);
+    bool mustLift = takeOwnFlags(command);
     jobs = getJobs(command);
     Command flags = getLinkFlags(command, jobs, path);
     if (any_of(jobs, isOptimizingCompile))
       flags.push_back("-fpass-plugin=" + path);
+    else if (mustLift && any_of(jobs, makesCode))
+      WithColor::warning(errs(), sys::path::filename(argv[0]))
+          << "'" << kRequireLift << "' has no effect without optimization\n";
+    if (any_of(jobs, isCompile))
+      append_range(flags, getSourceFlags(argv[0], mustLift));
     command = withFlags(std::move(command), flags);
   }
 

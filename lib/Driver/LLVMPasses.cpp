@@ -1,5 +1,7 @@
 //===- LLVMPasses.cpp - Our pipelines within LLVM's -----------------------===//
 //
+// Containers are lifted first, while their uses can still be told apart.
+//
 // `mem` runs after inlining and before vectorization. At a full link-time
 // optimization it runs first, on the linked module. By then the linker has made
 // internal each symbol that nothing outside can name, which is all that
@@ -10,6 +12,8 @@
 #include "memopt/Driver/LLVMPasses.h"
 
 #include "Remarks.h"
+#include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "memopt/Pipelines/CollPipelines.h"
 #include "memopt/Pipelines/MemPipelines.h"
 #include "memopt/Pipelines/Registration.h"
 #include "memopt/Target/LLVMIR.h"
@@ -81,11 +85,16 @@ PreservedAnalyses MLIRPipelinePass::run(Module &module,
                                  pipeline, "SetAside", loc, message);
   };
   SmallVector<std::string> errors;
+  bool isReported = false;
   mlir::ScopedDiagnosticHandler listen(&context, [&](mlir::Diagnostic &diag) {
-    if (diag.getSeverity() == mlir::DiagnosticSeverity::Error)
-      errors.push_back(describe(diag));
-    else
+    if (diag.getSeverity() != mlir::DiagnosticSeverity::Error) {
       reportMissed(diag.getLocation(), diag.str());
+    } else if (onFailure == DS_Error) {
+      memopt::detail::reportError(module, diag.getLocation(), diag.str());
+      isReported = true;
+    } else {
+      errors.push_back(describe(diag));
+    }
   });
 
   bool hasStarted = false;
@@ -102,12 +111,48 @@ PreservedAnalyses MLIRPipelinePass::run(Module &module,
               module.getModuleIdentifier(), join(errors, "\n"));
   if (result == memopt::TransformResult::Broken)
     reportFatalInternalError(StringRef(message));
+  if (isReported)
+    return PreservedAnalyses::all();
   if (hasStarted || onFailure == DS_Error)
     module.getContext().diagnose(DiagnosticInfoGeneric(message, onFailure));
   else
     reportMissed(mlir::UnknownLoc::get(&context), message);
   return PreservedAnalyses::all();
 }
+
+static void buildCollPipeline(mlir::OpPassManager &passes) {
+  passes.addPass(memopt::coll::createConvertLLVMToColl());
+  memopt::coll::buildOptimizePipeline(passes);
+  // C and C++ leave a bad position undefined, and clean up for themselves.
+  memopt::coll::ConvertCollToLLVMOptions options;
+  options.checks = options.cleanups = options.remarks = false;
+  memopt::coll::buildLowerPipeline(passes, options);
+}
+
+namespace {
+/// Lifts containers, optimizes them, and lowers them again.
+struct LiftPass : PassInfoMixin<LiftPass> {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
+    using namespace memopt::coll::detail;
+    if (!usesContainers(module))
+      return PreservedAnalyses::all();
+    prepareForLifting(module);
+    bool isRequired = requiresLifting(module);
+    if (canLowerFor(module))
+      MLIRPipelinePass(kLiftRemarks, buildCollPipeline,
+                       isRequired ? DS_Error : DS_Warning)
+          .run(module, analyses);
+    else if (isRequired)
+      module.getContext().emitError(
+          "containers are not lifted for this target");
+    finishLifting(module);
+    return PreservedAnalyses::none();
+  }
+  void printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) {
+    stream << memopt::coll::detail::kLiftRemarks;
+  }
+};
+} // namespace
 
 static constexpr StringLiteral kMemOptimize = "mem-optimize";
 
@@ -124,6 +169,11 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
     if (level != OptimizationLevel::O0)
       addMemOptimize(passes);
   };
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(LiftPass());
+      });
   builder.registerOptimizerEarlyEPCallback(addIfOptimizing);
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(addIfOptimizing);
   builder.registerPipelineParsingCallback(
@@ -131,6 +181,10 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
          ArrayRef<PassBuilder::PipelineElement>) {
         if (name == kMemOptimize)
           addMemOptimize(passes);
-        return name == kMemOptimize;
+        else if (name == coll::detail::kLiftRemarks)
+          passes.addPass(LiftPass());
+        else
+          return false;
+        return true;
       });
 }

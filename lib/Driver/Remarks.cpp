@@ -52,6 +52,16 @@ void memopt::detail::reportRemark(Module &module, RemarkKind kind,
     report.operator()<OptimizationRemarkMissed>();
 }
 
+void memopt::detail::reportError(Module &module, mlir::Location loc,
+                                 StringRef message) {
+  Function *function = findFunction(module, loc);
+  if (function && convert(loc, *function).isValid())
+    module.getContext().diagnose(
+        DiagnosticInfoUnsupported(*function, message, convert(loc, *function)));
+  else
+    module.getContext().emitError(message);
+}
+
 namespace {
 
 class Forwarder : public mlir::remark::detail::MLIRRemarkStreamerBase {

@@ -7,6 +7,9 @@
 
 namespace llvm {
 class Module;
+void reportError(llvm::Module &module, mlir::Location loc,
+                 llvm::StringRef message);
+
 } // namespace llvm
 
 namespace memopt::detail {
@@ -19,6 +22,9 @@ void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
 
 /// Does that for each of `context`'s remarks, with its category as the pass.
 void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module);
+
+void reportError(llvm::Module &module, mlir::Location loc,
+                 llvm::StringRef message);
 
 } // namespace memopt::detail
 

@@ -3,6 +3,7 @@
 #include "memopt/Pipelines/CollPipelines.h"
 
 #include "Halves.h"
+#include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -59,6 +60,7 @@ void memopt::detail::registerCollDialects(DialectRegistry &registry) {
 void memopt::detail::registerCollPassesAndPipelines() {
   coll::registerCollPasses();
   coll::registerCollToLLVMPasses();
+  coll::registerLLVMToCollPasses();
   PassPipelineRegistration<>("coll-optimize",
                              "Change how collections are stored and traversed",
                              coll::buildOptimizePipeline);

@@ -19,24 +19,32 @@ namespace memopt::coll {
 #define GEN_PASS_DEF_CONVERTCOLLTOLLVM
 #include "memopt/Conversion/CollToLLVM/Passes.h.inc"
 
+static StringRef getText(ModuleOp module, StringRef name) {
+  auto text = module->getAttrOfType<StringAttr>(name);
+  return text ? text.getValue() : "";
+}
+
+bool fitsTarget(ModuleOp module, const RuntimeTarget &target) {
+  StringRef triple =
+      getText(module, LLVM::LLVMDialect::getTargetTripleAttrName());
+  StringRef layout =
+      getText(module, LLVM::LLVMDialect::getDataLayoutAttrName());
+  Type index = IndexType::get(module.getContext());
+  return (triple.empty() || llvm::Triple(triple).getArch() ==
+                                llvm::Triple(target.triple).getArch()) &&
+         (layout.empty() || layout == target.dataLayout) &&
+         DataLayout(module).getTypeSizeInBits(index) == 64;
+}
+
 /// The layouts and the runtime hold for one target only.
 static LogicalResult adoptTarget(ModuleOp module, const RuntimeTarget &target) {
   StringRef tripleName = LLVM::LLVMDialect::getTargetTripleAttrName();
   StringRef layoutName = LLVM::LLVMDialect::getDataLayoutAttrName();
-  auto getText = [&](StringRef name) {
-    auto text = module->getAttrOfType<StringAttr>(name);
-    return text ? text.getValue() : "";
-  };
-  StringRef triple = getText(tripleName), layout = getText(layoutName);
-  Type index = IndexType::get(module.getContext());
-  if ((!triple.empty() && llvm::Triple(triple).getArch() !=
-                              llvm::Triple(target.triple).getArch()) ||
-      (!layout.empty() && layout != target.dataLayout) ||
-      DataLayout(module).getTypeSizeInBits(index) != 64)
+  if (!fitsTarget(module, target))
     return emitError(module.getLoc(), "collections can be lowered only for '")
            << target.triple << "' with its own data layout";
   Builder builder(module.getContext());
-  if (triple.empty())
+  if (getText(module, tripleName).empty())
     module->setAttr(tripleName, builder.getStringAttr(target.triple));
   module->setAttr(layoutName, builder.getStringAttr(target.dataLayout));
   return success();

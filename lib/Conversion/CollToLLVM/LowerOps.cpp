@@ -419,7 +419,10 @@ Values OpLowering::lower(InvokeOp op) {
   });
   if (onHeap)
     freeObject(onHeap, record);
-  setInsertionPointAfter(&unwind->front());
+  // Lowering a call may have put a cast of an argument first.
+  Operation *pad = *unwind->getOps<LLVM::LandingpadOp>().begin();
+  pad->moveBefore(unwind, unwind->begin());
+  setInsertionPointAfter(pad);
   replaceArguments(unwind, [&](unsigned number) {
     return moveOut(types[number], getUnwindField(record, types, number));
   });

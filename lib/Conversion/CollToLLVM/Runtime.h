@@ -14,6 +14,7 @@ struct RuntimeTarget {
   std::string triple, dataLayout;
 };
 RuntimeTarget getRuntimeTarget();
+bool fitsTarget(mlir::ModuleOp module, const RuntimeTarget &target);
 
 /// Adds to a module the functions and strings that its lowered ops need.
 class Runtime {

@@ -12,6 +12,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace memopt::detail;
@@ -41,6 +42,7 @@ private:
   void moveBody(Function &source, Function &target);
   void restoreNotes();
   void dropStalePromises();
+  SmallVector<Function *> lendDebugInfo();
 
   ExportedView &view;
   Remainder &remainder;
@@ -217,6 +219,34 @@ void Merger::dropStalePromises() {
   }
 }
 
+/// Lets each copy of a function use the original's debug info, so that its
+/// notes apply. Returns those that now do.
+SmallVector<Function *> Merger::lendDebugInfo() {
+  SmallVector<Function *> borrowers;
+  for (Function *function : moved) {
+    Attribute name = function->getFnAttribute(kCopyOfAttr);
+    Function *original =
+        name.isValid() ? module.getFunction(name.getValueAsString()) : nullptr;
+    function->removeFnAttr(kCopyOfAttr);
+    if (!original || original == function || function->getSubprogram() ||
+        !original->getSubprogram() ||
+        !original->getSubprogram()->isDefinition())
+      continue;
+    function->setSubprogram(original->getSubprogram());
+    borrowers.push_back(function);
+  }
+  return borrowers;
+}
+
+/// No two functions may share a subprogram, and cloning makes a new one.
+static void separateDebugInfo(Function *function) {
+  ValueToValueMapTy values;
+  Function *clone = CloneFunction(function, values);
+  clone->takeName(function);
+  function->replaceAllUsesWith(clone);
+  function->eraseFromParent();
+}
+
 mlir::LogicalResult Merger::run(mlir::Location loc) {
   // The original's debug info is the only one.
   StripDebugInfo(*view.module);
@@ -254,8 +284,10 @@ mlir::LogicalResult Merger::run(mlir::Location loc) {
   for (Function *function : moved)
     for (Instruction &instruction : instructions(function))
       mapper.remapInstruction(instruction);
+  SmallVector<Function *> borrowers = lendDebugInfo();
   restoreNotes();
   dropStalePromises();
+  for_each(borrowers, separateDebugInfo);
 
   for (GlobalValue *symbol : gone) {
     if (auto *function = dyn_cast<Function>(symbol))

@@ -177,33 +177,42 @@ func::CallOp UnwindingEdges::makeDirect(func::CallIndirectOp call) {
                                                    call->getOperands());
 }
 
-LogicalResult UnwindingEdges::makeInvoke(Operation *call) {
+/// Ends the block after `call`. Returns the next, and a pad that only resumes.
+static std::pair<Block *, Block *> createTargets(RewriterBase &rewriter,
+                                                 Operation *call) {
   Location loc = call->getLoc();
   Block *block = call->getBlock();
   Block *next = block->splitBlock(call->getNextNode());
   Block *pad =
       rewriter.createBlock(block->getParent(), block->getParent()->end());
   auto exceptionType = LLVM::LLVMStructType::getLiteral(
-      module.getContext(),
+      rewriter.getContext(),
       {rewriter.getType<LLVM::LLVMPointerType>(), rewriter.getI32Type()});
   LLVM::ResumeOp::create(rewriter, loc,
                          LLVM::LandingpadOp::create(rewriter, loc,
                                                     exceptionType,
                                                     /*cleanup=*/true, {}));
   rewriter.setInsertionPoint(call);
+  return {next, pad};
+}
 
-  if (auto native = dyn_cast<LLVM::CallOp>(call)) {
-    auto invoke = LLVM::InvokeOp::create(
-        rewriter, loc, native.getResultTypes(), native.getVarCalleeTypeAttr(),
-        native.getCalleeAttr(), native.getCalleeOperands(),
-        native.getArgAttrsAttr(), native.getResAttrsAttr(), ValueRange(),
-        ValueRange(), nullptr, native.getCConvAttr(),
-        llvm::to_vector_of<ValueRange>(native.getOpBundleOperands()),
-        native.getOpBundleTagsAttr(), next, pad);
-    rewriter.replaceOp(call, invoke);
-    return success();
-  }
+Operation *replaceWithInvoke(RewriterBase &rewriter, LLVM::CallOp call) {
+  auto [next, pad] = createTargets(rewriter, call);
+  return rewriter.replaceOpWithNewOp<LLVM::InvokeOp>(
+      call, call.getResultTypes(), call.getVarCalleeTypeAttr(),
+      call.getCalleeAttr(), call.getCalleeOperands(), call.getArgAttrsAttr(),
+      call.getResAttrsAttr(), ValueRange(), ValueRange(), nullptr,
+      call.getCConvAttr(),
+      llvm::to_vector_of<ValueRange>(call.getOpBundleOperands()),
+      call.getOpBundleTagsAttr(), next, pad);
+}
 
+LogicalResult UnwindingEdges::makeInvoke(Operation *call) {
+  if (auto native = dyn_cast<LLVM::CallOp>(call))
+    return success(replaceWithInvoke(rewriter, native) != nullptr);
+
+  Location loc = call->getLoc();
+  auto [next, pad] = createTargets(rewriter, call);
   auto direct = cast<func::CallOp>(call);
   SmallVector<Type> unwindTypes =
       getUnwindTypes(symbols.lookup(direct.getCallee()));

@@ -4,6 +4,7 @@
 #define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_STEPS_H
 
 #include "memopt/Dialect/Coll/Analysis/Ownership.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace memopt::coll {
 
@@ -14,6 +15,10 @@ mlir::LogicalResult flatten(mlir::ModuleOp module);
 /// Gives each edge out of a block with several successors a target of its own,
 /// to which it forwards no operands.
 mlir::LogicalResult splitEdges(mlir::FunctionOpInterface function);
+
+/// Makes `call` an invoke whose landing pad only resumes.
+mlir::Operation *replaceWithInvoke(mlir::RewriterBase &rewriter,
+                                   mlir::LLVM::CallOp call);
 
 /// Separates a function's outside callers from its direct ones. If the module
 /// has a landing pad, or with `cleanups`, gives calls an unwinding edge.

@@ -20,6 +20,9 @@ inline constexpr llvm::StringLiteral kNoBuiltinAttr = "memopt.nobuiltin";
 inline constexpr llvm::StringLiteral kReturnsTwiceAttr = "memopt.returns_twice";
 /// On a declaration that stands for a definition that could not be imported.
 inline constexpr llvm::StringLiteral kSetAsideAttr = "memopt.set_aside";
+/// A `passthrough` entry of a new function, with the name of the one that it
+/// was copied from. The export gives it a copy of that one's debug info.
+inline constexpr llvm::StringLiteral kCopyOfAttr = "memopt-copy-of";
 
 } // namespace memopt::detail
 

@@ -1,0 +1,16 @@
+memopt_library(MemOptLLVMToColl
+  Addresses.cpp
+  Containers.cpp
+  Elements.cpp
+  Folds.cpp
+  Functions.cpp
+  Interface.cpp
+  LLVMToColl.cpp
+  Layouts.cpp
+  Plan.cpp
+  Prepare.cpp
+  Rewriter.cpp
+  Uses.cpp
+  Variables.cpp
+  LINK MemOptAnalysis MemOptCollToLLVM MemOptTarget)
+target_include_directories(MemOptLLVMToColl PRIVATE ${PROJECT_SOURCE_DIR}/lib)
