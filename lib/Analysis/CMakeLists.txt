@@ -26,6 +26,7 @@ memopt_library(MemOptAnalysis
   RegisterPressure.cpp
   Solver.cpp
   SourceNames.cpp
+  StoredPointers.cpp
   Symbols.cpp
   Tbaa.cpp
   WidenCycles.cpp

@@ -27,6 +27,13 @@ StringRef memopt::getVariableName(Value value) {
   return name ? name.getValue() : "";
 }
 
+Location memopt::getSiteLoc(Operation *site) {
+  for (Operation *user : site->getUsers())
+    if (isa<LLVM::DbgDeclareOp>(user))
+      return user->getLoc();
+  return site->getLoc();
+}
+
 std::string memopt::describeSite(Operation *site) {
   if (!site || !site->getNumResults())
     return "";

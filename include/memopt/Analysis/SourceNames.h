@@ -15,6 +15,9 @@ namespace memopt {
 /// Empty if there is none.
 llvm::StringRef getVariableName(mlir::Value value);
 
+/// The place of `site`, or for a stack slot that of its variable.
+mlir::Location getSiteLoc(mlir::Operation *site);
+
 /// What follows the label of an object that `site` allocates: ` (buffer)` for a
 /// variable on the stack, ` (*node, line 12)` for the heap, or nothing.
 std::string describeSite(mlir::Operation *site);

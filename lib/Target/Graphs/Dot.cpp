@@ -99,10 +99,12 @@ void DotWriter::writeNode(unsigned index) {
         << (node.style == Node::Strong ? "#30343a" : "#c4c9d0") << "\">";
 
   auto writePorts = [&] {
-    for (unsigned item : node.ports)
-      writePort(item);
+    llvm::interleave(
+        node.ports, [&](unsigned item) { writePort(item); },
+        [&] { out << (graph.isHorizontal ? "</tr><tr>" : ""); });
   };
-  size_t columns = std::max<size_t>(node.ports.size(), 1);
+  size_t columns =
+      graph.isHorizontal ? 1 : std::max<size_t>(node.ports.size(), 1);
   if (node.style == Node::Bare) {
     out << R"(<tr><td port="text">)" << escape(node.text) << "</td>";
     writePorts();

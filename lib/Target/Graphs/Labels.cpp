@@ -75,7 +75,7 @@ std::string graphs::describeObject(mem::ObjectKind kind, StringRef label,
     return "all that escaped";
   if (kind == mem::ObjectKind::External && label == "shared")
     return "the rest of what calls can reach";
-  StringRef symbol = label.take_front(label.find_first_of(".+ ["));
+  StringRef symbol = label.take_front(label.find_first_of(".+@ "));
   return ((escaped ? "escaped " : "") + mem::stringifyObjectKind(kind) + " " +
           getSourceName(symbol) + label.drop_front(symbol.size()))
       .str();

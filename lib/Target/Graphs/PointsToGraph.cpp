@@ -4,6 +4,7 @@
 #include "Labels.h"
 #include "memopt/Analysis/PointsTo.h"
 #include "memopt/Analysis/SourceNames.h"
+#include "memopt/Analysis/StoredPointers.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
@@ -22,6 +23,15 @@ static Kind describeKind(unsigned kind) {
   return {mem::stringifyObjectKind(mem::ObjectKind(kind)).str(), kColors[kind]};
 }
 
+static std::string describe(const Offsets &offsets) {
+  if (offsets == Offsets::anywhere())
+    return "anywhere";
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream << "at " << offsets;
+  return text;
+}
+
 namespace {
 
 class Drawer {
@@ -36,7 +46,10 @@ public:
 private:
   unsigned getItem(ObjectId id);
   void addObject(ObjectId id);
-  void connect(unsigned item, const ObjectSet &targets);
+  void connect(unsigned item, ObjectId id, std::string label = "");
+  void addPointer(unsigned item, Value value);
+  void addContents(ObjectId id,
+                   ArrayRef<memopt::detail::StoredPointers> fields);
 
   PointsToAnalysis pointsTo;
   Graph graph;
@@ -54,7 +67,7 @@ unsigned Drawer::getItem(ObjectId id) {
   std::string name = describeObject(object.kind, object.label, object.escaped);
   unsigned node = graph.add(
       Node{Node::Strong, kNone, "",
-           object.site ? describePlace(object.site->getLoc()) : "", name});
+           object.site ? describePlace(getSiteLoc(object.site)) : "", name});
   found.push_back(id);
   return items[id] = graph.add(
              Item{name, unsigned(object.kind), node, /*hasPort=*/true});
@@ -71,12 +84,43 @@ void Drawer::addObject(ObjectId id) {
     getItem(id);
 }
 
-void Drawer::connect(unsigned item, const ObjectSet &targets) {
-  for (ObjectId id : targets) {
-    unsigned target = getItem(id);
-    graph.items[item].next.push_back(target);
-    graph.edges.push_back({graph.items[item].node, graph.items[target].node,
-                           graph.items[target].kind, item, target});
+void Drawer::connect(unsigned item, ObjectId id, std::string label) {
+  unsigned target = getItem(id);
+  graph.items[item].next.push_back(target);
+  graph.edges.push_back({graph.items[item].node, graph.items[target].node,
+                         graph.items[target].kind, item, target,
+                         /*goesBack=*/false, std::move(label)});
+}
+
+void Drawer::addPointer(unsigned item, Value value) {
+  std::map<ObjectId, SmallVector<std::string>> labels;
+  for (Place place : pointsTo.getPlaces(value))
+    labels[place.object].push_back(describe(place.offsets));
+  for (auto &[id, offsets] : labels) {
+    bool isPlain = id == kAllEscaped ||
+                   offsets == SmallVector<std::string>{describe(Offsets())};
+    connect(item, id, isPlain ? "" : llvm::join(offsets, ", "));
+  }
+}
+
+/// Gives each field that holds pointers a port, unless that tells nothing or
+/// takes too much room.
+void Drawer::addContents(ObjectId id,
+                         ArrayRef<memopt::detail::StoredPointers> fields) {
+  constexpr size_t kMaxFields = 24;
+  unsigned whole = items.at(id);
+  if (fields.empty() || fields.size() > kMaxFields ||
+      (fields.size() == 1 && fields[0].starts.isZero())) {
+    for (ObjectId target : pointsTo.getContents(id))
+      connect(whole, target);
+    return;
+  }
+  for (const memopt::detail::StoredPointers &field : fields) {
+    unsigned item = graph.add(Item{describe(field.starts), kPointer,
+                                   graph.items[whole].node, /*hasPort=*/true});
+    graph.items[whole].next.push_back(item);
+    for (ObjectId target : field.targets)
+      connect(item, target);
   }
 }
 
@@ -106,7 +150,7 @@ void Drawer::addFunction(FunctionOpInterface function) {
     unsigned node =
         graph.add(Node{Node::Plain, box, name, describePlace(value.getLoc()),
                        op ? speller.getFullText(op) : ""});
-    connect(graph.add(Item{name, kPointer, node}), targets);
+    addPointer(graph.add(Item{name, kPointer, node}), value);
   };
   function.getFunctionBody().walk<WalkOrder::PreOrder>([&](Block *block) {
     for (Value argument : block->getArguments())
@@ -124,12 +168,13 @@ void Drawer::addGlobals() {
 }
 
 Graph Drawer::finish() {
+  auto fields = memopt::detail::findStoredPointers(pointsTo);
   // `found` grows on the way.
   for (size_t index = 0; index < found.size(); ++index) {
     ObjectId id = found[index];
     mem::ObjectKind kind = pointsTo.getObjects()[id].kind;
     if (kind != mem::ObjectKind::Function && kind != mem::ObjectKind::External)
-      connect(items.at(id), pointsTo.getContents(id));
+      addContents(id, fields[id]);
   }
   for (const Item &item : graph.items)
     graph.kinds.try_emplace(item.kind, describeKind(item.kind));

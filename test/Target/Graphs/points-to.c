@@ -17,8 +17,9 @@ static int unrelated;
 
 // CHECK-DAG: box push: {{.*}}fresh{{.*}}data
 // CHECK-DAG: edge {{.*}} %arg0 data -> stack main.0 (local)
-// CHECK-DAG: edge {{.*}} fresh -> heap push.0 (*fresh, line [[@LINE+4]])
-// CHECK-DAG: edge {{.*}} -> stack main.0 (local)
+// CHECK-DAG: edge {{.*}} fresh -> heap push.0 (*fresh, line [[@LINE+5]])
+// CHECK-DAG: edge {{.*}} at 8 -> stack main.0 (local)
+// CHECK-DAG: edge {{.*}} at 0 -> heap push.0
 // CHECK-DAG: edge {{.*}} global head -> heap push.0
 static void push(int *data) {
   struct node *fresh = malloc(sizeof *fresh);
@@ -28,8 +29,10 @@ static void push(int *data) {
 }
 
 // ALL-DAG: node {{.*}}global unrelated
+// ALL-DAG: edge {{.*}} field -> heap push.0 {{.*}} at 8
 int main(void) {
   int local = unrelated++;
   push(&local);
-  return *head->data == 3;
+  int **field = &head->data;
+  return **field == 3;
 }

@@ -7,5 +7,5 @@ int sum(int rows) {
       table[i][j] = total;
   while (total < rows)
     report(total++);
-  return table[1][1];
+  return table[rows][total];
 }
