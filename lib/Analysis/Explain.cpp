@@ -10,6 +10,7 @@
 
 #include "Explain.h"
 
+#include "memopt/Analysis/SourceNames.h"
 #include "mlir/IR/Remarks.h"
 #include "llvm/Support/Path.h"
 
@@ -245,8 +246,9 @@ static remark::detail::InFlightRemark remarkOn(Operation *op, StringRef name) {
   if (!function)
     function = op->getParentOfType<LLVM::LLVMFuncOp>();
   return remark::analysis(
-      op->getLoc(), remark::RemarkOpts::name(name).category(kCategory).function(
-                        function ? function.getName() : ""));
+      getSiteLoc(op),
+      remark::RemarkOpts::name(name).category(kCategory).function(
+          function ? function.getName() : ""));
 }
 
 void memopt::detail::explain(ModuleOp module, const Problem &problem,
