@@ -69,6 +69,13 @@ static Location getFileLocation(llvm::Module &module, MLIRContext *context) {
 }
 
 static Location getLocation(llvm::GlobalValue &symbol, MLIRContext *context) {
+  SmallVector<llvm::DIGlobalVariableExpression *, 1> records;
+  if (auto *global = dyn_cast<llvm::GlobalVariable>(&symbol))
+    global->getDebugInfo(records);
+  if (auto *variable = records.empty() ? nullptr : records[0]->getVariable();
+      variable && variable->getLine())
+    return FileLineColLoc::get(context, variable->getFilename(),
+                               variable->getLine(), 1);
   auto *function = dyn_cast<llvm::Function>(&symbol);
   llvm::DISubprogram *source = function ? function->getSubprogram() : nullptr;
   return source ? FileLineColLoc::get(context, source->getFilename(),
