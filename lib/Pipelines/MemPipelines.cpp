@@ -3,6 +3,7 @@
 #include "memopt/Pipelines/MemPipelines.h"
 
 #include "Halves.h"
+#include "memopt/Analysis/ModRef.h"
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
@@ -10,12 +11,53 @@
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
+using namespace memopt;
+
+namespace {
+
+/// The first half of `--mem-simplify-objects`, and `--convert-llvm-to-mem`. As
+/// one pass they need the analyses only once.
+struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StartPass)
+  explicit StartPass(bool wholeProgram) : wholeProgram(wholeProgram) {}
+
+  StringRef getArgument() const override { return "mem-optimize-start"; }
+  StringRef getName() const override { return "MemOptimizeStart"; }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    createConvertLLVMToMem()->getDependentDialects(registry);
+  }
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    PointsToAnalysis pointsTo(module,
+                              {.wholeProgram = wholeProgram, .explain = true});
+    ModRefAnalysis modRef(module, pointsTo);
+    mem::detail::startSimplifyingObjects(module, modRef);
+    if (failed(
+            convertLLVMToMem(module, {.wholeProgram = wholeProgram}, modRef)))
+      signalPassFailure();
+  }
+
+  bool wholeProgram;
+};
+
+struct FinishPass : PassWrapper<FinishPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FinishPass)
+
+  StringRef getArgument() const override { return "mem-optimize-finish"; }
+  StringRef getName() const override { return "MemOptimizeFinish"; }
+  void runOnOperation() override {
+    mem::detail::finishSimplifyingObjects(getOperation());
+  }
+};
+
+} // namespace
 
 void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
-  pm.addPass(createConvertLLVMToMem({.wholeProgram = options.wholeProgram}));
+  pm.addPass(std::make_unique<StartPass>(options.wholeProgram));
   pm.addPass(mem::createSimplifyPass());
   pm.addPass(createConvertMemToLLVM());
+  pm.addPass(std::make_unique<FinishPass>());
   pm.addPass(createMemAnnotatePass({.wholeProgram = options.wholeProgram}));
 }
 

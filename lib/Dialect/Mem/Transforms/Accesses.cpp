@@ -18,6 +18,14 @@ TokenMask accesses::getPartitions(ValueRange values) {
   return mask;
 }
 
+bool accesses::isSanitized(LLVM::LLVMFuncOp function) {
+  constexpr StringLiteral marks[] = {"sanitize_address", "sanitize_hwaddress",
+                                     "sanitize_memory", "sanitize_memtag",
+                                     "sanitize_thread"};
+  return llvm::any_of(
+      marks, [&](StringRef mark) { return hasLLVMAttribute(function, mark); });
+}
+
 bool accesses::mayNotReturn(Operation *op) {
   return op->getNumRegions() ||
          (op->getNumResults() &&

@@ -2,12 +2,15 @@ memopt_library(MemOptMemTransforms
   Accesses.cpp
   Arguments.cpp
   AvailableValues.cpp
+  ConstantFields.cpp
   ConstantLoads.cpp
   DeadAllocations.cpp
   DeadLoads.cpp
   DeadStores.cpp
+  DirectCalls.cpp
   FlowGraph.cpp
   ForwardLoads.cpp
+  HeapToStack.cpp
   HoistLoads.cpp
   LoopEffects.cpp
   LoopGuards.cpp
@@ -19,6 +22,8 @@ memopt_library(MemOptMemTransforms
   PromoteLocations.cpp
   RegionInputs.cpp
   Remarks.cpp
+  SimplifyObjects.cpp
   Speculation.cpp
   TokenOrder.cpp
+  UnreadFields.cpp
   LINK MemOptAnalysis)

@@ -4,6 +4,7 @@
 
 #include "Remarks.h"
 #include "Steps.h"
+#include "memopt/Analysis/ModRef.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Threading.h"
 
@@ -16,6 +17,7 @@ namespace memopt::mem {
 #define GEN_PASS_DEF_ELIMINATEDEADLOADSPASS
 #define GEN_PASS_DEF_PRUNETOKENSPASS
 #define GEN_PASS_DEF_SIMPLIFYPASS
+#define GEN_PASS_DEF_SIMPLIFYOBJECTSPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
 } // namespace memopt::mem
 
@@ -116,6 +118,18 @@ struct EliminateDeadLoadsPass
 struct PruneTokensPass : mem::impl::PruneTokensPassBase<PruneTokensPass> {
   void runOnOperation() override {
     run(*this, getOperation(), mem::pruneTokens);
+  }
+};
+
+struct SimplifyObjectsPass
+    : mem::impl::SimplifyObjectsPassBase<SimplifyObjectsPass> {
+  using Base::Base;
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    PointsToAnalysis pointsTo(module, {wholeProgram});
+    mem::detail::startSimplifyingObjects(module,
+                                         ModRefAnalysis(module, pointsTo));
+    mem::detail::finishSimplifyingObjects(module);
   }
 };
 

@@ -52,16 +52,18 @@ static bool meetsAhead(Node *node, Operation *start, const Loop &loop,
   return hasMet;
 }
 
-static bool mayFree(Operation *op) {
+/// For an op without the I/O token. Outside code cannot free ordinary memory.
+static bool mayFree(Operation *op, bool isOrdinary) {
   return isa<FreeOp, LifetimeEndOp>(op) ||
-         (isa<CallOp, OpaqueOp>(op) && getPartitions(op->getResults()));
+         ((isa<OpaqueOp>(op) || (isa<CallOp>(op) && !isOrdinary)) &&
+          getPartitions(op->getResults()));
 }
 
 /// Whether each path to just after `start` in `node` comes from a goal, since
 /// which none of `values` was defined. With no `start`, that is each path into
 /// `loop`.
 static bool meetsBehind(Node *node, Operation *start, const Loop &loop,
-                        ValueRange values, Predicate isGoal) {
+                        ValueRange values, bool isOrdinary, Predicate isGoal) {
   llvm::SmallSetVector<std::pair<Node *, Operation *>, 8> places;
   if (start)
     places.insert({node, start->getNextNode()});
@@ -73,7 +75,7 @@ static bool meetsBehind(Node *node, Operation *start, const Loop &loop,
     auto [here, before] = places[next];
     Operation *op = before->getPrevNode();
     for (; op != here->after && !isGoal(op); op = op->getPrevNode())
-      if (++steps > kBudget || mayNotReturn(op) || mayFree(op) ||
+      if (++steps > kBudget || mayNotReturn(op) || mayFree(op, isOrdinary) ||
           llvm::any_of(values,
                        [&](Value v) { return v.getDefiningOp() == op; }))
         return false;
@@ -94,14 +96,6 @@ static bool meetsBehind(Node *node, Operation *start, const Loop &loop,
 bool memopt::mem::detail::isSureToRun(Operation *op, const Loop &loop) {
   return meetsAhead(loop.getHeader(), nullptr, loop,
                     [&](Operation *other) { return other == op; });
-}
-
-static bool isSanitized(LLVM::LLVMFuncOp function) {
-  constexpr StringLiteral marks[] = {"sanitize_address", "sanitize_hwaddress",
-                                     "sanitize_memory", "sanitize_memtag",
-                                     "sanitize_thread"};
-  return llvm::any_of(
-      marks, [&](StringRef mark) { return hasLLVMAttribute(function, mark); });
 }
 
 /// For bytes that an argument is said to point to: their alignment, or else 0.
@@ -205,7 +199,8 @@ memopt::mem::detail::findSafety(LoadOp load, const Access &access,
   auto ordinary = load->getAttrOfType<BoolAttr>(kOrdinaryAttr);
   Witnesses behind{access, queries, ordinary, {alignment, false}};
   Witnesses ahead = behind;
-  if (meetsBehind(node, op, loop, access.address.getValues(), behind))
+  if (meetsBehind(node, op, loop, access.address.getValues(),
+                  ordinary != nullptr, behind))
     return behind.safety;
   if (ordinary && meetsAhead(node, op, loop, ahead))
     return ahead.safety;

@@ -28,3 +28,17 @@ void loop(long *total, short *step, int *p, int *out) {
     out[i] = *p + 1;
   }
 }
+
+static int first(int *p) { return *p; }
+
+int objects(int v, int **slot) {
+  // CHECK-DAG: remarks.c:[[@LINE+1]]:12: object moved from the heap to the stack
+  int *p = malloc(8);
+  p[0] = v;
+  // CHECK-DAG: remarks.c:[[@LINE+1]]:8: store removed: nothing reads its field
+  p[1] = v;
+  // CHECK-DAG: remarks.c:[[@LINE+1]]:12: object stays on the heap: it escapes
+  int *q = malloc(8);
+  *slot = q;
+  return first(p);
+}

@@ -9,6 +9,7 @@
 
 namespace memopt {
 class AliasQueries;
+class ModRefAnalysis;
 } // namespace memopt
 
 namespace memopt::mem {
@@ -31,6 +32,16 @@ void eliminateDeadLoads(mlir::LLVM::LLVMFuncOp function);
 void pruneTokens(mlir::LLVM::LLVMFuncOp function);
 void simplify(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
 
+namespace detail {
+
+/// The two halves of `--mem-simplify-objects`. After the first, `modRef` can
+/// still encode the module. It leaves attributes that the passes on tokens
+/// heed, and that the second carries out and removes.
+void startSimplifyingObjects(mlir::ModuleOp module,
+                             const ModRefAnalysis &modRef);
+void finishSimplifyingObjects(mlir::ModuleOp module);
+
+} // namespace detail
 } // namespace memopt::mem
 
 #endif // MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_H

@@ -105,6 +105,25 @@ def SimplifyPass : Mem_Pass<"mem-simplify"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def SimplifyObjectsPass : Mem_Pass<"mem-simplify-objects"> {
+  let summary = "Optimize by all that the module does with each object";
+  let description = [{
+    Takes and leaves the LLVM dialect, and leaves encoded functions alone. For
+    objects that do not escape:
+
+    - a write goes if nothing reads its field, other than to compute such writes;
+    - a load becomes a constant if its field never holds anything else;
+    - a `malloc` or `calloc` of up to 512 bytes becomes a stack slot if the object
+      ends with its function, is freed only there, and is freed before the call
+      runs again. A frame grows by at most 1 KiB, and not at all if its function
+      may be recursive.
+
+    An indirect call with one or two possible targets becomes direct.
+  }];
+  let options = [WholeProgramOption];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
+}
+
 def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {
   let summary = "Print what each object and each pointer may point to";
   let description = [{

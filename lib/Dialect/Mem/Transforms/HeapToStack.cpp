@@ -1,0 +1,286 @@
+//===- HeapToStack.cpp - Put small, short-lived objects on the stack ------===//
+//
+// Idea: a call of `malloc` can be a slot of its function's frame if nothing can
+// reach the object once the function has ended, only the function's own calls
+// of `free` release it, and one of those runs before the call does again. One
+// slot then serves all that the call allocates.
+//
+// The stack grows by at most `kFrameBytes` for each function, and only for
+// those that cannot be in a recursion.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Objects.h"
+
+#include "Accesses.h"
+#include "FlowGraph.h"
+#include "llvm/ADT/SCCIterator.h"
+
+using namespace mlir;
+using namespace memopt;
+using namespace memopt::mem;
+using namespace memopt::mem::detail;
+
+static constexpr uint64_t kObjectBytes = 512, kFrameBytes = 1024;
+/// What `malloc` gives at most, on any target.
+static constexpr unsigned kAlignment = 16;
+
+namespace {
+struct Caller {
+  Operation *function = nullptr;
+  SmallVector<Caller *> callees;
+};
+} // namespace
+
+template <>
+struct llvm::GraphTraits<Caller *> {
+  using NodeRef = Caller *;
+  using ChildIteratorType = Caller **;
+  static Caller *getEntryNode(Caller *node) { return node; }
+  // NOLINTBEGIN(readability-identifier-naming): LLVM looks them up.
+  static Caller **child_begin(Caller *node) { return node->callees.begin(); }
+  static Caller **child_end(Caller *node) { return node->callees.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+/// The functions that may be running twice on one stack.
+static DenseSet<Operation *> findRecursive(const ObjectContext &context,
+                                           ModuleOp module) {
+  const PointsToAnalysis &pointsTo = context.pointsTo;
+  Caller root, outside;
+  std::deque<Caller> storage;
+  DenseMap<StringRef, Caller *> callers;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (!function.isExternal()) {
+      root.callees.push_back(&storage.emplace_back());
+      storage.back().function = function;
+      callers[function.getName()] = &storage.back();
+    }
+  for (const Object &object : pointsTo.getObjects())
+    if (object.kind == ObjectKind::Function && object.escaped)
+      if (StringRef name = cast<LLVM::LLVMFuncOp>(object.site).getName();
+          name != "main" && callers.contains(name))
+        outside.callees.push_back(callers.at(name));
+
+  for (Caller &caller : storage)
+    caller.function->walk([&](Operation *op) {
+      const Effects *effects =
+          isCall(op) ? context.modRef.getEffects(op) : nullptr;
+      if (!effects)
+        return;
+      SmallVector<StringRef> names{getCalleeName(op)};
+      bool mayLeave =
+          !effects->onlyAllocates && !effects->onlyFrees &&
+          effects->observable &&
+          !llvm::is_contained({"abort", "exit", "_Exit", "__assert_fail"},
+                              names[0]);
+      if (names[0].empty()) {
+        CallTargets targets = pointsTo.getCallTargets(op->getOperand(0));
+        names.truncate(!targets.isComplete);
+        for (LLVM::LLVMFuncOp target : targets.functions)
+          names.push_back(target.getName());
+      }
+      for (StringRef name : names) {
+        Caller *callee = callers.lookup(name);
+        if (callee)
+          caller.callees.push_back(callee);
+        if (mayLeave && !(callee && pointsTo.isExact(cast<LLVM::LLVMFuncOp>(
+                                        callee->function))))
+          caller.callees.push_back(&outside);
+      }
+    });
+
+  DenseSet<Operation *> recursive;
+  for (auto cycle = llvm::scc_begin(&root); !cycle.isAtEnd(); ++cycle)
+    if (cycle.hasCycle())
+      for (Caller *member : *cycle)
+        recursive.insert(member->function);
+  return recursive;
+}
+
+static bool isFreeOf(Operation *op, Value pointer) {
+  return isa<LLVM::CallOp>(op) && getCalleeName(op) == "free" &&
+         op->getOperand(0) == pointer;
+}
+
+/// Whether `edge` is taken only if `pointer` is null.
+static bool needsNull(Edge edge, Value pointer) {
+  auto branch = dyn_cast<LLVM::CondBrOp>(edge.from->end);
+  auto test =
+      branch ? branch.getCondition().getDefiningOp<LLVM::ICmpOp>() : nullptr;
+  return test && test.getLhs() == pointer &&
+         test.getRhs().getDefiningOp<LLVM::ZeroOp>() &&
+         test.getPredicate() == (edge.index == 0 ? LLVM::ICmpPredicate::eq
+                                                 : LLVM::ICmpPredicate::ne);
+}
+
+static bool isFreedBeforeItRunsAgain(LLVM::CallOp call,
+                                     const FlowGraph &graph) {
+  Value pointer = call.getResult();
+  Node *home = graph.findNode(pointer);
+  if (!home || !graph.isComplete())
+    return false;
+  llvm::SmallSetVector<Node *, 16> reached;
+  reached.insert(home);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    // A use of the pointer in its own node comes after the call.
+    if (llvm::any_of(reached[next]->getOps(),
+                     [&](Operation &op) { return isFreeOf(&op, pointer); }))
+      continue;
+    for (Edge edge : reached[next]->outgoing) {
+      if (needsNull(edge, pointer))
+        continue;
+      if (edge.to == home)
+        return false;
+      reached.insert(edge.to);
+    }
+  }
+  return true;
+}
+
+/// Whether `access` may hand the object of `call` back to the allocator, in a
+/// way that would stay.
+static bool mayRelease(FieldAccess access, LLVM::CallOp call,
+                       const ModRefAnalysis &modRef) {
+  if (!access.writes || !isCall(access.op) || access.op == call ||
+      isFreeOf(access.op, call.getResult()))
+    return false;
+  const Effects *effects = modRef.getEffects(access.op);
+  return (effects->observable || effects->onlyFrees) &&
+         !llvm::is_contained({"fgets", "fread", "snprintf", "sprintf"},
+                             getCalleeName(access.op));
+}
+
+/// Why the objects of `call` cannot be in its frame, or nothing.
+static std::string findOtherOwner(LLVM::CallOp call,
+                                  const ObjectContext &context) {
+  auto function = call->getParentOfType<LLVM::LLVMFuncOp>();
+  const ObjectSet &objects = context.pointsTo.getPointsTo(call.getResult());
+  if (objects.empty())
+    return "it may outlive its function";
+  for (ObjectId object : objects) {
+    if (!context.isTracked(object))
+      return "it escapes";
+    if (context.modRef.outlives(object, function))
+      return "it may outlive its function";
+    for (FieldId field : context.modRef.getFieldsOf(object))
+      for (FieldAccess access : context.modRef.getAccesses(field))
+        if (mayRelease(access, call, context.modRef))
+          return describeOp(access.op) + " may release it";
+  }
+  return "";
+}
+
+/// Whether the frame is used in a way that a new slot would not survive.
+static bool hasUnusualFrame(LLVM::LLVMFuncOp function,
+                            const ModRefAnalysis &modRef) {
+  return isSanitized(function) ||
+         function
+             .walk([&](Operation *op) {
+               const Effects *effects = modRef.getEffects(op);
+               auto call = dyn_cast<LLVM::CallOp>(op);
+               return (effects && effects->returnsTwice) ||
+                              (call && call.getTailCallKind() ==
+                                           LLVM::TailCallKind::MustTail)
+                          ? WalkResult::interrupt()
+                          : WalkResult::advance();
+             })
+             .wasInterrupted();
+}
+
+void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
+                                          ModuleOp module) {
+  std::optional<DenseSet<Operation *>> recursive;
+  std::optional<FlowGraph> graph;
+  uint64_t room = 0;
+  auto findObstacle = [&](LLVM::CallOp call, uint64_t size) -> std::string {
+    if (std::string owner = findOtherOwner(call, context); !owner.empty())
+      return owner;
+    auto function = call->getParentOfType<LLVM::LLVMFuncOp>();
+    if (!recursive)
+      recursive = findRecursive(context, module);
+    if (recursive->contains(function) &&
+        !hasLLVMAttribute(function, "norecurse"))
+      return "its function may be recursive";
+    if (!graph || graph->getFunction() != function) {
+      graph.emplace(function);
+      room = hasUnusualFrame(function, context.modRef) ? 0 : kFrameBytes;
+    }
+    if (size > room)
+      return "its function's frame cannot take it";
+    // Each try takes room, which bounds the time too.
+    room -= size;
+    return isFreedBeforeItRunsAgain(call, *graph)
+               ? ""
+               : "it may still be live when the next is made";
+  };
+
+  for (Operation *op : context.calls) {
+    auto call = dyn_cast<LLVM::CallOp>(op);
+    const Effects *effects = context.modRef.getEffects(op);
+    if (!call || !effects || !effects->onlyAllocates || effects->observable)
+      continue;
+    uint64_t size =
+        getAllocatedSize(call, context.queries.getLayout()).value_or(0);
+    if (!size || size > kObjectBytes)
+      continue;
+    std::string obstacle = findObstacle(call, llvm::alignTo(size, kAlignment));
+    if (obstacle.empty())
+      call->setDiscardableAttr(kToStackAttr,
+                               Builder(call).getI64IntegerAttr(size));
+    else
+      kObjectReporter.missed(call, "OnHeap", [&] {
+        return "object stays on the heap: " + obstacle;
+      });
+  }
+}
+
+/// A call that is marked `tail` promises to touch no slot of its caller.
+static void dropTailMarks(LLVM::LLVMFuncOp function) {
+  function.walk([](Operation *op) {
+    if (auto call = dyn_cast<LLVM::CallOp>(op)) {
+      if (call.getTailCallKind() == LLVM::TailCallKind::Tail)
+        call.setTailCallKind(LLVM::TailCallKind::None);
+    } else if (op->getName().getStringRef().starts_with("llvm.intr.") ||
+               isa<LLVM::CallIntrinsicOp>(op)) {
+      // That is where an intrinsic has its mark.
+      op->removeDiscardableAttr("memopt.carried");
+    }
+  });
+}
+
+void memopt::mem::detail::moveToStack(ArrayRef<LLVM::CallOp> calls) {
+  auto function = calls.front()->getParentOfType<LLVM::LLVMFuncOp>();
+  dropTailMarks(function);
+  for (LLVM::CallOp call : calls) {
+    kObjectReporter.passed(call, "OnStack", [] {
+      return "object moved from the heap to the stack";
+    });
+    auto size = cast<IntegerAttr>(call->getDiscardableAttr(kToStackAttr));
+    Location loc = call.getLoc();
+    OpBuilder builder = OpBuilder::atBlockBegin(&function.front());
+    Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
+    Value slot = LLVM::AllocaOp::create(
+        builder, loc, call.getResult().getType(),
+        LLVM::LLVMArrayType::get(builder.getI8Type(), size.getInt()), one,
+        kAlignment);
+
+    builder.setInsertionPoint(call);
+    LLVM::LifetimeStartOp::create(builder, loc, slot);
+    if (getCalleeName(call) == "calloc") {
+      Value zero =
+          LLVM::ConstantOp::create(builder, loc, builder.getI8Type(), 0);
+      LLVM::MemsetOp::create(builder, loc, slot, zero,
+                             LLVM::ConstantOp::create(builder, loc, size),
+                             /*isVolatile=*/false);
+    }
+    for (Operation *user : llvm::make_early_inc_range(call->getUsers()))
+      if (isFreeOf(user, call.getResult())) {
+        builder.setInsertionPoint(user);
+        LLVM::LifetimeEndOp::create(builder, user->getLoc(), slot);
+        user->erase();
+      }
+    call.getResult().replaceAllUsesWith(slot);
+    call.erase();
+  }
+}

@@ -1,0 +1,125 @@
+// RUN: %front-end %s | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s
+
+#include <stdlib.h>
+#include <string.h>
+
+void outside(void *);
+struct format {
+  int channels, width;
+  double scale;
+  const int *table;
+};
+static int table[4];
+
+// CHECK-LABEL: @in_each_element(
+// CHECK-NOT:     load
+// CHECK:         ret i32 3
+int in_each_element(int n, int i) {
+  struct format *all = malloc(n * sizeof *all);
+  for (int j = 0; j < n; j++) {
+    all[j].channels = 3;
+    all[j].width = j;
+  }
+  return all[i].channels;
+}
+
+// CHECK-LABEL: @real_number(
+// CHECK:         ret double 5.000000e-01
+double real_number(void) {
+  struct format *f = malloc(sizeof *f);
+  f->scale = 0.5;
+  return f->scale;
+}
+
+// CHECK-LABEL: @address(
+// CHECK:         ret ptr getelementptr {{.*}}@table, i64 8)
+const int *address(void) {
+  struct format *f = malloc(sizeof *f);
+  f->table = table + 2;
+  return f->table;
+}
+
+// CHECK-LABEL: @zero_in_three_ways(
+// CHECK:         ret i32 0
+int zero_in_three_ways(int v) {
+  struct format *f = calloc(1, sizeof *f);
+  memset(f, 0, sizeof *f);
+  f->channels = 0;
+  f->width = v;
+  return f->channels;
+}
+
+// CHECK-LABEL: @copy_of_constant(
+// CHECK:         ret i32 640
+int copy_of_constant(void) {
+  static const struct format usual = {3, 640};
+  struct format *f = malloc(sizeof *f);
+  *f = usual;
+  return f->width;
+}
+
+// CHECK-LABEL: @not_two_constants(
+// CHECK:         load i32
+int not_two_constants(int c) {
+  struct format *f = malloc(sizeof *f);
+  f->channels = 3;
+  if (c)
+    f->channels = 4;
+  return f->channels;
+}
+
+// CHECK-LABEL: @not_zero_at_first(
+// CHECK:         load i32
+int not_zero_at_first(int c) {
+  struct format *f = calloc(1, sizeof *f);
+  if (c)
+    f->channels = 3;
+  return f->channels;
+}
+
+// CHECK-LABEL: @not_other_initializer(
+// CHECK:         load i32
+int not_other_initializer(int c) {
+  static struct format f = {2};
+  if (c)
+    f.channels = 3;
+  return f.channels;
+}
+
+// CHECK-LABEL: @not_or_constant_object(
+// CHECK:         load i32
+int not_or_constant_object(int c) {
+  static const struct format other = {4};
+  struct format *f = malloc(sizeof *f);
+  f->channels = 3;
+  return (c ? f : &other)->channels;
+}
+
+// CHECK-LABEL: @not_other_bytes(
+// CHECK:         load i32
+int not_other_bytes(int i) {
+  char *bytes = malloc(64);
+  *(int *)(bytes + i) = 3;
+  return *(int *)bytes;
+}
+
+// CHECK-LABEL: @not_escaped(
+// CHECK:         load i32
+int not_escaped(void) {
+  struct format *f = malloc(sizeof *f);
+  f->channels = 3;
+  outside(f);
+  return f->channels;
+}
+
+// CHECK-LABEL: @not_thread_local_address(
+// CHECK:         load ptr
+const int *not_thread_local_address(int c) {
+  static _Thread_local int mine;
+  static struct format *f;
+  if (c) {
+    f = malloc(sizeof *f);
+    f->table = &mine;
+  }
+  return f->table;
+}

@@ -1,0 +1,114 @@
+// RUN: %front-end %s | opt -passes=tailcallelim | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s
+
+#include <stdlib.h>
+#include <string.h>
+
+void outside(void *);
+static int use(int *p, int v) { return *p += v; }
+static void release(int *p) { free(p); }
+
+// CHECK-LABEL: @in_loop(
+// CHECK-NEXT:    %[[SLOT:.+]] = alloca [8 x i8], align 16
+// CHECK:         call void @llvm.lifetime.start.p0(ptr %[[SLOT]])
+// CHECK-NEXT:    call void @llvm.memset{{.*}}(ptr %[[SLOT]], i8 0, i64 8,
+// CHECK:         = call i32 @use(ptr noundef %[[SLOT]],
+// CHECK:         call void @llvm.lifetime.end.p0(ptr %[[SLOT]])
+int in_loop(int n) {
+  int sum = 0;
+  for (int i = 0; i < n; i++) {
+    int *p = calloc(2, sizeof *p);
+    if (p) {
+      sum += use(p, i);
+      free(p);
+    }
+  }
+  return sum;
+}
+
+// CHECK-LABEL: @no_tail_call(
+// CHECK-NOT:     {{malloc|tail}}
+// CHECK:         ret i32
+int no_tail_call(const int *from, size_t n) {
+  int *p = malloc(64);
+  memcpy(p, from, n);
+  int v = use(p, 1);
+  free(p);
+  return v;
+}
+
+// CHECK-LABEL: @not_large(
+// CHECK:         @malloc
+int not_large(void) {
+  int *p = malloc(4096), v = use(p, 1);
+  free(p);
+  return v;
+}
+
+// CHECK-LABEL: @not_unknown_size(
+// CHECK:         @malloc
+int not_unknown_size(size_t n) {
+  int *p = malloc(n), v = use(p, 1);
+  free(p);
+  return v;
+}
+
+// CHECK-LABEL: @not_beyond_frame_limit(
+// CHECK-COUNT-2: alloca
+// CHECK:         @malloc
+int not_beyond_frame_limit(void) {
+  return use(malloc(512), 1) + use(malloc(512), 2) + use(malloc(512), 3);
+}
+
+// CHECK-LABEL: @not_escaped(
+// CHECK:         @malloc
+void not_escaped(void) {
+  void *p = malloc(4);
+  outside(p);
+  free(p);
+}
+
+// CHECK-LABEL: @not_kept(
+// CHECK:         @malloc
+int not_kept(int c) {
+  static int *kept;
+  if (c)
+    kept = malloc(4);
+  return use(kept, 1);
+}
+
+// CHECK-LABEL: @not_freed_elsewhere(
+// CHECK:         @malloc
+void not_freed_elsewhere(void) { release(malloc(4)); }
+
+// CHECK-LABEL: @not_reallocated(
+// CHECK:         @malloc
+void not_reallocated(void) { free(realloc(malloc(4), 8)); }
+
+// CHECK-LABEL: @not_several_at_once(
+// CHECK:         @calloc
+int not_several_at_once(int n) {
+  int *last = NULL, sum = 0;
+  for (int i = 0; i < n; i++) {
+    int *p = calloc(1, sizeof *p);
+    sum += use(p, i) + (last ? *last : 0);
+    last = p;
+  }
+  return sum;
+}
+
+// CHECK-LABEL: @not_recursive(
+// CHECK:         @calloc
+int not_recursive(int n) {
+  int *p = calloc(1, sizeof *p), v = use(p, n);
+  free(p);
+  return n ? v ^ not_recursive(n - 1) * 3 : 0;
+}
+
+// CHECK-LABEL: @not_recursive_through_outside(
+// CHECK:         @calloc
+int not_recursive_through_outside(int n) {
+  int *p = calloc(1, sizeof *p), v = use(p, n);
+  free(p);
+  outside(NULL);
+  return v;
+}
