@@ -105,6 +105,21 @@ static void retypeTheRest(ModuleOp module, Layouts &layouts) {
   reconcileUnrealizedCasts(casts);
 }
 
+/// Upstream lowers a cast to `index` by putting a cast of its own right after
+/// the operand's definition, where an invoke leaves no room.
+static void detachInvokeResults(ModuleOp module) {
+  module.walk([](LLVM::InvokeOp invoke) {
+    for (OpOperand &use : llvm::make_early_inc_range(invoke->getUses())) {
+      OpBuilder builder(use.getOwner());
+      if (use.get().getType().isInteger() &&
+          llvm::any_of(use.getOwner()->getResultTypes(),
+                       llvm::IsaPred<IndexType>))
+        use.set(LLVM::BitcastOp::create(builder, invoke.getLoc(),
+                                        use.get().getType(), use.get()));
+    }
+  });
+}
+
 namespace {
 struct ConvertCollToLLVMPass
     : impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass> {
@@ -137,6 +152,7 @@ struct ConvertCollToLLVMPass
     for (Operation *op : ops)
       lowerOp(runtime, op);
     retypeTheRest(module, layouts);
+    detachInvokeResults(module);
   }
 };
 } // namespace

@@ -235,13 +235,15 @@ void ModuleRewriter::rewriteCall(const PlacedCall &call,
   }
   Block *normal = invoke.getNormalDest(), *unwind = invoke.getUnwindDest();
   FunctionType type = copy.function.getFunctionType();
+  // Even if the callee cannot unwind: were the old values live on that edge,
+  // each call would copy them.
+  TypeRange unwound = type.getResults().take_back(changed.size());
   InvokeOp::create(rewriter, loc, copy.function.getName(), arguments,
                    ValueRange(), ValueRange(), type,
-                   rewriter.getTypeArrayAttr(copy.unwindTypes), normal, unwind);
+                   rewriter.getTypeArrayAttr(unwound), normal, unwind);
   normal->addArguments(type.getResults(),
                        SmallVector<Location>(type.getNumResults(), loc));
-  unwind->addArguments(copy.unwindTypes,
-                       SmallVector<Location>(copy.unwindTypes.size(), loc));
+  unwind->addArguments(unwound, SmallVector<Location>(unwound.size(), loc));
   rewriter.setInsertionPointToStart(normal);
   takeBack(normal->getArguments());
   rewriter.setInsertionPointAfter(&unwind->front());
