@@ -5,6 +5,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace memopt::runtime {
 
 static const char *describe(Fault fault) {
@@ -25,12 +29,6 @@ static const char *describe(Fault fault) {
   __builtin_unreachable();
 }
 
-COLL_INLINE static inline void *orFault(void *block, Site site) {
-  if (!block)
-    collFault(Fault::OutOfMemory, site);
-  return block;
-}
-
 /// A request for no bytes may give null, which would look like a failure.
 COLL_INLINE static inline Word atLeastOne(Word bytes) {
   return bytes ? bytes : 1;
@@ -38,12 +36,39 @@ COLL_INLINE static inline Word atLeastOne(Word bytes) {
 
 extern "C" {
 
-// The lowering binds these to libc and `collReport`, or to the host's own.
+// The lowering binds these to libc, `collReport` and `collAdvise`, or else to
+// the host's own functions and `collLeave`.
 void *hostMalloc(Word bytes);
 void *hostCalloc(Word count, Word size);
 void *hostRealloc(void *block, Word bytes);
 void hostFree(void *block);
 void hostFault(const char *location, const char *message);
+void hostPrepare(void *block, Word bytes);
+
+/// Asks for huge pages, without which a random access to a large block misses
+/// the TLB as well as the cache. It is only advice, and may fail.
+COLL_OUTLINE void collAdvise([[maybe_unused]] void *block,
+                             [[maybe_unused]] Word bytes) {
+#ifdef MADV_HUGEPAGE
+  // The range takes in malloc's padding: `realloc` cannot remap a block whose
+  // pages differ in their advice.
+  constexpr Word kPage = 4096, kPadding = 16;
+  Word offset = reinterpret_cast<uintptr_t>(block) % kPage;
+  madvise(static_cast<char *>(block) - offset, offset + bytes + kPadding,
+          MADV_HUGEPAGE);
+#endif
+}
+
+COLL_INLINE void collLeave(void *, Word) {}
+
+COLL_INLINE static inline void *finish(void *block, Word bytes, Site site) {
+  constexpr Word kLarge = 4 << 20;
+  if (!block)
+    collFault(Fault::OutOfMemory, site);
+  if (bytes >= kLarge) [[unlikely]]
+    hostPrepare(block, bytes);
+  return block;
+}
 
 void collReport(const char *location, const char *message) {
   fflush(nullptr);
@@ -62,15 +87,15 @@ COLL_INLINE void collCheck(bool holds, Fault fault, Site site) {
 }
 
 COLL_INLINE void *collAllocate(Word bytes, Site site) {
-  return orFault(hostMalloc(atLeastOne(bytes)), site);
+  return finish(hostMalloc(atLeastOne(bytes)), bytes, site);
 }
 
 COLL_INLINE void *collAllocateZeros(Word bytes, Site site) {
-  return orFault(hostCalloc(1, atLeastOne(bytes)), site);
+  return finish(hostCalloc(1, atLeastOne(bytes)), bytes, site);
 }
 
 COLL_INLINE void *collReallocate(void *block, Word bytes, Site site) {
-  return orFault(hostRealloc(block, atLeastOne(bytes)), site);
+  return finish(hostRealloc(block, atLeastOne(bytes)), bytes, site);
 }
 
 COLL_INLINE void collRelease(void *block) {

@@ -67,8 +67,9 @@ Runtime::Runtime(ModuleOp module, Layouts &layouts,
                  const ConvertCollToLLVMOptions &options)
     : module(module), symbols(module), layouts(layouts), options(options) {
   // The runtime calls these, and LLVM makes calls of the last three.
-  for (StringRef name : {"malloc", "calloc", "realloc", "free", "fflush",
-                         "dprintf", "abort", "memcpy", "memmove", "memset"})
+  for (StringRef name :
+       {"malloc", "calloc", "realloc", "free", "fflush", "dprintf", "abort",
+        "madvise", "memcpy", "memmove", "memset"})
     moveAside(name);
 }
 
@@ -128,6 +129,8 @@ Operation *Runtime::declare(LLVM::LLVMFuncOp original) {
   StringRef name = original.getName();
   if (name == "hostFault" && options.faultHandler.empty())
     return resolve({}, "collReport");
+  if (name == "hostPrepare")
+    return resolve({}, options.allocator.empty() ? "collAdvise" : "collLeave");
   std::string bound = name.str();
   if (name == "hostFault")
     bound = options.faultHandler;

@@ -1,0 +1,159 @@
+"""Times the workloads under mem-c++ beside the standard library, Abseil and Boost, and then each
+pass of --coll-optimize alone.
+
+Usage: run.py BUILD [--scales FACTOR...] [--only NAME...] [--rounds COUNT]
+"""
+
+import argparse
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+from programs import in_parallel, run, use_tools_of
+
+HERE = Path(__file__).resolve().parent
+SETS = {
+    "first six": ["bfs", "churn", "group_by", "pagerank", "particles", "union_find"],
+    "other four": ["cache", "interpreter", "join", "worklist"],
+}
+LIBRARIES = {"std": "USE_STD", "Abseil": "USE_ABSL", "Boost": "USE_BOOST", "mem-c++": "USE_MEMOPT"}
+PEERS = ["Abseil", "Boost"]
+# For each pass, a program on which it gains without the others.
+ALONE = {
+    "coll-dead-fields": "group_by",
+    "coll-split-fields": "particles",
+    "coll-elide-fields": "passes/accounts",
+    "coll-fold-keys": "passes/tallies",
+    "coll-enumerate": "pagerank",
+    "coll-select": "passes/histogram",
+}
+FLAGS = ["-std=c++20", "-O2", "-DNDEBUG"]
+LOWER = "--coll-lower=checks=false cleanups=false remarks=false"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+class Bench:
+    def __init__(self, build: Path, rounds: int) -> None:
+        self.folder, self.rounds = build / "bench/workloads", rounds
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.launcher = self.folder / "measure"
+        run("clang", "-O2", HERE / "measure.c", "-o", self.launcher)
+        self.abseil = run("pkg-config", "--libs", "absl_flat_hash_map").decode().split()
+
+    def build_on_libraries(self, name: str) -> list[Path]:
+        def build(program: Path) -> Path:
+            macro = program.suffix[1:]
+            compiler = ["mem-c++", "-fcoll-require-lift"] if macro == "USE_MEMOPT" else ["clang++"]
+            libraries = self.abseil if macro == "USE_ABSL" else []
+            run(*compiler, *FLAGS, f"-D{macro}", HERE / f"{name}.cpp", *libraries, "-o", program)
+            return program
+
+        return in_parallel(build, [self.folder / f"{name}.{macro}" for macro in LIBRARIES.values()])
+
+    def build_with_pass(self, name: str, option: str) -> list[Path]:
+        """Returns the program without the pass, and with it. Both are lifted and simplified."""
+        source = self.folder / f"{option}.bc"
+        front_end = ["-DUSE_MEMOPT", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"]
+        run("mem-c++", *FLAGS, *front_end, HERE / f"{name}.cpp", "-o", source)
+
+        def build(program: Path) -> Path:
+            lowered = Path(f"{program}.bc")
+            chosen = [f"--{option}", "--coll-simplify"] if program.suffix == ".on" else []
+            passes = ["--convert-llvm-to-coll=require-lift", "--coll-simplify", *chosen, LOWER]
+            run("mem-opt", source, *passes, "--emit-llvm", "-o", lowered)
+            run("mem-c++", "-O2", lowered, "-o", program)
+            return program
+
+        return in_parallel(build, [source.with_suffix(end) for end in (".off", ".on")])
+
+    def measure(self, name: str, programs: list[Path], scale: float) -> list[Cost]:
+        """The programs take turns, so that a change of load affects them alike."""
+        default = re.findall(
+            r"problemSize\(argc, argv, (\d+)\)", (HERE / f"{name}.cpp").read_text()
+        )
+        size = str(round(int(default[0]) * scale))
+        costs: list[list[Cost]] = [[] for _ in programs]
+        printed = set()
+        for _ in range(self.rounds):
+            for program, found in zip(programs, costs, strict=True):
+                # The standard library is only there to be seen, and takes most of the time.
+                if found and program.suffix == ".USE_STD" and found[0].seconds > 1:
+                    continue
+                *output, seconds, kibibytes = run(self.launcher, program, size).split()
+                printed.add(tuple(output))
+                found.append(Cost(float(seconds), int(kibibytes) / 1024))
+        if len(printed) != 1:
+            sys.exit(f"the builds of {name} print different results at size {size}")
+        return [min(found, key=lambda cost: cost.seconds) for found in costs]
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_heading(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def describe(cost: Cost) -> str:
+    return f"{cost.seconds:.3f} s, {cost.megabytes:.0f} MiB"
+
+
+def compare_libraries(bench: Bench, programs: dict[str, list[Path]], scale: float) -> None:
+    print_heading(f"Size x {scale:g}", *LIBRARIES, "Speed-up", "Memory")
+    ratios = {}
+    for name, builds in programs.items():
+        costs = dict(zip(LIBRARIES, bench.measure(name, builds, scale), strict=True))
+        ours, peers = costs["mem-c++"], [costs[peer] for peer in PEERS]
+        ratios[name] = (
+            min(peer.seconds for peer in peers) / ours.seconds,
+            ours.megabytes / min(peer.megabytes for peer in peers),
+        )
+        print_row(name, *map(describe, costs.values()), *(f"{each:.2f}" for each in ratios[name]))
+    for title, names in SETS.items():
+        if all(name in ratios for name in names):
+            means = [geometric_mean(ratios[name][column] for name in names) for column in (0, 1)]
+            blanks = [""] * len(LIBRARIES)
+            print_row(f"Geometric mean, {title}", *blanks, *(f"{mean:.2f}" for mean in means))
+
+
+def compare_passes(bench: Bench, options: list[str]) -> None:
+    print_heading("Pass alone", "Program", "Without", "With", "Speed-up", "Memory")
+    for option in options:
+        name = ALONE[option]
+        off, on = bench.measure(name, bench.build_with_pass(name, option), 1)
+        ratios = [f"{off.seconds / on.seconds:.2f}", f"{on.megabytes / off.megabytes:.2f}"]
+        print_row(f"`--{option}`", Path(name).name, describe(off), describe(on), *ratios)
+
+
+def main() -> None:
+    workloads = [name for names in SETS.values() for name in names]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--scales", type=float, nargs="+", default=[1, 0.1])
+    parser.add_argument("--only", nargs="+", choices=[*workloads, *ALONE])
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    chosen = arguments.only or [*workloads, *ALONE]
+    use_tools_of(arguments.build.resolve())
+    bench = Bench(arguments.build.resolve(), arguments.rounds)
+
+    if programs := {name: bench.build_on_libraries(name) for name in chosen if name in workloads}:
+        print("\nSpeed-up and memory are against the better of Abseil and Boost in each.")
+        for scale in arguments.scales:
+            compare_libraries(bench, programs, scale)
+    if options := [name for name in chosen if name in ALONE]:
+        compare_passes(bench, options)
+
+
+if __name__ == "__main__":
+    main()
