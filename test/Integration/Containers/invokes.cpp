@@ -20,7 +20,7 @@
   return bound / 2;
 }
 
-[[gnu::noinline]] static void append(memopt::vector<long> &items, long item) {
+[[gnu::noinline]] inline void append(memopt::vector<long> &items, long item) {
   items.push_back(item);
 }
 
