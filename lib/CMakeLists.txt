@@ -1,4 +1,5 @@
 add_subdirectory(Analysis)
+add_subdirectory(Analysis/Loops)
 add_subdirectory(Conversion/CollToLLVM)
 add_subdirectory(Conversion/LLVMToColl)
 add_subdirectory(Conversion/LLVMToMem)

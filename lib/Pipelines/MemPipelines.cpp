@@ -56,6 +56,7 @@ void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
   pm.addPass(std::make_unique<StartPass>(options.wholeProgram));
   pm.addPass(mem::createSimplifyPass());
+  pm.addPass(mem::createMarkParallelLoopsPass());
   pm.addPass(createConvertMemToLLVM());
   pm.addPass(std::make_unique<FinishPass>());
   pm.addPass(createMemAnnotatePass({.wholeProgram = options.wholeProgram}));

@@ -13,6 +13,8 @@
 #include "Notes.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/ConstantRangeList.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -335,6 +337,28 @@ static void applyFlags(uint64_t bits, Instruction &instruction) {
   instruction.setFastMathFlags(flags);
 }
 
+/// Adds to an attachment's old `node` the parallel accesses that MLIR has
+/// found.
+static MDNode *keepParallelAccesses(unsigned kind, MDNode *node,
+                                    const Instruction &instruction) {
+  MDNode *own = instruction.getMetadata(kind);
+  if (own && kind == LLVMContext::MD_access_group)
+    return uniteAccessGroups(node, own);
+  MDNode *parallel =
+      own && kind == LLVMContext::MD_loop
+          ? findOptionMDForLoopID(own, "llvm.loop.parallel_accesses")
+          : nullptr;
+  if (!parallel)
+    return node;
+  // LLVM reads only the first such list.
+  SmallVector<Metadata *> groups(parallel->operands());
+  if (MDNode *old = findOptionMDForLoopID(node, "llvm.loop.parallel_accesses"))
+    append_range(groups, drop_begin(old->operands()));
+  return makePostTransformationMetadata(
+      node->getContext(), node, {"llvm.loop.parallel_accesses"},
+      {MDNode::get(node->getContext(), groups)});
+}
+
 static void applyEntry(const MDNode *entry, Instruction &instruction) {
   StringRef tag = getString(entry, 0);
   if (tag == "attribute") {
@@ -351,7 +375,8 @@ static void applyEntry(const MDNode *entry, Instruction &instruction) {
                         : getNumber(entry, 1);
     auto *node = cast<MDNode>(entry->getOperand(2));
     if (stillFits(kind, node, instruction))
-      instruction.setMetadata(kind, node);
+      instruction.setMetadata(kind,
+                              keepParallelAccesses(kind, node, instruction));
   }
 }
 

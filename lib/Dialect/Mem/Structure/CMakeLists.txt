@@ -4,9 +4,11 @@ memopt_library(MemOptMemStructure
   Destructurize.cpp
   Edges.cpp
   Exits.cpp
+  MarkParallelLoops.cpp
   Narrowing.cpp
   NaturalLoops.cpp
   Passes.cpp
+  PrintLoops.cpp
   Structurize.cpp
   Threading.cpp
-  LINK MemOptMemToLLVM)
+  LINK MemOptLoopAnalysis MemOptMemToLLVM)

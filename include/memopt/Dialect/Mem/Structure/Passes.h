@@ -1,4 +1,4 @@
-//===- Passes.h - To structured control flow and back -----------*- C++ -*-===//
+//===- Passes.h - Structured control flow, and loops ------------*- C++ -*-===//
 
 #ifndef MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_H
 #define MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_H

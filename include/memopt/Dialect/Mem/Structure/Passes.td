@@ -1,9 +1,9 @@
-//===- Passes.td - To structured control flow and back -----*- tablegen -*-===//
+//===- Passes.td - Structured control flow, and loops ------*- tablegen -*-===//
 
 #ifndef MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_TD
 #define MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
+include "memopt/Analysis/Options.td"
 
 def MergeReturnsPass : Pass<"mem-merge-returns", "::mlir::ModuleOp"> {
   let summary = "Leave each function a single return";
@@ -39,6 +39,30 @@ def DestructurizePass : Pass<"mem-destructurize", "::mlir::ModuleOp"> {
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect"];
+}
+
+def PrintLoopsPass : Pass<"mem-print-loops", "::mlir::ModuleOp"> {
+  let summary = "Print what each loop reads and writes, and whether it is independent";
+  let description = [{
+    For each function and each loop: the bytes that it reads and writes. For each loop
+    also a verdict, with the reductions or the first few dependences behind it. It
+    takes functions in any form. Compile with `-g` to see source lines and names.
+  }];
+  let options = [
+    WholeProgramOption,
+    Option<"json", "json", "bool", "false", "Print JSON instead of text">,
+    Option<"output", "output", "std::string", [{"-"}],
+           "The file to write; - is standard output">
+  ];
+}
+
+def MarkParallelLoopsPass : Pass<"mem-mark-parallel-loops", "::mlir::ModuleOp"> {
+  let summary = "Tell LLVM which loops are independent";
+  let description = [{
+    Puts the loads and stores of an independent loop in an access group, and lists that
+    in the loop's `parallelAccesses`. LLVM can then vectorize the loop without checks
+    at run time. It takes functions in any form. `--mem-optimize` runs it.
+  }];
 }
 
 #endif // MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_TD

@@ -1,0 +1,47 @@
+//===- Dependences.h - What the iterations of a loop share ------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_ANALYSIS_LOOPS_DEPENDENCES_H
+#define MEMOPT_LIB_ANALYSIS_LOOPS_DEPENDENCES_H
+
+#include "System.h"
+
+namespace memopt::loops {
+
+/// Answers for the evaluator's scope, which is a loop.
+class DependenceFinder {
+public:
+  explicit DependenceFinder(Evaluator &evaluator);
+
+  /// Stops once it has found `limit` dependences.
+  Verdict run(unsigned limit);
+
+  enum class When { InOneIteration, FirstEarlier };
+  /// Whether the two may touch the same byte.
+  bool mayMeet(const Touch &first, const Touch &second, When when);
+
+  llvm::SmallVector<Dependence, 0> dependences;
+  llvm::SmallVector<Reduction, 0> reductions;
+
+private:
+  bool isInside(mlir::Block *block) const;
+  bool dependsOnCountersOnly(mlir::Value value);
+  bool isPrivate(const Touch &touch) const;
+  bool mayOverlap(const Touch &first, const Touch &second, When when);
+  void boundIterations(System &system, const Poly &iteration);
+  void findInMemory(unsigned limit);
+  void findInValues();
+  void findInControl();
+
+  Evaluator &evaluator;
+  Function &function;
+  const Loop &loop;
+  /// By slot, the ops in the loop that start its lifetime.
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Operation *, 1>> starts;
+  bool declaresScopes = false;
+  /// How many more questions the solver is asked.
+  unsigned budget;
+};
+
+} // namespace memopt::loops
+
+#endif // MEMOPT_LIB_ANALYSIS_LOOPS_DEPENDENCES_H
