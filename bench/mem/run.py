@@ -44,6 +44,17 @@ def figures(whole: Path, output: Path) -> dict[str, str]:
     for kind in ("load", "call"):
         column[f"Tokens per {kind}"] = f"{ops[kind]['tokens']['total'] / ops[kind]['count']:.2f}"
 
+    pairs, as_whole = (
+        json.loads(run("memopt-test-disjoint-pairs", whole, *mode))
+        for mode in ([], ["whole-program"])
+    )
+    for row, disjoint in {
+        "Load/store pairs proved disjoint": pairs["ours"],
+        "The same in a whole program": as_whole["ours"],
+        "The same by LLVM's BasicAA with TBAA": pairs["llvm"],
+    }.items():
+        column[row] = f"{100 * disjoint / pairs['pairs']:.1f}%"
+
     # The commands take turns, so that a change of load affects them alike.
     commands = [ours, ["mem-opt", "--emit-llvm"], ["opt", "-O2"]]
     rounds = [[measure(*each, whole, "-o", output) for each in commands] for _ in range(REPEATS)]

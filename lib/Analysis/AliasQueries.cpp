@@ -2,6 +2,7 @@
 
 #include "memopt/Analysis/AliasQueries.h"
 
+#include "IndexRanges.h"
 #include "Symbols.h"
 #include "Tbaa.h"
 
@@ -92,6 +93,40 @@ static bool areInterleaved(const Access &first, const Access &second) {
          gap + *second.size <= stride;
 }
 
+/// Whether `term` is far too small to wrap a 64-bit address.
+static bool isNarrow(Address::Term term) {
+  Value index = term.index;
+  if (auto extension = index.getDefiningOp<LLVM::ZExtOp>())
+    index = extension.getArg();
+  return index.getType().getIntOrFloatBitWidth() <= 32 && term.scale < 1 << 24;
+}
+
+/// For one base: whether the values that the indices can have keep the accesses
+/// apart.
+static bool areInDistinctRanges(const Access &first, const Access &second,
+                                unsigned width) {
+  if (!first.size || !second.size || width < 32)
+    return false;
+  Offsets distance =
+      Offsets::exactly(int64_t(second.address.offset - first.address.offset));
+  bool mayWrap = false;
+  auto addTerms = [&](const Address &own, const Address &other, int64_t sign) {
+    for (Address::Term term : own.terms) {
+      if (llvm::is_contained(other.terms, term))
+        continue;
+      Offsets added =
+          memopt::detail::getValues(term.index) * int64_t(term.scale);
+      mayWrap |= !added.isBounded() && !isNarrow(term);
+      distance = distance + added * sign;
+    }
+  };
+  addTerms(second.address, first.address, 1);
+  addTerms(first.address, second.address, -1);
+  return (distance.isBounded() || (width == 64 && !mayWrap)) &&
+         !Extent::first(first.size)
+              .overlaps(Extent::first(second.size) + distance);
+}
+
 bool AliasQueries::areDisjoint(const Access &first,
                                const Access &second) const {
   // A known overlap outranks the types, which punning code gets wrong.
@@ -99,9 +134,10 @@ bool AliasQueries::areDisjoint(const Access &first,
           getDistance(first.address, second.address))
     return *distance >= 0 ? first.size && *first.size <= uint64_t(*distance)
                           : second.size && *second.size <= -uint64_t(*distance);
-  return (first.address.hasSameBase(second.address) &&
-          areInterleaved(first, second)) ||
-         areAlwaysDisjoint(first, second);
+  return areAlwaysDisjoint(first, second) ||
+         (first.address.hasSameBase(second.address) &&
+          (areInterleaved(first, second) ||
+           areInDistinctRanges(first, second, layout.getIndexWidth())));
 }
 
 bool AliasQueries::areAlwaysDisjoint(const Access &first,

@@ -30,6 +30,9 @@ using memopt::detail::isPointerAccess;
 using memopt::detail::View;
 using enum Behavior::Trait;
 
+/// No pointer is wider.
+static constexpr int32_t kWordSize = 8;
+
 void Behavior::exchangeWithOutside(Operation *op) {
   for (Value operand : op->getOperands())
     escape(operand);
@@ -69,15 +72,28 @@ void Behavior::copyBytes(Value to, Value from, Value length) {
   writes.push_back({to, extent});
 }
 
+/// Whether `value` is a load of a word or more that is only stored again, which
+/// is what LLVM makes of a short `memcpy`.
+static bool isOnlyCopied(Value value, Extent extent) {
+  return extent.size >= kWordSize && !isPointer(value) &&
+         isa_and_present<LLVM::LoadOp, mem::LoadOp>(value.getDefiningOp()) &&
+         !isNumberAccess(
+             value.getDefiningOp()->getAttrOfType<ArrayAttr>("tbaa")) &&
+         llvm::all_of(value.getUsers(), [](Operation *user) {
+           return isa<LLVM::StoreOp, mem::StoreOp, LLVM::DbgValueOp>(user);
+         });
+}
+
 static void addLoad(Behavior &behavior, Value result, Value address,
                     Extent extent, ArrayAttr tbaa) {
   behavior.flows.push_back({Flow::Load, result, address, extent});
-  if (!isPointer(result) && !isNumberAccess(tbaa))
+  bool isCopy = isOnlyCopied(result, extent);
+  if (!isPointer(result) && !isNumberAccess(tbaa) && !isCopy)
     return behavior.readBytes(address, extent);
   behavior.reads.push_back({address, extent});
-  if (!isPointer(result))
+  if (!isPointer(result) && !isCopy)
     behavior.flows.push_back({Flow::Load, {}, address, extent, View::Untyped});
-  else if (!isPointerAccess(tbaa))
+  else if (isCopy || !isPointerAccess(tbaa))
     behavior.flows.push_back(
         {Flow::Load, result, address, extent, View::Numbers});
 }
@@ -86,16 +102,24 @@ static void addStore(Behavior &behavior, Value value, Value address,
                      Extent extent, ArrayAttr tbaa) {
   behavior.writes.push_back({address, extent});
   behavior.flows.push_back({Flow::Store, address, value, extent});
-  if (isPointer(value) && !isPointerAccess(tbaa))
+  bool isTypedNumber = isNumberAccess(tbaa);
+  if (isPointer(value) ? !isPointerAccess(tbaa) : isOnlyCopied(value, extent)) {
     behavior.flows.push_back(
         {Flow::Store, address, value, extent, View::Untyped});
-  if (!isPointer(value) && !isNumericConstant(value))
-    behavior.flows.push_back(
-        {Flow::Store,
-         address,
-         {},
-         extent,
-         isNumberAccess(tbaa) ? View::Numbers : View::Values});
+    return;
+  }
+  if (isPointer(value))
+    return;
+  // To overwrite a part of a pointer is to do arithmetic on it.
+  bool mayEditPointer = !isTypedNumber && extent.size < kWordSize;
+  if (mayEditPointer)
+    behavior.flows.push_back({Flow::Load, {}, address, extent});
+  if (mayEditPointer || !isNumericConstant(value))
+    behavior.flows.push_back({Flow::Store,
+                              address,
+                              {},
+                              extent,
+                              isTypedNumber ? View::Numbers : View::Values});
 }
 
 /// Makes each access both a read and a write, which keeps plain accesses to the

@@ -16,6 +16,8 @@ using namespace memopt;
 static constexpr int64_t kUnbounded = Offsets::kUnbounded;
 /// How many ops deep an index is followed.
 static constexpr unsigned kDepth = 6;
+/// How many blocks a search for a loop's test looks at.
+static constexpr unsigned kMaxBlocks = 24;
 
 static std::optional<int64_t> getSmallConstant(Value value) {
   std::optional<APInt> constant = mem::getConstantInt(value);
@@ -51,8 +53,48 @@ static int64_t findLastValue(BlockOperand &edge, Value next, int64_t first,
   return staysBelow ? *limit - 1 : kUnbounded;
 }
 
-/// The values of a counter that starts at a constant and rises by another.
-static std::optional<Offsets> getCounterRange(BlockArgument counter) {
+/// Whether every path from `header` to `block` leaves by the first edge.
+static bool isBehindTest(Block *block, Block *header) {
+  Block *body = header->getSuccessor(0);
+  if (!body->hasOneUse())
+    return false;
+  llvm::SmallSetVector<Block *, 8> blocks;
+  blocks.insert(block);
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    if (blocks[next] == body)
+      continue;
+    for (Block *before : blocks[next]->getPredecessors()) {
+      blocks.insert(before);
+      if (before == header || blocks.size() > kMaxBlocks)
+        return false;
+    }
+  }
+  return block != header;
+}
+
+/// The greatest value that `counter` has in `block`, if its own block compares
+/// it with a constant before it goes there.
+static int64_t findTestedBound(BlockArgument counter, Block *block) {
+  Operation *branch = &counter.getOwner()->back();
+  if (!block || block->getParent() != counter.getParentRegion() ||
+      !isa<LLVM::CondBrOp, mem::CondBrOp>(branch))
+    return kUnbounded;
+  auto test = branch->getOperand(0).getDefiningOp<LLVM::ICmpOp>();
+  if (!test || test.getLhs() != counter)
+    return kUnbounded;
+  using enum LLVM::ICmpPredicate;
+  std::optional<int64_t> limit = getSmallConstant(test.getRhs());
+  if (!limit || *limit <= 0 ||
+      !llvm::is_contained({slt, ult, sle, ule}, test.getPredicate()) ||
+      !isBehindTest(block, counter.getOwner()))
+    return kUnbounded;
+  return *limit - llvm::is_contained({slt, ult}, test.getPredicate());
+}
+
+/// The values of a counter that starts at a constant and rises by another, in
+/// the block `at` if that is not null.
+static std::optional<Offsets> getCounterRange(BlockArgument counter,
+                                              Block *at) {
   Block *header = counter.getOwner();
   if (header->isEntryBlock() || !llvm::hasNItems(header->getUses(), 2))
     return std::nullopt;
@@ -70,12 +112,14 @@ static std::optional<Offsets> getCounterRange(BlockArgument counter) {
   }
   if (!first || !step || *first < 0 || *step <= 0)
     return std::nullopt;
-  return Offsets::get(*first, findLastValue(*back, next, *first, *step), *step,
-                      *first);
+  int64_t last = std::min({findLastValue(*back, next, *first, *step),
+                           findTestedBound(counter, next->getBlock()) + *step,
+                           findTestedBound(counter, at)});
+  return Offsets::get(*first, std::max(*first, last), *step, *first);
 }
 
-/// The values of `number`, read as signed.
-static Offsets getRange(Value number, unsigned depth = kDepth) {
+static Offsets getRange(Value number, Block *at = nullptr,
+                        unsigned depth = kDepth) {
   auto type = dyn_cast<IntegerType>(number.getType());
   if (!type || !type.getWidth())
     return Offsets::anywhere();
@@ -85,12 +129,12 @@ static Offsets getRange(Value number, unsigned depth = kDepth) {
   Offsets any = Offsets::get(-half, half - 1);
   Operation *op = number.getDefiningOp();
   if (!op)
-    return getCounterRange(cast<BlockArgument>(number)).value_or(any);
+    return getCounterRange(cast<BlockArgument>(number), at).value_or(any);
   if (!depth)
     return any;
 
   auto operand = [&](unsigned index) {
-    return getRange(op->getOperand(index), depth - 1);
+    return getRange(op->getOperand(index), op->getBlock(), depth - 1);
   };
   if (isa<LLVM::SExtOp>(op))
     return operand(0);
@@ -124,6 +168,8 @@ static Offsets getRange(Value number, unsigned depth = kDepth) {
     return operand(0) * (int64_t(1) << right);
   return any;
 }
+
+Offsets memopt::detail::getValues(Value number) { return getRange(number); }
 
 Offsets memopt::detail::getOffsets(LLVM::GEPOp gep, const Layout &layout) {
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(gep.getType());
@@ -161,7 +207,7 @@ Offsets memopt::detail::getOffsets(LLVM::GEPOp gep, const Layout &layout) {
     if (!element)
       return Offsets::anywhere();
     Offsets index = constant == LLVM::GEPOp::kDynamicIndex
-                        ? getRange(*dynamic++)
+                        ? getRange(*dynamic++, gep->getBlock())
                         : Offsets::exactly(constant);
     sum = sum + (goesForward ? dropNegative(index) : index) *
                     int64_t(element->stride);

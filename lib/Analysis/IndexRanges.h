@@ -9,6 +9,9 @@
 
 namespace memopt::detail {
 
+/// The values of `number`, read as signed.
+Offsets getValues(mlir::Value number);
+
 /// How far the result of `gep` may lie from its base.
 Offsets getOffsets(mlir::LLVM::GEPOp gep, const Layout &layout);
 

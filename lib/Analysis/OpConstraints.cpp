@@ -12,6 +12,7 @@
 
 #include "IndexRanges.h"
 #include "ProblemBuilder.h"
+#include "memopt/Dialect/Mem/IR/Tokens.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -19,6 +20,8 @@ using namespace memopt::detail;
 
 /// A copy tells this many words apart.
 static constexpr int32_t kMaxPieces = 32;
+/// How many values a search for the base of a distance looks at.
+static constexpr unsigned kMaxMeasured = 16;
 
 Term ProblemBuilder::getTerm(Value value) {
   if (!value)
@@ -109,15 +112,32 @@ void ProblemBuilder::takeAddress(LLVM::AddressOfOp address) {
     copy(getOwnNode(address), {boundByLinker});
 }
 
-/// The pointer that `number` is the address of, without offsets. Null for any
-/// other number.
+/// If `number` is an address, the pointer that it comes from by GEPs and block
+/// arguments. Null for any other number.
 static Value getMeasuredBase(Value number) {
   auto cast = number.getDefiningOp<LLVM::PtrToIntOp>();
-  Value pointer = cast ? cast.getArg() : Value();
-  for (unsigned depth = 0; pointer && depth < 8; ++depth)
-    if (auto gep = pointer.getDefiningOp<LLVM::GEPOp>())
-      pointer = gep.getBase();
-  return pointer;
+  if (!cast)
+    return {};
+  Value nearest = cast.getArg(), base;
+  for (unsigned depth = 0; depth < kMaxMeasured; ++depth)
+    if (auto gep = nearest.getDefiningOp<LLVM::GEPOp>())
+      nearest = gep.getBase();
+  llvm::SmallSetVector<Value, 8> values;
+  values.insert(nearest);
+  for (size_t next = 0; next < values.size(); ++next) {
+    Value value = values[next];
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (auto gep = value.getDefiningOp<LLVM::GEPOp>())
+      values.insert(gep.getBase());
+    else if (argument && !argument.getOwner()->hasNoPredecessors())
+      for (BlockOperand &edge : argument.getOwner()->getUses())
+        values.insert(mem::getIncomingValue(edge, argument));
+    else if (std::exchange(base, value))
+      return nearest;
+    if (values.size() > kMaxMeasured || values.contains(Value()))
+      return nearest;
+  }
+  return base ? base : nearest;
 }
 
 /// Whether the number that `cast` makes only gives distances within its object,
@@ -154,8 +174,11 @@ void ProblemBuilder::visitPureOp(Operation *op) {
   auto gep = dyn_cast<LLVM::GEPOp>(op);
   if (gep && !gep.getBase().getDefiningOp<LLVM::ZeroOp>())
     return derive(gep, gep.getBase(), getOffsets(gep, symbols.getLayout()));
-  if (auto cast = dyn_cast<LLVM::PtrToIntOp>(op); cast && !isOnlyMeasured(cast))
+  if (auto cast = dyn_cast<LLVM::PtrToIntOp>(op)) {
+    if (isOnlyMeasured(cast))
+      return derive(cast, {});
     copy(kOutside, getTerm(cast.getArg()));
+  }
 
   // Another dialect may do anything with a pointer.
   StringRef dialect = op->getName().getDialectNamespace();

@@ -65,7 +65,7 @@ static void addMemoryEffects(LLVMFuncOp function,
 }
 
 static void annotate(Outcome &outcome, const ModRefAnalysis &modRef,
-                     bool mayResume) {
+                     const Surroundings &surroundings) {
   LLVMFuncOp function = outcome.function;
   addMemoryEffects(function, modRef);
   LoopChoice loops = chooseLoops(function, modRef);
@@ -74,7 +74,7 @@ static void annotate(Outcome &outcome, const ModRefAnalysis &modRef,
   // An argument's fact cannot be kept from one of the loops.
   if (!outcome.crowded.empty())
     return;
-  for (unsigned index : findNoAliasArguments(function, modRef, mayResume)) {
+  for (unsigned index : findNoAliasArguments(function, modRef, surroundings)) {
     function.setArgAttr(index, LLVM::LLVMDialect::getNoAliasAttrName(),
                         UnitAttr::get(function.getContext()));
     ++outcome.arguments;
@@ -105,15 +105,15 @@ void memopt::annotateForLLVM(ModuleOp module,
   ModRefAnalysis modRef(module, pointsTo);
   mem::PhaseTimer timer(module.getContext(), "mem-annotate");
 
-  bool mayResume = false;
+  Surroundings surroundings = findSurroundings(module, modRef);
   std::vector<Outcome> outcomes;
   for (auto function : module.getOps<LLVMFuncOp>()) {
     bool returnsTwice = false;
-    function.getBody().walk([&](Operation *op) {
-      const Effects *effects = modRef.getEffects(op);
-      returnsTwice |= effects && effects->returnsTwice;
-    });
-    mayResume |= returnsTwice;
+    if (surroundings.mayResume)
+      function.getBody().walk([&](Operation *op) {
+        const Effects *effects = modRef.getEffects(op);
+        returnsTwice |= effects && effects->returnsTwice;
+      });
     // A coroutine goes on after its call has returned.
     if (!function.isExternal() && !returnsTwice && !mem::getEntry(function) &&
         !function.isOptimizeNone() &&
@@ -122,7 +122,7 @@ void memopt::annotateForLLVM(ModuleOp module,
       outcomes.push_back({function});
   }
   parallelForEach(module.getContext(), outcomes, [&](Outcome &outcome) {
-    annotate(outcome, modRef, mayResume);
+    annotate(outcome, modRef, surroundings);
   });
   if (module.getContext()->getRemarkEngine())
     llvm::for_each(outcomes, report);

@@ -23,11 +23,23 @@ unsigned addScopes(mlir::LLVM::LLVMFuncOp function,
                    const llvm::DenseSet<mlir::Block *> &blocks,
                    const ModRefAnalysis &modRef);
 
+/// What the rest of the module does that matters to `noalias`.
+struct Surroundings {
+  /// Some function calls `setjmp`.
+  bool mayResume = false;
+  /// For a function that only direct calls run, all of those.
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::CallOpInterface>>
+      calls;
+};
+
+Surroundings findSurroundings(mlir::ModuleOp module,
+                              const ModRefAnalysis &modRef);
+
 /// The arguments of `function` that can be `noalias`, and are not yet.
-/// `mayResume` says that some function of the module calls `setjmp`.
 llvm::SmallVector<unsigned>
 findNoAliasArguments(mlir::LLVM::LLVMFuncOp function,
-                     const ModRefAnalysis &modRef, bool mayResume);
+                     const ModRefAnalysis &modRef,
+                     const Surroundings &surroundings);
 
 } // namespace memopt::detail
 

@@ -4,7 +4,8 @@
 // through the argument is accessed in no other way. That holds if
 //
 // - the function does not write the argument's objects; or
-// - each op that touches them is a load or store with it for a base; or
+// - each op that touches them is a load or store whose base is the argument,
+//   or another argument for which each call passes other objects; or
 // - they are not shared, and neither another argument nor their own contents
 //   lead to them.
 //
@@ -20,6 +21,7 @@
 using namespace mlir;
 using namespace memopt;
 using memopt::detail::Origin;
+using memopt::detail::Surroundings;
 
 /// How many objects a search for another path looks at.
 static constexpr unsigned kMaxReached = 256;
@@ -81,9 +83,23 @@ static SmallVector<Use> findUses(LLVM::LLVMFuncOp function,
   return uses;
 }
 
+/// Whether each call passes different objects for `argument` and for `other`.
+static bool areAlwaysApart(BlockArgument argument, unsigned other,
+                           const PointsToAnalysis &pointsTo,
+                           const Surroundings &surroundings) {
+  auto found = surroundings.calls.find(argument.getOwner()->getParentOp());
+  return found != surroundings.calls.end() &&
+         llvm::none_of(found->second, [&](CallOpInterface call) {
+           OperandRange passed = call.getArgOperands();
+           return pointsTo.mayOverlap(
+               pointsTo.getPointsTo(passed[argument.getArgNumber()]),
+               pointsTo.getPointsTo(passed[other]));
+         });
+}
+
 static bool canBeNoAlias(BlockArgument argument, ArrayRef<Use> uses,
                          const PointsToAnalysis &pointsTo, bool mayExit,
-                         bool mayResume) {
+                         const Surroundings &surroundings) {
   const ObjectSet &own = pointsTo.getPointsTo(argument);
   bool isBase = false, isWritten = false, isPinned = false;
   bool hasOtherOp = false, othersWrite = false, hasOtherAccess = false;
@@ -98,7 +114,10 @@ static bool canBeNoAlias(BlockArgument argument, ArrayRef<Use> uses,
     }
     hasOtherOp = true;
     othersWrite |= !use.writes->empty();
-    hasOtherAccess |= touches;
+    hasOtherAccess = hasOtherAccess ||
+                     (touches && (use.argument < 0 ||
+                                  !areAlwaysApart(argument, use.argument,
+                                                  pointsTo, surroundings)));
   }
   // Leave it off where it would tell LLVM nothing.
   if (own.empty() || !isBase || !(isWritten ? hasOtherOp : othersWrite))
@@ -108,13 +127,41 @@ static bool canBeNoAlias(BlockArgument argument, ArrayRef<Use> uses,
   bool isShared = false;
   for (ObjectId object : own)
     isShared |= pointsTo.getObjects()[object].shared;
-  if (isPinned || (mayExit && (isShared || mayResume)))
+  if (isPinned || (mayExit && (isShared || surroundings.mayResume)))
     return false;
   return !hasOtherAccess || (!isShared && !hasOtherPath(argument, pointsTo));
 }
 
-SmallVector<unsigned> memopt::detail::findNoAliasArguments(
-    LLVM::LLVMFuncOp function, const ModRefAnalysis &modRef, bool mayResume) {
+Surroundings memopt::detail::findSurroundings(ModuleOp module,
+                                              const ModRefAnalysis &modRef) {
+  Surroundings surroundings;
+  DenseMap<Attribute, SmallVector<CallOpInterface>> calls;
+  DenseSet<Attribute> namedOtherwise;
+  module.walk([&](Operation *op) {
+    if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+      namedOtherwise.insert(address.getGlobalNameAttr());
+    if (!mem::isCall(op) && !isa<LLVM::CallIntrinsicOp, mem::OpaqueOp>(op))
+      return;
+    const Effects *effects = modRef.getEffects(op);
+    surroundings.mayResume |= effects && effects->returnsTwice;
+    Attribute callee = op->getAttr("callee");
+    if (callee && isa<LLVM::CallOp, LLVM::InvokeOp>(op))
+      calls[callee].push_back(cast<CallOpInterface>(op));
+    else if (callee)
+      namedOtherwise.insert(callee);
+  });
+  for (const Object &object : modRef.getPointsTo().getObjects())
+    if (object.kind == mem::ObjectKind::Function && !object.escaped)
+      if (auto name = FlatSymbolRefAttr::get(object.site);
+          !namedOtherwise.contains(name))
+        surroundings.calls[object.site] = std::move(calls[name]);
+  return surroundings;
+}
+
+SmallVector<unsigned>
+memopt::detail::findNoAliasArguments(LLVM::LLVMFuncOp function,
+                                     const ModRefAnalysis &modRef,
+                                     const Surroundings &surroundings) {
   SmallVector<unsigned> found;
   const PointsToAnalysis &pointsTo = modRef.getPointsTo();
   SmallVector<Use> uses = findUses(function, modRef, pointsTo.getLayout());
@@ -123,7 +170,7 @@ SmallVector<unsigned> memopt::detail::findNoAliasArguments(
         !function.getArgAttr(argument.getArgNumber(),
                              LLVM::LLVMDialect::getNoAliasAttrName()) &&
         canBeNoAlias(argument, uses, pointsTo,
-                     modRef.getEffects(function)->mayExit, mayResume))
+                     modRef.getEffects(function)->mayExit, surroundings))
       found.push_back(argument.getArgNumber());
   return found;
 }
