@@ -14,11 +14,9 @@ int fill(int n) {
   return total;
 }
 
-int main(int argc, char **argv) {
-  int n = 10;
-  if (argc > 1)
-    sscanf(argv[1], "%d", &n);
-  int sum = fill(n);
-  printf("%d, ", sum);
-  printf("up to %d of %d\n", squares[3], n);
+int main(void) {
+  static char buffer[64];
+  setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+  fill(10);
+  printf("%d %d\n", total, squares[9]);
 }

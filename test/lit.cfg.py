@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 
@@ -36,6 +37,7 @@ config.substitutions += [
     ("%build", config.build_root),
 ]
 config.available_features.add(platform.machine())
+config.available_features.update(filter(shutil.which, ["dot", "chromium"]))
 
 # `REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest.
 download = subprocess.run(
