@@ -1,22 +1,18 @@
-// Runs a command, then prints its seconds and its peak memory in KiB. A child's
+// Runs a command, then prints its CPU seconds and its peak memory in KiB. A child's
 // peak starts at its parent's size, so the parent must be small.
 
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+static double toSeconds(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
 int main(int argc, char **argv) {
   if (argc < 2)
     return 2;
-  double start = now();
   pid_t child = fork();
   if (child == 0) {
     execv(argv[1], argv + 1);
@@ -26,5 +22,5 @@ int main(int argc, char **argv) {
   struct rusage usage;
   if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
     return 1;
-  printf("%f %ld\n", now() - start, usage.ru_maxrss);
+  printf("%f %ld\n", toSeconds(usage.ru_utime) + toSeconds(usage.ru_stime), usage.ru_maxrss);
 }

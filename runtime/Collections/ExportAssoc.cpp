@@ -13,6 +13,8 @@
 
 #include "Export.h"
 
+#include <type_traits>
+
 namespace memopt::runtime {
 
 template <typename Visit>
@@ -63,8 +65,21 @@ COLL_INLINE Cursor previous(const Self &self, Cursor cursor) {
   return self.previous(cursor);
 }
 
+/// The blocks of nested collections lie anywhere, so a fold would wait for
+/// each. This asks for those of all the elements that have just come into
+/// sight.
 COLL_INLINE Cursor scan(const Self &self, Cursor cursor, Word &ahead) {
-  return self.scan(cursor, ahead);
+  bool looksAhead = !ahead;
+  Cursor found = self.scan(cursor, ahead);
+  if (std::is_base_of_v<BitCursors<Self>, Self> && layoutValueOwns() &&
+      looksAhead) {
+    for (Word bits = ahead; bits; bits &= bits - 1) {
+      const void *block = nullptr;
+      memcpy(&block, self.value((found & ~63) | lowestBit(bits)), sizeof block);
+      __builtin_prefetch(block);
+    }
+  }
+  return found;
 }
 
 /// Returns the cursor of `key`, for which `find` gave `found`. An absent key is

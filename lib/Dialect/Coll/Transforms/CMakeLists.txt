@@ -1,6 +1,7 @@
 memopt_library(MemOptCollTransforms
   AssignOwnership.cpp
   Flatten.cpp
+  ForwardLocals.cpp
   HoistReads.cpp
   Layout/DeadFields.cpp
   Layout/ElideFields.cpp

@@ -1,5 +1,6 @@
 //===- Simplify.cpp - Clean up the functions that use collections ---------===//
 
+#include "ForwardLocals.h"
 #include "Layout/Flow.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "mlir/IR/Dominance.h"
@@ -85,7 +86,7 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
       // The result is valid whether or not a fixed point was reached.
       (void)applyPatternsGreedily(function, patterns, config);
       DominanceInfo dominance;
-      bool forwarded = false, merged = false;
+      bool forwarded = forwardLocals(function), merged = false;
       function->walk([&](Region *region) {
         forwarded |= !region->empty() && forwardArguments(*region);
       });

@@ -44,3 +44,45 @@ func.func @not_a_changed_argument(%seq: !coll.seq<i64>, %again: i1) -> !coll.seq
 ^exit:
   return %new : !coll.seq<i64>
 }
+
+func.func private @outside(!llvm.ptr)
+
+// CHECK-LABEL: func @copy_in_a_local(
+// CHECK-SAME:    %{{.*}}: !coll.seq<i64>, %{{.*}}: i64, %[[Y:[^:]+]]: i64
+// CHECK-NOT:     llvm.
+// CHECK:         return %[[Y]]
+func.func @copy_in_a_local(%seq: !coll.seq<i64>, %x: i64, %y: i64) -> i64 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %local = llvm.alloca %one x !llvm.struct<(i64, i64)> : (i32) -> !llvm.ptr
+  %byOffset = llvm.getelementptr %local[8] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %y, %byOffset : i64, !llvm.ptr
+  llvm.store %x, %local : i64, !llvm.ptr
+  cf.br ^later
+^later:
+  %byField = llvm.getelementptr %local[0, 1]
+      : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i64, i64)>
+  %z = llvm.load %byField : !llvm.ptr -> i64
+  return %z : i64
+}
+
+// CHECK-LABEL: func @not_if_it_escapes_or_may_change(
+// CHECK-COUNT-3: llvm.load
+func.func @not_if_it_escapes_or_may_change(%seq: !coll.seq<i64>, %x: i64, %y: i64, %byte: i8, %c: i1)
+    -> (i64, i64, i64) {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %escapes = llvm.alloca %one x i64 : (i32) -> !llvm.ptr
+  %patched = llvm.alloca %one x i64 : (i32) -> !llvm.ptr
+  %maybe = llvm.alloca %one x i64 : (i32) -> !llvm.ptr
+  llvm.store %x, %escapes : i64, !llvm.ptr
+  call @outside(%escapes) : (!llvm.ptr) -> ()
+  llvm.store %x, %patched : i64, !llvm.ptr
+  llvm.store %byte, %patched : i8, !llvm.ptr
+  llvm.store %x, %maybe : i64, !llvm.ptr
+  scf.if %c {
+    llvm.store %y, %maybe : i64, !llvm.ptr
+  }
+  %0 = llvm.load %escapes : !llvm.ptr -> i64
+  %1 = llvm.load %patched : !llvm.ptr -> i64
+  %2 = llvm.load %maybe : !llvm.ptr -> i64
+  return %0, %1, %2 : i64, i64, i64
+}

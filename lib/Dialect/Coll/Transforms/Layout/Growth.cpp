@@ -167,7 +167,8 @@ void Growth::check(OpOperand &addition) {
     else
       plan.unbounded.insert(slotOf.at(&addition));
   }
-  if (forgets)
+  // What travels in either form is mostly a number.
+  if (forgets && plan.getForm(addition.get()) == Numbering::Form::Key)
     plan.newCost += frequency.get(op) * kForget;
 }
 
