@@ -40,12 +40,16 @@ struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
   bool wholeProgram;
 };
 
+/// `--convert-mem-to-llvm`, and the second half. As one pass they are verified
+/// only once.
 struct FinishPass : PassWrapper<FinishPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FinishPass)
 
   StringRef getArgument() const override { return "mem-optimize-finish"; }
   StringRef getName() const override { return "MemOptimizeFinish"; }
   void runOnOperation() override {
+    if (failed(convertMemToLLVM(getOperation())))
+      return signalPassFailure();
     mem::detail::finishSimplifyingObjects(getOperation());
   }
 };
@@ -57,7 +61,6 @@ void memopt::buildMemOptimizePipeline(OpPassManager &pm,
   pm.addPass(std::make_unique<StartPass>(options.wholeProgram));
   pm.addPass(mem::createSimplifyPass());
   pm.addPass(mem::createMarkParallelLoopsPass());
-  pm.addPass(createConvertMemToLLVM());
   pm.addPass(std::make_unique<FinishPass>());
   pm.addPass(createMemAnnotatePass({.wholeProgram = options.wholeProgram}));
 }

@@ -20,6 +20,9 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
+/// For a load that may start at several offsets in its objects.
+static constexpr int64_t kAnyOffset = -1;
+
 namespace {
 
 /// What some bytes hold: nothing yet, one constant, or anything.
@@ -52,13 +55,14 @@ private:
   Contents getInitial(Type type, const Address &address) const;
   Contents getCopied(Operation *copy, const Field &field, Type type) const;
   Contents getWritten(FieldAccess access, const Field &field, Type type) const;
-  Contents getHeld(FieldId field, Type type);
+  Contents getStoredAt(LLVM::StoreOp store, const Field &part, Type type) const;
+  Contents getHeld(FieldId field, Type type, int64_t offset);
 
   const ObjectContext &context;
   const AliasQueries &queries;
   DenseSet<Operation *> inexact;
   DenseSet<StringRef> functions;
-  DenseMap<std::pair<FieldId, Type>, Contents> held;
+  DenseMap<std::tuple<FieldId, Type, int64_t>, Contents> held;
 };
 
 } // namespace
@@ -169,32 +173,69 @@ Contents FieldFolder::getWritten(FieldAccess access, const Field &field,
   return leavesUndefined ? Contents() : Contents::anything();
 }
 
-Contents FieldFolder::getHeld(FieldId id, Type type) {
-  auto [entry, isNew] = held.try_emplace({id, type});
+/// Goes by offsets. An array in a struct can make one field of several members.
+Contents FieldFolder::getStoredAt(LLVM::StoreOp store, const Field &part,
+                                  Type type) const {
+  auto getExtent = [&](Type accessed) {
+    const TypeLayout *layout = queries.getLayout().get(accessed);
+    return layout ? Extent::first(layout->storeSize) : Extent::onward();
+  };
+  Extent loaded = getExtent(type) + Offsets::exactly(part.offset);
+  Type stored = store.getValue().getType();
+  Contents contents;
+  for (Place place : context.pointsTo.getPlaces(store.getAddr()))
+    if (place.object == part.object &&
+        loaded.overlaps(getExtent(stored) + place.offsets))
+      contents.add(stored == type && place.offsets.getConstant() == part.offset
+                       ? describe(store.getValue())
+                       : Contents::anything());
+  return contents;
+}
+
+Contents FieldFolder::getHeld(FieldId id, Type type, int64_t offset) {
+  auto [entry, isNew] = held.try_emplace({id, type, offset});
   Contents &contents = entry->second;
-  if (isNew)
-    for (FieldAccess access : context.modRef.getAccesses(id))
-      if (access.writes && !contents.varies)
-        contents.add(getWritten(access, context.modRef.getFields()[id], type));
+  if (!isNew)
+    return contents;
+  Field field = context.modRef.getFields()[id];
+  if (offset != kAnyOffset)
+    field = {field.object, offset, 0};
+  for (FieldAccess access : context.modRef.getAccesses(id)) {
+    if (!access.writes || contents.varies)
+      continue;
+    auto store = dyn_cast<LLVM::StoreOp>(access.op);
+    contents.add(store && offset != kAnyOffset
+                     ? getStoredAt(store, field, type)
+                     : getWritten(access, field, type));
+  }
   return contents;
 }
 
 Contents FieldFolder::findLoaded(LLVM::LoadOp load) {
   const Effects *effects = context.modRef.getEffects(load);
   Type type = load.getType();
-  if (!effects || !isPlainScalar(type) || !queries.getLayout().get(type) ||
-      inexact.contains(load))
+  if (!effects || !isPlainScalar(type) || !queries.getLayout().get(type))
     return Contents::anything();
-  Contents contents;
-  for (FieldId id : *effects->readFields) {
+  for (FieldId id : *effects->readFields)
     if (!context.isTracked(context.modRef.getFields()[id].object))
       return Contents::anything();
-    contents.add(getHeld(id, type));
+  SmallVector<Place> places = context.pointsTo.getPlaces(load.getAddr());
+  int64_t start = kAnyOffset;
+  if (!places.empty() && llvm::all_of(places, [&](Place place) {
+        return place.offsets == places[0].offsets && place.offsets.min >= 0;
+      }))
+    start = places[0].offsets.getConstant().value_or(kAnyOffset);
+  if (start == kAnyOffset && inexact.contains(load))
+    return Contents::anything();
+
+  Contents contents;
+  for (FieldId id : *effects->readFields) {
+    contents.add(getHeld(id, type, start));
     if (contents.varies)
       return contents;
   }
   // The effects leave out what nothing writes.
-  for (Place place : context.pointsTo.getPlaces(load.getAddr())) {
+  for (Place place : places) {
     Operation *site = context.pointsTo.getObjects()[place.object].site;
     std::optional<int64_t> offset = place.offsets.getConstant();
     if (!context.isTracked(place.object) || isa<LLVM::LLVMFuncOp>(site) ||

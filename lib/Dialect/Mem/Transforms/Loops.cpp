@@ -8,10 +8,12 @@
 
 #include "Loops.h"
 
+#include "memopt/Dialect/Mem/IR/Mem.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
+using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
 static constexpr unsigned kMaxHeight = 8;
@@ -100,7 +102,17 @@ double Loops::estimateWeight(Edge edge) const {
   if (isa<LLVM::UnreachableOp>(edge.to->end) ||
       (edge.isBranch() && isa<LLVM::LandingpadOp>(edge.to->block->front())))
     return 1e-3;
-  return innermost.lookup(edge.from)->contains(edge.to) ? 1 : 1 / (kTrips - 1);
+  if (!innermost.lookup(edge.from)->contains(edge.to))
+    return 1 / (kTrips - 1);
+  // Two numbers are more often different than equal, unless one is a bit.
+  auto test = isa<CondBrOp, LLVM::CondBrOp, scf::IfOp>(end)
+                  ? end->getOperand(0).getDefiningOp<LLVM::ICmpOp>()
+                  : nullptr;
+  bool needsEquality =
+      test && !test.getLhs().getDefiningOp<LLVM::AndOp>() &&
+      test.getPredicate() ==
+          (edge.index == 0 ? LLVM::ICmpPredicate::eq : LLVM::ICmpPredicate::ne);
+  return needsEquality ? 0.6 : 1;
 }
 
 Frequencies Loops::estimateFrequencies(const Loop &loop) const {

@@ -58,6 +58,19 @@ int copy_of_constant(void) {
   return f->width;
 }
 
+// CHECK-LABEL: @after_array(
+// CHECK:         add nsw i32 %{{.+}}, 4
+struct node {
+  long array[2];
+  int key, scale;
+};
+int after_array(int i) {
+  struct node *n = malloc(sizeof *n);
+  n->array[0] = n->array[1] = n->key = i;
+  n->scale = 4;
+  return (int)((long *)n)[i] + n->scale;
+}
+
 // CHECK-LABEL: @not_two_constants(
 // CHECK:         load i32
 int not_two_constants(int c) {
