@@ -18,13 +18,12 @@ using namespace memopt;
 using namespace memopt::loops;
 using Kind = Dependence::Kind;
 
-static constexpr unsigned kMaxQuestions = 1000;
 /// How many values an exit's test may be made of.
 static constexpr unsigned kMaxValues = 64;
 
-DependenceFinder::DependenceFinder(Evaluator &evaluator)
+DependenceFinder::DependenceFinder(Evaluator &evaluator, Effort effort)
     : evaluator(evaluator), function(evaluator.function),
-      loop(*evaluator.scope), budget(kMaxQuestions) {
+      loop(*evaluator.scope), left(effort) {
   for (Operation *op : loop.ops) {
     if (isa<LLVM::LifetimeStartOp, mem::LifetimeStartOp>(op))
       starts[op->getOperand(0)].push_back(op);
@@ -107,9 +106,9 @@ bool DependenceFinder::mayOverlap(const Touch &first, const Touch &second,
   if (std::optional<bool> meet =
           meetInStride(evaluator, *spans[0], *spans[1], iteration, when))
     return *meet;
-  if (!budget)
+  if (!left.questions)
     return true;
-  --budget;
+  --left.questions;
 
   System system(evaluator);
   Poly bytes[2], iterations[2];
@@ -133,7 +132,7 @@ bool DependenceFinder::mayOverlap(const Touch &first, const Touch &second,
   system.requireZeroExactly(distance);
   system.assume(evaluator.getFactsAt(first.op->getBlock()), 0);
   system.assume(evaluator.getFactsAt(second.op->getBlock()), 1);
-  return system.maySolve();
+  return system.countWraps() > left.wraps || system.maySolve();
 }
 
 bool DependenceFinder::mayMeet(const Touch &first, const Touch &second,

@@ -10,7 +10,14 @@ namespace memopt::loops {
 /// Answers for the evaluator's scope, which is a loop.
 class DependenceFinder {
 public:
-  explicit DependenceFinder(Evaluator &evaluator);
+  /// Past these limits, two accesses are taken to meet.
+  struct Effort {
+    /// How many questions the solver is asked.
+    unsigned questions;
+    /// How many values may wrap in one. Each makes it much slower.
+    unsigned wraps;
+  };
+  DependenceFinder(Evaluator &evaluator, Effort effort);
 
   /// Stops once it has found `limit` dependences.
   Verdict run(unsigned limit);
@@ -38,8 +45,7 @@ private:
   /// By slot, the ops in the loop that start its lifetime.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Operation *, 1>> starts;
   bool declaresScopes = false;
-  /// How many more questions the solver is asked.
-  unsigned budget;
+  Effort left;
 };
 
 } // namespace memopt::loops

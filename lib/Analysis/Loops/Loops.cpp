@@ -125,7 +125,7 @@ FunctionSummary LoopAnalysis::summarize(LLVM::LLVMFuncOp op) {
     Evaluator evaluator(function, &loop);
     result.eachIteration = findFootprint(evaluator, /*ofOneIteration=*/true);
     result.allIterations = findFootprint(evaluator, /*ofOneIteration=*/false);
-    DependenceFinder finder(evaluator);
+    DependenceFinder finder(evaluator, {.questions = 1000, .wraps = 10});
     result.verdict = finder.run(kMaxDependences);
     result.dependences = std::move(finder.dependences);
     result.reductions = std::move(finder.reductions);

@@ -129,7 +129,8 @@ bool ParallelLoopFinder::isParallel(const Loop &loop) {
   if (!isCandidate(loop, function.program))
     return false;
   Evaluator evaluator(function, &loop);
-  DependenceFinder finder(evaluator);
+  // This runs in every compilation, so it gives up early.
+  DependenceFinder finder(evaluator, {.questions = 64, .wraps = 4});
   if (finder.run(/*limit=*/1) != Verdict::Independent)
     return false;
   independent.insert(&loop);

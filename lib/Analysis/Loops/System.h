@@ -32,6 +32,7 @@ public:
   /// Says that each atom fits its type, which is left out while nothing wraps.
   void boundAllAtoms() { needsBounds = true; }
 
+  size_t countWraps() const { return wraps.size(); }
   /// True where it cannot tell.
   bool maySolve() const;
 

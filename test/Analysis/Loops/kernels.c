@@ -1,5 +1,7 @@
-// Each loop's comment gives its verdict, in every form of the function. Then the program runs once
-// for each loop, with that one backwards. Its output must change only if the loop is dependent.
+// Each loop's comment gives its verdict, in every form of the function. Then
+// the program runs once for each loop, with that one backwards. Its output must
+// change exactly if the loop is dependent.
+
 // RUN: %python %S/Inputs/check_verdicts.py %t %s
 
 #include "Inputs/loops.h"
