@@ -24,7 +24,6 @@ using namespace mlir;
 using namespace memopt;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
-using memopt::detail::getExtentOfLength;
 using memopt::detail::isNumberAccess;
 using memopt::detail::isPointerAccess;
 using memopt::detail::View;
