@@ -78,7 +78,8 @@ void set_size(int size) { stack.size = size; }
 static int opened, closed;
 static void open_it(void) { opened = 1; }
 static void close_it(void) { closed = 1; }
-static const struct methods table[] = {{open_it, close_it}, {open_it, close_it}};
+static const struct methods table[] = {{open_it, close_it},
+                                       {open_it, close_it}};
 void dispatch(int i) { table[i].close(); }
 
 // POINTS-DAG: {{^}}  stack "stays_private.0"

@@ -14,11 +14,9 @@ struct box {
   int *inside;
 };
 
-static void put(struct box *box, int *p) {
-  box->inside = p;
-}
+static void put(struct box *box, int *p) { box->inside = p; }
 
-// CHECK: remarks.c:[[#@LINE+2]]:{{.*}}heap 'chain.0{{.*}}' escapes: its address goes through the call of 'put' at remarks.c:[[#@LINE+4]] -> is stored in heap 'chain.1{{.*}}' at remarks.c:[[#@LINE-3]] -> heap 'chain.1{{.*}}' escapes -> is passed to outside code by the call of 'outside' at remarks.c:[[#@LINE+5]]
+// CHECK: remarks.c:[[#@LINE+2]]:{{.*}}heap 'chain.0{{.*}}' escapes: its address goes through the call of 'put' at remarks.c:[[#@LINE+4]] -> is stored in heap 'chain.1{{.*}}' at remarks.c:[[#@LINE-2]] -> heap 'chain.1{{.*}}' escapes -> is passed to outside code by the call of 'outside' at remarks.c:[[#@LINE+5]]
 void chain(void) {
   int *number = malloc(sizeof *number);
   struct box *box = malloc(sizeof *box);

@@ -19,7 +19,9 @@ struct text {
 };
 static volatile size_t two = 2;
 NI static void bump(int *p) { ++*p; }
-NI static void shift(struct three *t) { memmove(&t->b, &t->a, 2 * sizeof t->a); }
+NI static void shift(struct three *t) {
+  memmove(&t->b, &t->a, 2 * sizeof t->a);
+}
 NI static void copy_word(void *to, void *from) { memcpy(to, from, 8); }
 NI static void copy_many(void *to, void *from, size_t n) {
   memcpy(to, from, n * sizeof(struct three));

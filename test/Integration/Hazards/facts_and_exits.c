@@ -1,7 +1,8 @@
 // RUN: %check-same-behavior
 
-// Hazard: with `noalias` on its argument or scopes on its calls, LLVM would drop
-// the first store of each pair, which a longjmp or an exit handler then needs.
+// Hazard: with `noalias` on its argument or scopes on its calls, LLVM would
+// drop the first store of each pair, which a longjmp or an exit handler then
+// needs.
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
