@@ -1,5 +1,5 @@
-// Runs a command, then prints its CPU seconds and its peak memory in KiB. A child's
-// peak starts at its parent's size, so the parent must be small.
+// Runs a command, then prints its CPU seconds and its peak memory in KiB. A
+// child's peak starts at its parent's size, so the parent must be small.
 
 #include <stdio.h>
 #include <sys/resource.h>
@@ -22,5 +22,6 @@ int main(int argc, char **argv) {
   struct rusage usage;
   if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
     return 1;
-  printf("%f %ld\n", toSeconds(usage.ru_utime) + toSeconds(usage.ru_stime), usage.ru_maxrss);
+  printf("%f %ld\n", toSeconds(usage.ru_utime) + toSeconds(usage.ru_stime),
+         usage.ru_maxrss);
 }

@@ -67,7 +67,7 @@ private:
                             element);
   }
   /// Yields what `build` returns if `condition` is `wanted`, else `otherwise`.
-  Values when(Value condition, bool wanted, Values otherwise,
+  Values when(Value condition, bool wanted, const Values &otherwise,
               function_ref<Values()> build);
 
   Values allocateRecord(Value base);
@@ -143,7 +143,7 @@ Type Elision::getType(const Records &records, Type old) const {
 }
 
 LinkRewriter::Values LinkRewriter::when(Value condition, bool wanted,
-                                        Values otherwise,
+                                        const Values &otherwise,
                                         function_ref<Values()> build) {
   auto branch = scf::IfOp::create(*this, TypeRange(ValueRange(otherwise)),
                                   condition, /*withElseRegion=*/true);
