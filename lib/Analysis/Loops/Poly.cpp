@@ -70,7 +70,8 @@ Poly Poly::substitute(llvm::function_ref<Poly(unsigned)> replace) const {
 
 void Poly::add(const Monomial &monomial, const Integer &coefficient) {
   auto term = terms.try_emplace(monomial, 0).first;
-  if ((term->second += coefficient) == 0)
+  term->second += coefficient;
+  if (term->second == 0)
     terms.erase(term);
 }
 
