@@ -68,6 +68,7 @@ public:
   }
   /// Whether `value` may point to memory that holds such a pointer.
   bool holds(const Value *value) const { return holders.contains(value); }
+  bool isUsedIn(const Function *function) const { return users.contains(function); }
   /// Whether `function` puts one where lifting would lose it.
   bool hides(const Function *function) const {
     return hiders.contains(function);
@@ -79,7 +80,7 @@ private:
   void follow(const Value *value, bool isHolder);
 
   SetVector<const Value *> containers, direct, holders;
-  DenseSet<const Function *> hiders;
+  DenseSet<const Function *> hiders, users;
 };
 } // namespace
 
@@ -105,6 +106,7 @@ void Leads::follow(const Value *value, bool isHolder) {
     const auto *user = cast<Instruction>(use.getUser());
     const auto *call = dyn_cast<CallBase>(user);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
+    users.insert(user->getFunction());
     if (isa<GetElementPtrInst, PHINode, SelectInst, InsertValueInst,
             PtrToIntInst, IntToPtrInst>(user))
       kind.insert(user);
@@ -228,13 +230,16 @@ void Preparation::findRecursionAndUnwinding() {
 
 bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
   Function *callee = call.getCalledFunction(), *caller = call.getFunction();
-  if (!callee || callee->empty() || getMember(call) ||
-      none_of(call.args(), [&](Value *each) { return leads.leads(each); }))
+  if (!callee || callee->empty() || getMember(call) || !leads.isUsedIn(caller))
     return false;
-  bool hasHolder =
-      any_of(call.args(), [&](Value *each) { return leads.holds(each); });
-  if (!hasHolder && !leads.hides(callee) &&
-      callee->getInstructionCount() > kSmallFunction)
+  auto helps = [&](Value *argument) {
+    if (leads.holds(argument) || (leads.leads(argument) && leads.hides(callee)))
+      return true;
+    // A local that stays in memory would hide where keys and elements go.
+    return (leads.leads(argument) || isa<AllocaInst>(getUnderlyingObject(argument))) &&
+           callee->getInstructionCount() <= kSmallFunction;
+  };
+  if (none_of(call.args(), helps))
     return false;
   auto hasSame = [&](StringRef name) {
     return caller->getFnAttribute(name) == callee->getFnAttribute(name);

@@ -19,6 +19,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace memopt::detail;
@@ -261,6 +262,15 @@ void memopt::detail::attachNotes(const PHINode &phi, mlir::Value argument,
         makeLocation(argument.getContext(), remainder, place, kPlaceKey, note));
 }
 
+/// clang splits an absolute path where it leaves the folder of the compilation.
+static SmallString<128> getPath(const DILocation &place) {
+  SmallString<128> path(place.getFilename());
+  const DICompileUnit *unit = place.getScope()->getSubprogram()->getUnit();
+  if (unit && !place.getDirectory().empty() && place.getDirectory() != unit->getDirectory())
+    sys::path::make_absolute(place.getDirectory(), path);
+  return path;
+}
+
 mlir::Location memopt::detail::makeLocation(mlir::MLIRContext *context,
                                             Remainder &remainder,
                                             const DILocation *place,
@@ -268,7 +278,7 @@ mlir::Location memopt::detail::makeLocation(mlir::MLIRContext *context,
   mlir::Builder builder(context);
   mlir::Location loc = mlir::FileLineColLoc::get(
       context,
-      place ? place->getFilename()
+      place ? getPath(*place).str()
             : StringRef(remainder.module.getModuleIdentifier()),
       place ? place->getLine() : 0, place ? place->getColumn() : 0);
   return builder.getFusedLoc(
