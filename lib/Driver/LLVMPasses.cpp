@@ -121,7 +121,9 @@ PreservedAnalyses MLIRPipelinePass::run(Module &module,
 }
 
 static void buildCollPipeline(mlir::OpPassManager &passes) {
-  passes.addPass(memopt::coll::createConvertLLVMToColl());
+  memopt::coll::ConvertLLVMToCollOptions lifting;
+  lifting.prepare = false;
+  passes.addPass(memopt::coll::createConvertLLVMToColl(lifting));
   memopt::coll::buildOptimizePipeline(passes);
   // C and C++ leave a bad position undefined, and clean up for themselves.
   memopt::coll::ConvertCollToLLVMOptions options;

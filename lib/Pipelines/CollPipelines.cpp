@@ -5,6 +5,7 @@
 #include "Halves.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -37,6 +38,8 @@ void coll::buildOptimizePipeline(OpPassManager &passes) {
   passes.addPass(createCollSimplify());
   passes.addPass(createCollDeadFields());
   passes.addPass(createCollSimplify());
+  passes.addPass(createCollFuseFolds());
+  passes.addPass(createCollDeadElements());
   // From here on the passes make code that the others would only find opaque.
   passes.addPass(createCollSplitFields());
   passes.addPass(createCollElideFields());
@@ -44,6 +47,12 @@ void coll::buildOptimizePipeline(OpPassManager &passes) {
   passes.addPass(createCollFoldKeys());
   passes.addPass(createCollEnumerate());
   passes.addPass(createCollSelect());
+  passes.addPass(createCollSimplify());
+  // These go by the implementations that were chosen.
+  passes.addPass(createCollReserve());
+  passes.addPass(createCollReuseStorage());
+  passes.addPass(createCollDropChecks());
+  passes.addPass(createCollHoistLookups());
   passes.addPass(createCollSimplify());
 }
 
@@ -59,6 +68,7 @@ void memopt::detail::registerCollDialects(DialectRegistry &registry) {
 
 void memopt::detail::registerCollPassesAndPipelines() {
   coll::registerCollPasses();
+  coll::registerCollLoopPasses();
   coll::registerCollToLLVMPasses();
   coll::registerLLVMToCollPasses();
   PassPipelineRegistration<>("coll-optimize",

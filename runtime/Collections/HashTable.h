@@ -100,6 +100,12 @@ public:
   COLL_INLINE void reset() {
     if (!control)
       return;
+    // Otherwise each later use would pay for the size that it once had.
+    if (mask >= 64 && count < mask) [[unlikely]] {
+      release();
+      *this = HashTable();
+      return;
+    }
     memset(control, 0, bitCount());
     count = 0;
     room = limitOf(mask + 1);

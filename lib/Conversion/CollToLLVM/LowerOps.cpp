@@ -9,6 +9,7 @@
 
 #include "Emitter.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -78,6 +79,8 @@ private:
   Value getUnwindField(Value record, TypeRange types, unsigned number);
 
   Place root;
+  /// Whether the path of the op is known to exist.
+  bool isProved = false;
 };
 } // namespace
 
@@ -108,7 +111,7 @@ Value OpLowering::holds(Place container, Step step) {
 }
 
 void OpLowering::checkStep(Place container, Step step) {
-  if (runtime.getOptions().checks)
+  if (runtime.getOptions().checks && !isProved)
     check(holds(container, step), step.kind == Step::kAt ? Fault::BadCursor
                                   : step.kind == Step::kFound
                                       ? Fault::AbsentKey
@@ -495,6 +498,7 @@ Values OpLowering::dispatch(Operation *operation) {
 }
 
 void OpLowering::run(Operation *op) {
+  isProved = op->hasAttr(kUncheckedAttrName);
   for (auto [result, value] : llvm::zip_equal(op->getResults(), dispatch(op)))
     result.replaceAllUsesWith(castTo(result.getType(), value));
   op->erase();

@@ -28,7 +28,7 @@ private:
   DenseMap<Operation *, SmallVector<Operation *>> calls;
   llvm::MapVector<Value, SmallVector<Container, 1>> known;
   SmallVector<std::pair<Value, Container>> pending;
-  DenseSet<Value> reported;
+  DenseSet<const void *> reported;
   Value current;
   Containers result;
 };
@@ -49,7 +49,11 @@ void Search::add(Value address, Container container) {
 }
 
 void Search::addStray(const Container &container, StringLiteral reason) {
-  if (reported.insert(current).second)
+  auto global = current.getDefiningOp<LLVM::AddressOfOp>();
+  if (reported
+          .insert(global ? global.getGlobalNameAttr().getAsOpaquePointer()
+                         : current.getAsOpaquePointer())
+          .second)
     result.strays.push_back({container.site, container.type, reason});
 }
 
@@ -58,8 +62,10 @@ void Search::follow(Value address, Container container) {
   if (forEachSource(address, [&](Value source) { add(source, container); }))
     return;
   if (auto argument = dyn_cast<BlockArgument>(address)) {
-    ArrayRef<Operation *> callers = calls[argument.getOwner()->getParentOp()];
-    if (callers.empty())
+    auto function = cast<LLVM::LLVMFuncOp>(argument.getOwner()->getParentOp());
+    ArrayRef<Operation *> callers = calls[function];
+    // Any other is only here because its address is taken.
+    if (callers.empty() && function.getLinkage() == LLVM::Linkage::External)
       addStray(container, "it belongs to a caller that is not known");
     for (Operation *call : callers) {
       container.site = call;

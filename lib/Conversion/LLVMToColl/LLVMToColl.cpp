@@ -39,7 +39,7 @@ static bool needsPreparation(ModuleOp module) {
 }
 
 /// MLIR's own inliner and SROA give up on much of what clang emits.
-static LogicalResult prepare(ModuleOp module) {
+static LogicalResult prepareInLLVM(ModuleOp module) {
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> exported = exportLLVMIR(module, context);
   if (!exported)
@@ -163,7 +163,7 @@ struct ConvertLLVMToCollPass
       emitError(module.getLoc(), message);
       return signalPassFailure();
     }
-    if (needsPreparation(module) && failed(prepare(module)))
+    if (prepare && needsPreparation(module) && failed(prepareInLLVM(module)))
       return signalPassFailure();
 
     Program program(module);

@@ -79,7 +79,9 @@ void UseChecker::checkBytes(const Shape &shape, std::optional<int64_t> size,
     for (Root &root : instance.roots)
       if (root.object == shape.root && !root.refusal &&
           start < root.offset + kContainerSize && root.offset < end)
-        root.refusal = {op, "it is read or written as bytes"};
+        root.refusal = {op, shape.reach
+                                ? "it is in an array with a variable index"
+                                : "it is read or written as bytes"};
     return;
   }
   const ContainerType *owner = instance.getOwner(shape);

@@ -24,7 +24,7 @@
 
 void outside(int *);
 
-// GDB: #0 {{.*}}grow ({{.*}}amount={{.*}}1) at {{.*}}driver.cpp:[[@LINE+3]]
+// GDB: #0 {{.*}}grow ({{.*}}amount=1{{.*}}) at {{.*}}driver.cpp:[[@LINE+3]]
 // GDB: #1 {{.*}}main
 [[gnu::noinline]] static void grow(memopt::vector<int> &values, int amount) {
   values.push_back(amount);

@@ -26,7 +26,7 @@ static void outsideCode() {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} an element's address is passed to '{{.*}}sscanf', whose body is not known
   Vec<int> values(2);
   std::sscanf("12", "%d", &values[1]);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} it is copied, moved or swapped with a container that is not lifted
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} sscanf
   Vec<int> copy = values;
   SHOW(digest(copy));
 }
@@ -130,14 +130,14 @@ struct std::hash<Name> {
   std::size_t operator()(Name name) const { return name.id; }
 };
 
-// CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} it is a global
+// CHECK-DAG: remark: {{.*}} it is a global
 static Vec<int> global;
 
 static void otherPlaces() {
   global.push_back(1);
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} it is not a local variable
   auto *onHeap = new Vec<int>(3);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} not lifted: {{it is in an array|one pointer leads}}
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} not lifted: it is in an array with a variable index
   Vec<int> buckets[10];
   buckets[unknown(4)].push_back(1);
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its keys have an equality of their own

@@ -19,6 +19,8 @@ def ConvertLLVMToColl : Pass<"convert-llvm-to-coll", "::mlir::ModuleOp"> {
   let options = [
     Option<"requireLift", "require-lift", "bool", "false",
            "Make it an error if a container is not lifted">,
+    Option<"prepare", "prepare", "bool", "true",
+           "Run LLVM's inliner and SROA first, if wrappers are left">,
     Option<"raiseLoops", "raise-loops", "bool", "true",
            "Turn loops over a container into folds and updates">,
   ];

@@ -15,6 +15,14 @@ memopt_library(MemOptCollTransforms
   Layout/Select.cpp
   Layout/SplitFields.cpp
   Layout/Translate.cpp
+  Loops/DeadElements.cpp
+  Loops/DropChecks.cpp
+  Loops/Facts.cpp
+  Loops/FuseFolds.cpp
+  Loops/HoistLookups.cpp
+  Loops/Loop.cpp
+  Loops/Reserve.cpp
+  Loops/ReuseStorage.cpp
   MoveParts.cpp
   PrepareCalls.cpp
   ShareProbes.cpp

@@ -1,0 +1,173 @@
+//===- FuseFolds.cpp - Join the loops that go over one collection ---------===//
+//
+// The first loop moves down into the second. Each step of the second then needs
+// only what the same step of the first made: the element. Their effects must
+// commute with each other, and the first's with the ops that it passes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loop.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/SCCIterator.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+#define GEN_PASS_DEF_COLLFUSEFOLDS
+#include "memopt/Dialect/Coll/Transforms/LoopPasses.h.inc"
+
+/// The most ops between two loops.
+constexpr unsigned kFarthest = 64;
+
+namespace {
+/// A loop that may not end counts as a read: no write may overtake it.
+enum class Effect { None, Reads, Writes };
+} // namespace
+
+static Effect getEffect(Operation *whole) {
+  Effect effect = Effect::None;
+  whole->walk([&](Operation *op) {
+    for (Region &region : op->getRegions())
+      for (auto part = llvm::scc_begin(&region);
+           !region.empty() && !part.isAtEnd(); ++part)
+        if (part.hasCycle() || isa<scf::WhileOp>(op))
+          effect = std::max(effect, Effect::Reads);
+    if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
+        isa<scf::ExecuteRegionOp, LLVM::DbgValueOp>(op) ||
+        isMemoryEffectFree(op) ||
+        (isa_and_present<CollDialect>(op->getDialect()) &&
+         hasSingleEffect<MemoryEffects::Allocate>(op)))
+      return;
+    effect = std::max(effect, hasSingleEffect<MemoryEffects::Read>(op)
+                                  ? Effect::Reads
+                                  : Effect::Writes);
+  });
+  return effect;
+}
+
+static bool commute(Effect a, Effect b) {
+  return std::min(a, b) == Effect::None || std::max(a, b) != Effect::Writes;
+}
+
+static YieldOp getYield(Operation *loop) {
+  return cast<YieldOp>(loop->getRegion(0).front().back());
+}
+
+static const char *findObstacle(PathOpInterface first, PathOpInterface second) {
+  if (first->hasAttr("reverse") != second->hasAttr("reverse"))
+    return "they go in opposite directions";
+  if (getYield(first).getUntil() || getYield(second).getUntil())
+    return "one may end early";
+  for (OpOperand &use : first->getUses()) {
+    if (&use == &second->getOpOperand(0))
+      continue;
+    Operation *user = first->getBlock()->findAncestorOpInBlock(*use.getOwner());
+    if ((user && !second->isBeforeInBlock(user)) ||
+        (asUpdate(second) && use.get() == second.getBase()))
+      return "the first one's result is needed before the second ends";
+  }
+
+  // An update of what the first one still reads would become a copy.
+  SetVector<Value> read;
+  getUsedValuesDefinedAbove(first->getRegions(), read);
+  auto isRead = [&](Value value) {
+    return hasStorage(value.getType()) && read.contains(value);
+  };
+  if (llvm::any_of(getInits(second), isRead) ||
+      (asUpdate(second) && isRead(second.getBase())))
+    return "the second changes a collection that the first reads";
+  Effect effect = getEffect(first);
+  for (Operation *op = first->getNextNode(); op != second;
+       op = op->getNextNode())
+    if (!commute(effect, getEffect(op)) ||
+        (!isa<NewOp>(op) && llvm::any_of(op->getResultTypes(), hasStorage)))
+      return "an op between them is in the way";
+  return commute(effect, getEffect(second))
+             ? nullptr
+             : "their effects must stay in order";
+}
+
+static void fuse(PathOpInterface first, PathOpInterface second,
+                 IRRewriter &rewriter) {
+  Block &body = first->getRegion(0).front(),
+        &later = second->getRegion(0).front();
+  YieldOp firstYield = getYield(first), secondYield = getYield(second);
+  size_t firstCount = getInits(first).size(),
+         secondCount = getInits(second).size();
+  bool firstUpdates = asUpdate(first) != nullptr,
+       secondUpdates = asUpdate(second) != nullptr;
+
+  SmallVector<Value> arguments(body.getArguments().drop_back(firstCount));
+  if (firstUpdates)
+    arguments.back() = firstYield.getValues().front();
+  for (BlockArgument accumulator : later.getArguments().take_back(secondCount))
+    arguments.push_back(
+        body.addArgument(accumulator.getType(), accumulator.getLoc()));
+  rewriter.mergeBlocks(&later, &body, arguments);
+  SmallVector<Value> values;
+  if (firstUpdates || secondUpdates)
+    values.push_back(
+        (secondUpdates ? secondYield : firstYield).getValues().front());
+  llvm::append_range(values, firstYield.getValues().take_back(firstCount));
+  llvm::append_range(values, secondYield.getValues().take_back(secondCount));
+  secondYield.getValuesMutable().assign(values);
+  firstYield.erase();
+
+  SmallVector<Value> inits = getInits(first);
+  llvm::append_range(inits, getInits(second));
+  rewriter.setInsertionPoint(second);
+  Operation *fused =
+      rebuildLoop(rewriter, first, (secondUpdates ? second : first)->getName(),
+                  first.getBase(), inits);
+  auto getResults = [&](bool updates, ValueRange finals) {
+    SmallVector<Value> results(fused->getResults().take_front(updates));
+    llvm::append_range(results, finals);
+    return results;
+  };
+  rewriter.replaceOp(
+      second,
+      getResults(secondUpdates, fused->getResults().take_back(secondCount)));
+  rewriter.replaceOp(
+      first,
+      getResults(
+          firstUpdates,
+          fused->getResults().drop_back(secondCount).take_back(firstCount)));
+}
+
+/// Returns the loop before `second` that goes over the same collection.
+static PathOpInterface findPartner(PathOpInterface second) {
+  Operation *op = second;
+  for (unsigned step = 0; step < kFarthest && (op = op->getPrevNode()); ++step)
+    if (isa<FoldOp, UpdateOp>(op) &&
+        second.getBase() ==
+            (asUpdate(op) ? op->getResult(0) : op->getOperand(0)) &&
+        isSamePath(cast<PathOpInterface>(op).getPath(), second.getPath()))
+      return cast<PathOpInterface>(op);
+  return nullptr;
+}
+
+namespace {
+struct FuseFoldsPass : impl::CollFuseFoldsBase<FuseFoldsPass> {
+  void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    // Only a loop and those before it are replaced.
+    getOperation().walk([&](PathOpInterface second) {
+      PathOpInterface first =
+          isa<FoldOp, UpdateOp>(*second) &&
+                  second->getParentOfType<FunctionOpInterface>()
+              ? findPartner(second)
+              : nullptr;
+      if (!first)
+        return;
+      if (const char *obstacle = findObstacle(first, second))
+        return reportMissed(getArgument(), second, obstacle);
+      reportPassed(getArgument(), second, "joined with the loop before");
+      fuse(first, second, rewriter);
+    });
+  }
+};
+} // namespace
+
+} // namespace memopt::coll

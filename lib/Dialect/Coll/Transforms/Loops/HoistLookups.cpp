@@ -1,0 +1,107 @@
+//===- HoistLookups.cpp - Look a key up before the loop -------------------===//
+//
+// Only the lookup moves, and it cannot fault. The access stays where it is,
+// with a cursor for its key, and faults there if the key was absent. The cursor
+// holds while the loop inserts and removes no key of that assoc.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loop.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+#define GEN_PASS_DEF_COLLHOISTLOOKUPS
+#include "memopt/Dialect/Coll/Transforms/LoopPasses.h.inc"
+
+namespace {
+struct Hoisting {
+  PathOpInterface op;
+  /// The number of steps up to and with the key.
+  size_t depth;
+  Loop loop;
+  Value origin;
+};
+
+struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
+  std::optional<Hoisting> plan(PathOpInterface op, const Flow &flow,
+                               const Frequency &frequency);
+
+  void runOnOperation() override {
+    Flow flow(getOperation());
+    Frequency frequency(flow);
+    SmallVector<Hoisting> hoistings;
+    for (FunctionOpInterface function : flow.getFunctions())
+      function.walk([&](PathOpInterface op) {
+        if (std::optional<Hoisting> found = plan(op, flow, frequency))
+          hoistings.push_back(*found);
+      });
+
+    // Keys may come from the ops that go, so those go last.
+    IRRewriter rewriter(&getContext());
+    SmallVector<Value> cursors =
+        llvm::map_to_vector(hoistings, [&](Hoisting &each) -> Value {
+          Path path(PathRef(each.op.getPath()).take_front(each.depth));
+          rewriter.setInsertionPoint(each.loop.getEntry());
+          path.back().value = each.loop.hoist(rewriter, path.back().value);
+          return CursorFindOp::create(rewriter, each.op.getLoc(), each.origin,
+                                      path);
+        });
+    for (auto [each, cursor] : llvm::zip_equal(hoistings, cursors)) {
+      Path path = each.op.getPath();
+      rewriter.setInsertionPoint(each.op);
+      if (path.size() > each.depth || !isa<HasOp, CursorFindOp>(*each.op)) {
+        path[each.depth - 1] = {Step::kFound, cursor};
+        each.op.setPath(path);
+      } else if (isa<HasOp>(*each.op)) {
+        rewriter.replaceOpWithNewOp<arith::CmpIOp>(
+            each.op, arith::CmpIPredicate::ne, cursor,
+            arith::ConstantIntOp::create(rewriter, cursor.getLoc(), -1, 64));
+      } else {
+        rewriter.replaceOp(each.op, cursor);
+      }
+    }
+  }
+};
+} // namespace
+
+std::optional<Hoisting> HoistLookupsPass::plan(PathOpInterface op,
+                                               const Flow &flow,
+                                               const Frequency &frequency) {
+  Path path = op.getPath();
+  size_t fields =
+      llvm::find_if_not(path, std::mem_fn(&Step::isField)) - path.begin();
+  if (fields == path.size() || path[fields].kind != Step::kIndex ||
+      !isa<AssocType>(op.getTypeAt(fields)) ||
+      isa<RefType>(op.getBase().getType()))
+    return std::nullopt;
+
+  std::optional<Hoisting> best;
+  const char *obstacle = nullptr;
+  for (Loop loop(frequency.getCycle(op), frequency);
+       loop && loop.isInvariant(path[fields].value); loop = loop.getParent()) {
+    Value origin = findOrigin(
+        op.getBase(), flow, [&](Value each) { return !loop.contains(each); },
+        [&](PathOpInterface update) {
+          return keepsShape(update, PathRef(path).take_front(fields));
+        });
+    if (!origin ||
+        (path.size() == fields + 1 && isa<InsertOp, RemoveOp, ClaimOp>(*op)) ||
+        !frequency.getDominance().properlyDominates(origin, loop.getEntry()))
+      obstacle = "the loop may change the keys";
+    // The loop may be short, and the lookup in it may hardly ever run.
+    else if (frequency.get(op) < frequency.get(loop.getEntry()))
+      obstacle = "it seems to run less often than the loop starts";
+    if (obstacle)
+      break;
+    best = {op, fields + 1, loop, origin};
+  }
+  if (best)
+    reportPassed(getArgument(), op, "moved the lookup before the loop");
+  else if (obstacle)
+    reportMissed(getArgument(), op, obstacle);
+  return best;
+}
+
+} // namespace memopt::coll
