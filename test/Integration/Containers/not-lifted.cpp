@@ -26,7 +26,7 @@ static void outsideCode() {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} an element's address is passed to '{{.*}}sscanf', whose body is not known
   Vec<int> values(2);
   std::sscanf("12", "%d", &values[1]);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} sscanf
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}sscanf
   Vec<int> copy = values;
   SHOW(digest(copy));
 }
