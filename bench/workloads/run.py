@@ -28,9 +28,15 @@ ALONE = {
     "coll-fold-keys": "passes/tallies",
     "coll-enumerate": "pagerank",
     "coll-select": "passes/histogram",
+    "coll-dead-elements": "passes/leaders",
+    "coll-fuse-folds": "passes/sweeps",
+    "coll-hoist-lookups": "passes/rates",
+    "coll-reserve": "passes/snapshots",
+    "coll-reuse-storage": "passes/baskets",
+    "coll-drop-checks": "passes/rows",
 }
 FLAGS = ["-std=c++20", "-O2", "-DNDEBUG"]
-LOWER = "--coll-lower=checks=false cleanups=false remarks=false"
+LOWER = "--coll-lower=cleanups=false remarks=false"
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ class Bench:
         def build(program: Path) -> Path:
             lowered = Path(f"{program}.bc")
             chosen = [f"--{option}", "--coll-simplify"] if program.suffix == ".on" else []
-            passes = ["--convert-llvm-to-coll=require-lift", "--coll-simplify", *chosen, LOWER]
+            # mem-c++ has no checks to drop.
+            lower = f"{LOWER} checks={int(option == 'coll-drop-checks')}"
+            passes = ["--convert-llvm-to-coll=require-lift", "--coll-simplify", *chosen, lower]
             run("mem-opt", source, *passes, "--emit-llvm", "-o", lowered)
             run("mem-c++", "-O2", lowered, "-o", program)
             return program
