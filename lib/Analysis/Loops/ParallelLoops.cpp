@@ -1,14 +1,17 @@
 //===- ParallelLoops.cpp - The loops that LLVM may be told are parallel ---===//
 //
 // `llvm.loop.parallel_accesses` promises only that no dependence crosses
-// iterations. But LLVM does two things that need more:
+// iterations. But LLVM does three things that need more:
 //
 // - Its vectorizer then looks for no dependence at all, and so lets loads with
-//   a small stride rise, and such stores sink, past any other access. So two
-//   accesses that may meet within an iteration must be a read and then a write,
-//   or have no such stride.
+//   a small stride rise, and such stores sink, past any other access. Unrolling
+//   can give any access such a stride, and under LTO it may come first. So two
+//   accesses that may meet within an iteration must be a read and then a write.
 // - Rotation moves the ops before the exit's test to the end of the iteration
 //   before. So they must meet no access after the test.
+// - The mark is on a branch, which may be or become the back edge of two nested
+//   loops. So it must be true of the loops inside, and the exit must not lead
+//   straight to the next iteration of a loop outside.
 //
 // An outer loop is vectorized once the loops in it are unrolled, so the same
 // holds for all of its accesses.
@@ -23,8 +26,6 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
 
-/// LLVM interleaves strides of up to 8 elements, unless it is told otherwise.
-static constexpr int64_t kWidestInterleaving = 16;
 /// The tests are quadratic in these.
 static constexpr unsigned kMaxAccesses = 64;
 
@@ -52,33 +53,31 @@ static bool isCandidate(const Loop &loop, const Program &program) {
   return stores && loads + stores <= kMaxAccesses;
 }
 
-static bool mayBeInterleaved(Evaluator &evaluator, const Touch &touch) {
-  std::optional<Span> span = evaluator.getSpan(touch);
-  if (!span)
-    return true;
-  Poly stride;
-  for (unsigned number : span->offset.getVariables()) {
-    Atom atom = evaluator.getAtom(number);
-    Poly coefficient = span->offset.divide(number).first;
-    if (atom.isInvariant)
-      continue;
-    if (!atom.loop || !coefficient.getIfConstant())
-      return true;
-    if (atom.loop != evaluator.scope) {
-      // An inner counter must not start from the outer one.
-      if (llvm::any_of(evaluator.getFactsOf(number), [&](const Poly &fact) {
-            return !evaluator.isInvariant(fact.divide(number).second);
-          }))
-        return true;
-      continue;
-    }
-    const Counters &counters = evaluator.function.getCounters(*atom.loop);
-    stride +=
-        coefficient * (atom.isIteration() ? 1 : counters.all[0].constantStep);
+/// The first op from `op` on that takes an instruction, or a terminator.
+static Operation *skipIdleOps(Operation *op) {
+  while (isDebugOp(op) || isa<mem::SpinOp>(op) ||
+         op->hasTrait<OpTrait::ConstantLike>())
+    op = op->getNextNode();
+  return op;
+}
+
+/// Whether nothing runs between its exit and the back edge of a loop round it.
+static bool mayShareBackEdge(const Loop &loop, const Nest &nest) {
+  if (loop.op->getNumRegions()) {
+    Operation *next = skipIdleOps(loop.op->getNextNode());
+    return isa<scf::YieldOp>(next) && isa<scf::WhileOp>(next->getParentOp());
   }
-  Integer bytes = abs(*stride.getIfConstant());
-  auto size = int64_t(*touch.size);
-  return bytes > size && bytes <= size * kWidestInterleaving;
+  const Exit &exit = loop.exits[0];
+  Block *block = exit.branch->getSuccessor(exit.stays->holds ? 1 : 0);
+  // A cycle has a header, so this ends.
+  for (const Loop *around; (around = nest.getLoop(block));
+       block = block->getSuccessor(0)) {
+    if (around->header == block)
+      return Nest::contains(around, &loop);
+    if (skipIdleOps(&block->front())->getNumSuccessors() != 1)
+      break;
+  }
+  return false;
 }
 
 namespace {
@@ -90,23 +89,20 @@ public:
   SmallVector<ParallelLoop> run();
 
 private:
-  bool staysOrdered(Evaluator &evaluator, const Touch &first,
-                    const Touch &second);
+  bool staysOrdered(const Loop &loop, const Touch &first,
+                    const Touch &second) const;
   bool isParallel(const Loop &loop);
 
   Function function;
-  /// The loops that carry no dependence in memory.
-  DenseSet<const Loop *> independent;
 };
 
 } // namespace
 
 /// Whether LLVM keeps these in order within an iteration. `first` does not come
-/// after `second` in the loop's ops.
-bool ParallelLoopFinder::staysOrdered(Evaluator &evaluator, const Touch &first,
-                                      const Touch &second) {
+/// after `second` in the loop's ops. Any inner loop that writes is parallel.
+bool ParallelLoopFinder::staysOrdered(const Loop &loop, const Touch &first,
+                                      const Touch &second) const {
   const Nest &nest = function.nest;
-  const Loop &loop = *evaluator.scope;
   if (!loop.exits.empty()) {
     auto isAfterTest = [&](const Touch &touch) {
       return nest.dominates(loop.exits[0].branch, touch.op) ||
@@ -116,30 +112,24 @@ bool ParallelLoopFinder::staysOrdered(Evaluator &evaluator, const Touch &first,
     if (isAfterTest(first) != isAfterTest(second))
       return false;
   }
-  bool onlyOverwrites = !first.writes || &first == &second;
-  for (const Loop *inner = nest.getLoop(first.op->getBlock()); inner != &loop;
-       inner = inner->parent)
-    onlyOverwrites &= independent.contains(inner) ||
-                      !nest.contains(inner, second.op->getBlock());
-  return onlyOverwrites || (!mayBeInterleaved(evaluator, first) &&
-                            !mayBeInterleaved(evaluator, second));
+  return !first.writes || &first == &second;
 }
 
 bool ParallelLoopFinder::isParallel(const Loop &loop) {
-  if (!isCandidate(loop, function.program))
+  if (!isCandidate(loop, function.program) ||
+      mayShareBackEdge(loop, function.nest))
     return false;
   Evaluator evaluator(function, &loop);
   // This runs in every compilation, so it gives up early.
   DependenceFinder finder(evaluator, {.questions = 64, .wraps = 4});
   if (finder.run(/*limit=*/1) != Verdict::Independent)
     return false;
-  independent.insert(&loop);
   SmallVector<const Touch *> all = function.touches.get(loop.ops);
   for (auto [index, first] : llvm::enumerate(all))
     for (const Touch *second : ArrayRef(all).drop_front(index))
       if ((first->writes || second->writes) &&
           function.touches.mayAlias(*first, *second) &&
-          !staysOrdered(evaluator, *first, *second) &&
+          !staysOrdered(loop, *first, *second) &&
           finder.mayMeet(*first, *second,
                          DependenceFinder::When::InOneIteration))
         return false;
@@ -150,12 +140,17 @@ SmallVector<ParallelLoop> ParallelLoopFinder::run() {
   SmallVector<ParallelLoop> found;
   if (function.nest.hasIrreducibleCycle())
     return found;
-  for (const Loop &loop : llvm::reverse(function.nest.getLoops()))
-    if (isParallel(loop))
+  // The loops round one that writes memory and is not parallel.
+  DenseSet<const Loop *> excluded;
+  for (const Loop &loop : llvm::reverse(function.nest.getLoops())) {
+    if (!excluded.contains(&loop) && isParallel(loop))
       found.push_back(
           {loop.op, llvm::filter_to_vector(loop.ops, [](Operation *op) {
              return isPlainLoad(op) || isPlainStore(op);
            })});
+    else if (llvm::any_of(loop.ops, isPlainStore))
+      excluded.insert(loop.parent);
+  }
   return found;
 }
 
