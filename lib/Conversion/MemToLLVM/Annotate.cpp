@@ -43,6 +43,15 @@ static LLVM::MemoryEffectsAttr withoutWrites(MLIRContext *context,
       onlyRead(known.getTargetMem0()), onlyRead(known.getTargetMem1()));
 }
 
+/// No caller sees a write to a `byval` copy, but to LLVM it is one: it inlines
+/// a function that only reads without making the copy.
+static bool hasCopiedArgument(ArrayAttr attributes) {
+  return attributes && llvm::any_of(attributes, [](Attribute each) {
+           return cast<DictionaryAttr>(each).contains(
+               LLVM::LLVMDialect::getByValAttrName());
+         });
+}
+
 /// The sets leave out memory that never changes, so they cannot rule out reads.
 static void addMemoryEffects(LLVMFuncOp function,
                              const ModRefAnalysis &modRef) {
@@ -53,14 +62,17 @@ static void addMemoryEffects(LLVMFuncOp function,
   const Effects *own = modRef.getEffects(function);
   if (isPlain(own) && modRef.getPointsTo().isExact(function) &&
       modRef.writesOnlyThroughArguments(function))
-    function.setMemoryEffectsAttr(withoutWrites(
-        context, function.getMemoryEffectsAttr(), !own->writes->empty()));
+    function.setMemoryEffectsAttr(
+        withoutWrites(context, function.getMemoryEffectsAttr(),
+                      !own->writes->empty() ||
+                          hasCopiedArgument(function.getArgAttrsAttr())));
   function.walk([&](LLVM::CallOp call) {
     const Effects *effects =
         call.getCallee() ? nullptr : modRef.getEffects(call);
     if (isPlain(effects) && effects->writes->empty())
-      call.setMemoryEffectsAttr(withoutWrites(
-          context, call.getMemoryEffectsAttr(), /*writesArguments=*/false));
+      call.setMemoryEffectsAttr(
+          withoutWrites(context, call.getMemoryEffectsAttr(),
+                        hasCopiedArgument(call.getArgAttrsAttr())));
   });
 }
 

@@ -89,6 +89,10 @@ static AttributeList addAttribute(AttributeList list, const MDNode *entry) {
       !attribute.hasAttribute(Attribute::Memory) &&
       list.hasAttributeAtIndex(index, attribute.getKindAsEnum()))
     return list;
+  // A pass may have found that nothing is written, and LLVM rejects the pair.
+  if (attribute.hasAttribute(Attribute::Writable) &&
+      !isModSet(list.getMemoryEffects().getModRef(IRMemLocation::ArgMem)))
+    return list;
   return list.addAttributeAtIndex(entry->getContext(), index, attribute);
 }
 
@@ -266,7 +270,8 @@ void memopt::detail::attachNotes(const PHINode &phi, mlir::Value argument,
 static SmallString<128> getPath(const DILocation &place) {
   SmallString<128> path(place.getFilename());
   const DICompileUnit *unit = place.getScope()->getSubprogram()->getUnit();
-  if (unit && !place.getDirectory().empty() && place.getDirectory() != unit->getDirectory())
+  if (unit && !place.getDirectory().empty() &&
+      place.getDirectory() != unit->getDirectory())
     sys::path::make_absolute(place.getDirectory(), path);
   return path;
 }
