@@ -120,6 +120,14 @@ ObjectSet Fields::getObjects(const FieldSet &set) const {
   return objects;
 }
 
+/// Whether each of `starts` is the start of `field` in some element.
+static bool alwaysStartsAt(const Offsets &starts, const Field &field) {
+  if (!field.stride)
+    return starts.getConstant() == field.offset;
+  return starts.stride % field.stride == 0 &&
+         (starts.residue - field.offset) % field.stride == 0;
+}
+
 FieldSet Fields::find(Footprint footprint, FieldSet *inexact) const {
   FieldSet set;
   for (PlaceId id : *footprint.places) {
@@ -137,8 +145,7 @@ FieldSet Fields::find(Footprint footprint, FieldSet *inexact) const {
       bool isExact = spans.size() == 1 && last == first + 1 &&
                      first->offset == span.begin &&
                      span.end - span.begin == extent.size &&
-                     (first->stride ? extent.starts.stride % first->stride == 0
-                                    : !extent.starts.stride);
+                     alwaysStartsAt(extent.starts, *first);
       for (const Field *field = first; field != last; ++field) {
         set.set(field - fields.data());
         if (inexact && !isExact)

@@ -1,0 +1,28 @@
+// RUN: %check-same-behavior
+
+// Hazard: one field stands for the same bytes of each element. An access of an
+// element's size that straddles two elements does not read what was stored.
+#include <stdio.h>
+#include <stdlib.h>
+#define NI __attribute__((noinline))
+typedef unsigned __attribute__((may_alias, aligned(1))) any_word;
+typedef unsigned short __attribute__((may_alias)) any_half;
+static volatile long one = 1, count = 8;
+NI static void fill(unsigned *words, unsigned long length) {
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (unsigned long i = 0; i < length; ++i)
+    words[i] = 0x11223344;
+}
+NI static unsigned low_half(unsigned *words, unsigned index) {
+  return *(any_half *)&words[index];
+}
+NI static unsigned straddle(unsigned *words, unsigned index) {
+  return *(any_word *)((char *)&words[index] + 2);
+}
+int main(void) {
+  unsigned *words = malloc(count * sizeof *words);
+  fill(words, count);
+  printf("%x %x\n", low_half(words, one), straddle(words, one));
+  free(words);
+  return 0;
+}
