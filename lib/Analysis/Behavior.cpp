@@ -60,6 +60,19 @@ static int32_t guessElementSize(Value length) {
                                       : 1 << constant->getLimitedValue(16));
 }
 
+/// To overwrite a part of a pointer is to do arithmetic on it.
+static void addPointerEdit(Behavior &behavior, Value address, Extent extent) {
+  behavior.flows.push_back({Flow::Load, {}, address, extent});
+  behavior.flows.push_back({Flow::Store, address, {}, extent});
+}
+
+/// A copy or fill that ends within a word may end within a pointer.
+static void addPartialWord(Behavior &behavior, Value address, Extent extent) {
+  if (int32_t rest = extent.size % kWordSize; rest && extent.starts.isZero())
+    addPointerEdit(behavior, address,
+                   {Offsets::exactly(extent.size - rest), rest});
+}
+
 void Behavior::copyBytes(Value to, Value from, Value length) {
   Extent extent = length ? getExtentOfLength(length) : Extent::onward();
   flows.push_back({.kind = Flow::CopyMemory,
@@ -67,6 +80,7 @@ void Behavior::copyBytes(Value to, Value from, Value length) {
                    .from = from,
                    .extent = extent,
                    .elementSize = guessElementSize(length)});
+  addPartialWord(*this, to, extent);
   reads.push_back({from, extent});
   writes.push_back({to, extent});
 }
@@ -109,11 +123,9 @@ static void addStore(Behavior &behavior, Value value, Value address,
   }
   if (isPointer(value))
     return;
-  // To overwrite a part of a pointer is to do arithmetic on it.
-  bool mayEditPointer = !isTypedNumber && extent.size < kWordSize;
-  if (mayEditPointer)
-    behavior.flows.push_back({Flow::Load, {}, address, extent});
-  if (mayEditPointer || !isNumericConstant(value))
+  if (!isTypedNumber && extent.size < kWordSize)
+    addPointerEdit(behavior, address, extent);
+  else if (!isNumericConstant(value))
     behavior.flows.push_back({Flow::Store,
                               address,
                               {},
@@ -138,6 +150,7 @@ static void addOrdering(Behavior &behavior, bool isVolatile,
 }
 
 static void addFill(Behavior &behavior, Value to, Value byte, Extent extent) {
+  addPartialWord(behavior, to, extent);
   if (isNumericConstant(byte))
     behavior.writes.push_back({to, extent});
   else
@@ -201,6 +214,9 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
       .Case<mem::StoreOp>(store)
       .Case([&](LLVM::AtomicRMWOp rmw) {
         exchange(rmw);
+        if (rmw.getBinOp() != LLVM::AtomicBinOp::xchg &&
+            !isNumberAccess(rmw.getTbaaAttr()))
+          addPointerEdit(b, rmw.getPtr(), sizeOf(rmw.getVal()));
         addOrdering(b, rmw.getVolatile_(), rmw.getOrdering());
       })
       .Case([&](LLVM::AtomicCmpXchgOp swap) {

@@ -1,0 +1,29 @@
+// RUN: %check-same-behavior
+
+// Hazard: a pointer in memory moves to another field without a store of a
+// pointer: by atomic arithmetic, or when some of its bytes are overwritten.
+#include <stdio.h>
+#include <string.h>
+#define NI __attribute__((noinline))
+static _Alignas(1024) char first[1024], second[1024], third[1024];
+static char *added = first, *cleared = second + 300, *mixed = third + 0x101;
+static char *donor = third + 0x202;
+NI static void add(void) { __atomic_fetch_add(&added, 8, __ATOMIC_RELAXED); }
+NI static void clear(void) { memset(&cleared, 0, 1); }
+NI static void mix(void) { memcpy(&mixed, &donor, 1); }
+#define PROBE(name, pointer, byte)                                             \
+  NI static int name(void) {                                                   \
+    byte = 1;                                                                  \
+    *pointer = 2;                                                              \
+    return byte;                                                               \
+  }
+PROBE(after_add, added, first[8])
+PROBE(after_clear, cleared, second[256])
+PROBE(after_mix, mixed, third[0x102])
+int main(void) {
+  add();
+  clear();
+  mix();
+  printf("%d %d %d\n", after_add(), after_clear(), after_mix());
+  return 0;
+}
