@@ -52,9 +52,13 @@ bool LoopEffects::mayRead(const Effect &effect, const Access &access,
                           TokenMask partitions) {
   if (!(effect.touched & partitions))
     return false;
+  // A store that came later would land in the next variable with that slot.
+  if (isa<LifetimeEndOp>(effect.op))
+    return !queries.areInDistinctObjects(
+        queries.decompose(effect.op->getOperand(0)), access.address);
   return effect.read ? mayOverlap(*effect.read, access)
                      : !isa<StoreOp, MemsetOp, AllocaOp, AllocOp, FreeOp,
-                            LifetimeStartOp, LifetimeEndOp>(effect.op);
+                            LifetimeStartOp>(effect.op);
 }
 
 Operation *LoopEffects::findWriter(const Access &access, TokenMask partitions) {
