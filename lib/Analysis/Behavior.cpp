@@ -67,10 +67,17 @@ static void addPointerEdit(Behavior &behavior, Value address, Extent extent) {
 }
 
 /// A copy or fill that ends within a word may end within a pointer.
-static void addPartialWord(Behavior &behavior, Value address, Extent extent) {
-  if (int32_t rest = extent.size % kWordSize; rest && extent.starts.isZero())
-    addPointerEdit(behavior, address,
-                   {Offsets::exactly(extent.size - rest), rest});
+static void addPartialWord(Behavior &behavior, Value address, Value length,
+                           Extent extent) {
+  if (length && mem::getConstantInt(length) && extent.starts.isZero()) {
+    if (int32_t rest = extent.size % kWordSize)
+      behavior.movePointers(address,
+                            {Offsets::exactly(extent.size - rest), rest});
+    return;
+  }
+  int32_t elementSize = guessElementSize(length);
+  if (!elementSize || elementSize % kWordSize)
+    behavior.movePointers(address, extent);
 }
 
 void Behavior::copyBytes(Value to, Value from, Value length) {
@@ -80,7 +87,7 @@ void Behavior::copyBytes(Value to, Value from, Value length) {
                    .from = from,
                    .extent = extent,
                    .elementSize = guessElementSize(length)});
-  addPartialWord(*this, to, extent);
+  addPartialWord(*this, to, length, extent);
   reads.push_back({from, extent});
   writes.push_back({to, extent});
 }
@@ -149,12 +156,15 @@ static void addOrdering(Behavior &behavior, bool isVolatile,
     behavior.traits |= Synchronizes;
 }
 
-static void addFill(Behavior &behavior, Value to, Value byte, Extent extent) {
-  addPartialWord(behavior, to, extent);
-  if (isNumericConstant(byte))
-    behavior.writes.push_back({to, extent});
-  else
-    behavior.writeBytes(to, extent);
+/// Fills `length` bytes; any number, if that is null.
+static void addFill(Behavior &behavior, Value to, Value byte,
+                    Value length = {}) {
+  Extent extent =
+      length ? memopt::detail::getExtentOfLength(length) : Extent::onward();
+  if (!isNumericConstant(byte))
+    return behavior.writeBytes(to, extent);
+  behavior.writes.push_back({to, extent});
+  addPartialWord(behavior, to, length, extent);
 }
 
 /// The traits of an intrinsic that has no op of its own.
@@ -238,17 +248,15 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
         b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen());
       })
       .Case([&](LLVM::MemsetOp fill) {
-        addFill(b, fill.getDst(), fill.getVal(),
-                getExtentOfLength(fill.getLen()));
+        addFill(b, fill.getDst(), fill.getVal(), fill.getLen());
         addVolatile(fill.getIsVolatile());
       })
       .Case([&](LLVM::MemsetInlineOp fill) {
-        addFill(b, fill.getDst(), fill.getVal(), Extent::onward());
+        addFill(b, fill.getDst(), fill.getVal());
         addVolatile(fill.getIsVolatile());
       })
       .Case([&](mem::MemsetOp fill) {
-        addFill(b, fill.getDst(), fill.getVal(),
-                getExtentOfLength(fill.getLen()));
+        addFill(b, fill.getDst(), fill.getVal(), fill.getLen());
       })
       .Case<LLVM::AllocaOp, mem::AllocaOp>([&](auto alloca) {
         b.allocates = mem::ObjectKind::Stack;

@@ -30,10 +30,11 @@ constexpr unsigned kViews = Numbers + 1;
 /// How pointers move. A null value stands for outside code.
 struct Flow {
   enum Kind {
-    Copy,      ///< to = from + shift
-    Load,      ///< to = from[extent]
-    Store,     ///< to[extent] = from + shift
-    CopyMemory ///< to[extent] = from[extent]
+    Copy,       ///< to = from + shift
+    Load,       ///< to = from[extent]
+    Store,      ///< to[extent] = from + shift
+    CopyMemory, ///< to[extent] = from[extent]
+    Move        ///< to[extent] = to[extent] + shift
   } kind;
   mlir::Value to, from;
   Extent extent = {};
@@ -98,10 +99,17 @@ struct Behavior {
     reads.push_back({pointer, extent});
     flows.push_back({Flow::Load, {}, pointer, extent});
   }
+  /// Writes some of `extent`. A pointer there that loses only some of its bytes
+  /// may then be anywhere in its object.
+  void movePointers(mlir::Value pointer, Extent extent) {
+    flows.push_back(
+        {Flow::Move, pointer, {}, extent, Values, Offsets::anywhere()});
+  }
   /// Writes bytes that may spell the address of anything escaped.
   void writeBytes(mlir::Value pointer, Extent extent = Extent::onward()) {
     writes.push_back({pointer, extent});
     flows.push_back({Flow::Store, pointer, {}, extent});
+    movePointers(pointer, extent);
   }
   /// Starts or ends the life of the object that `pointer` points to.
   void writeObject(mlir::Value pointer) {

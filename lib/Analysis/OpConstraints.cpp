@@ -260,6 +260,12 @@ void ProblemBuilder::apply(const Flow &flow) {
   case Flow::Store:
     return transfer(constraints.stores, getTerm(flow.to), getNode(getSource()),
                     flow.extent, flow.view);
+  case Flow::Move: {
+    Node held = makeNode();
+    transfer(constraints.loads, getTerm(flow.to), held, flow.extent, flow.view);
+    return transfer(constraints.stores, getTerm(flow.to),
+                    getNode({held, flow.shift}), flow.extent, flow.view);
+  }
   case Flow::CopyMemory:
     return forEachPiece(flow.extent, flow.elementSize, [&](Extent piece) {
       Node moved = makeNode();
