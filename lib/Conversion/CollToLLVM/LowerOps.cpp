@@ -34,6 +34,8 @@ private:
   struct Place {
     Type type;
     Value address;
+    /// Whether it lies in a collection's own storage.
+    bool isElement = false;
   };
 
   Value castTo(Type type, Value value);
@@ -41,6 +43,9 @@ private:
     return castTo(layouts.getValueType(value.getType()), value);
   }
 
+  ArrayAttr getHeaderScope();
+  Value load(Place place);
+  Place readOnly(Place container);
   Value sizeOf(Place container);
   Value holds(Place container, Step step);
   void checkStep(Place container, Step step);
@@ -94,6 +99,30 @@ Value OpLowering::castTo(Type type, Value value) {
 // Paths
 //===----------------------------------------------------------------------===//
 
+// A store of a plain element never changes the header of a nested collection.
+// Told that, LLVM keeps a row's header in registers while the row is written.
+
+ArrayAttr OpLowering::getHeaderScope() {
+  auto domain =
+      LLVM::AliasScopeDomainAttr::get(context, getStringAttr("coll"), nullptr);
+  return getArrayAttr(LLVM::AliasScopeAttr::get(
+      context, getStringAttr("coll.headers"), domain, nullptr));
+}
+
+Value OpLowering::load(Place place) {
+  Value value = borrow(place.type, place.address);
+  if (place.isElement && isCollection(place.type))
+    value.getDefiningOp<LLVM::LoadOp>().setAliasScopesAttr(getHeaderScope());
+  return value;
+}
+
+/// Returns the place of the same container, whose header must not be changed.
+OpLowering::Place OpLowering::readOnly(Place container) {
+  if (!container.isElement || !isCollection(container.type))
+    return container;
+  return {container.type, spill(container.type, load(container))};
+}
+
 Value OpLowering::sizeOf(Place container) {
   if (auto array = dyn_cast<ArrayType>(container.type))
     return word(array.getSize());
@@ -121,12 +150,15 @@ void OpLowering::checkStep(Place container, Step step) {
 OpLowering::Place OpLowering::enter(Place place, Step step) {
   Type part = getPartType(place.type, step.kind);
   if (step.isField())
-    return {part, getField(place.type, place.address, step.kind)};
+    return {part, getField(place.type, place.address, step.kind),
+            place.isElement};
+  place = readOnly(place);
   checkStep(place, step);
   Value index = lowered(step.value);
   if (isa<ArrayType>(place.type))
-    return {part, getElement(place.type, place.address, index)};
-  return {part, call(place.type, "value", {place.address, index})};
+    return {part, getElement(place.type, place.address, index),
+            place.isElement};
+  return {part, call(place.type, "value", {place.address, index}), true};
 }
 
 OpLowering::Place OpLowering::follow(PathOpInterface op, size_t rest) {
@@ -195,7 +227,7 @@ Values OpLowering::lower(NewOp op) {
 }
 
 Values OpLowering::lower(CopyOp op) {
-  auto [type, source] = follow(op);
+  auto [type, source, isElement] = follow(op);
   if (!op.getFrom() && !op.getTo()) {
     Value home = createHome(type);
     copyBytes(type, source, home);
@@ -239,13 +271,16 @@ Values OpLowering::lower(RefNewOp op) {
 //===----------------------------------------------------------------------===//
 
 void OpLowering::overwrite(PathOpInterface op, Value value) {
-  auto [type, address] = follow(op);
-  drop(type, address);
-  moveIn(type, lowered(value), address);
+  Place place = follow(op);
+  drop(place.type, place.address);
+  moveIn(place.type, lowered(value), place.address);
+  if (place.isElement && !hasStorage(place.type) && layouts.getSize(place.type))
+    cast<LLVM::StoreOp>(*std::prev(getInsertionPoint()))
+        .setNoaliasScopesAttr(getHeaderScope());
 }
 
 Values OpLowering::take(PathOpInterface op) {
-  auto [type, address] = follow(op);
+  auto [type, address, isElement] = follow(op);
   Value element = moveOut(type, address);
   setZero(type, address);
   return isa<TakeOp>(*op) ? Values{updated(), element} : Values{element};
@@ -270,7 +305,7 @@ Values OpLowering::lower(InsertOp op) {
 }
 
 Values OpLowering::lower(ClaimOp op) {
-  auto [type, address] = follow(op, 1);
+  auto [type, address, isElement] = follow(op, 1);
   Value key = spillKey(getKeyType(type), lowered(getLastStep(op).value));
   Value cursor = call(type, "claim", {address, key, op.getFound(), getSite()});
   return {updated(), cursor};
@@ -291,7 +326,7 @@ Values OpLowering::lower(RemoveOp op) {
 }
 
 Values OpLowering::lower(InsertRangeOp op) {
-  auto [type, address] = follow(op);
+  auto [type, address, isElement] = follow(op);
   Value source = spill(type, lowered(op.getSource()));
   if (isa<AssocType>(type)) {
     call(type, "merge",
@@ -314,13 +349,13 @@ Values OpLowering::lower(RemoveRangeOp op) {
 }
 
 Values OpLowering::lower(ClearOp op) {
-  auto [type, address] = follow(op);
+  auto [type, address, isElement] = follow(op);
   call(type, "clear", address);
   return {updated()};
 }
 
 Values OpLowering::lower(ReserveOp op) {
-  auto [type, address] = follow(op);
+  auto [type, address, isElement] = follow(op);
   call(type, "reserve", {address, lowered(op.getCount()), getSite()});
   return {updated()};
 }
@@ -346,7 +381,7 @@ Value OpLowering::moveCursor(PathOpInterface op, Value cursor, bool forward) {
 }
 
 Values OpLowering::lower(CursorFindOp op) {
-  auto [type, address] = follow(op, 1);
+  auto [type, address, isElement] = follow(op, 1);
   return {call(
       type, "find",
       {address, spillKey(getKeyType(type), lowered(getLastStep(op).value))})};
@@ -362,7 +397,7 @@ Values OpLowering::lower(CursorKeyOp op) {
 }
 
 Values OpLowering::lower(ScanOp op) {
-  auto [type, address] = follow(op);
+  auto [type, address, isElement] = follow(op);
   Value ahead = spill(getI64Type(), op.getAhead());
   Value next = call(type, "scan", {address, op.getCursor(), ahead});
   return {next, borrow(getI64Type(), ahead)};
@@ -455,11 +490,9 @@ Values OpLowering::dispatch(Operation *operation) {
             InsertRangeOp, RemoveRangeOp, ClearOp, ReserveOp, CursorFindOp,
             CursorKeyOp, ScanOp, RefNewOp, InvokeOp, ResumeOp>(
           [&](auto op) { return lower(op); })
-      .Case<ReadOp, GetOp, RefReadOp>([&](PathOpInterface op) -> Values {
-        auto [type, address] = follow(op);
-        return {borrow(type, address)};
-      })
-      .Case([&](SizeOp op) -> Values { return {sizeOf(follow(op))}; })
+      .Case<ReadOp, GetOp, RefReadOp>(
+          [&](PathOpInterface op) -> Values { return {load(follow(op))}; })
+      .Case([&](SizeOp op) -> Values { return {sizeOf(readOnly(follow(op)))}; })
       .Case([&](HasOp op) -> Values {
         return {holds(follow(op, 1), getLastStep(op))};
       })

@@ -48,6 +48,9 @@ std::optional<Shape> displace(const Instance &instance, Shape shape,
                               const Displacement &step) {
   if (shape.isOrdinary())
     return shape;
+  // An index may have led one past its array, which `reach` leaves out.
+  if (shape.reach && step.constant < 0)
+    return std::nullopt;
   shape.offset += step.constant;
   shape.reach += step.reach;
   if (!shape.isInEntry())

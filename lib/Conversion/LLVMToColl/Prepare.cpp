@@ -68,7 +68,9 @@ public:
   }
   /// Whether `value` may point to memory that holds such a pointer.
   bool holds(const Value *value) const { return holders.contains(value); }
-  bool isUsedIn(const Function *function) const { return users.contains(function); }
+  bool isUsedIn(const Function *function) const {
+    return users.contains(function);
+  }
   /// Whether `function` puts one where lifting would lose it.
   bool hides(const Function *function) const {
     return hiders.contains(function);
@@ -236,7 +238,8 @@ bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
     if (leads.holds(argument) || (leads.leads(argument) && leads.hides(callee)))
       return true;
     // A local that stays in memory would hide where keys and elements go.
-    return (leads.leads(argument) || isa<AllocaInst>(getUnderlyingObject(argument))) &&
+    return (leads.leads(argument) ||
+            isa<AllocaInst>(getUnderlyingObject(argument))) &&
            callee->getInstructionCount() <= kSmallFunction;
   };
   if (none_of(call.args(), helps))

@@ -193,10 +193,14 @@ void UseChecker::checkComparison(const Shape &shape, bool isEquality,
   if (!shape.isInEntry())
     return isa<LLVM::SubOp>(op) ? refuseEscape(shape, "becomes a number")
                                 : void();
+  bool isExact = !shape.reach;
+  for (auto [depth, step] : llvm::enumerate(shape.steps))
+    isExact &= step != Shape::Key ||
+               !instance.roots[shape.root].type->at(depth)->hasFloatKey;
   for (const Shape &each : instance.getShapes(other)) {
     bool isSibling =
         each.root == shape.root && each.steps.size() == shape.steps.size();
-    if (isSibling ? each.steps != shape.steps || each.reach || shape.reach ||
+    if (isSibling ? each.steps != shape.steps || each.reach || !isExact ||
                         (!isEquality && (each.offset != shape.offset ||
                                          shape.steps.back() != Shape::Position))
                   : !isEquality)

@@ -106,3 +106,17 @@ func.func @object_may_change(%r: !ref) -> index {
   %n = coll.size %s : !seq
   return %n : index
 }
+
+// The read cannot move up, since its position may divide by zero there.
+func.func @guarded_division(%s: !seq, %i: index, %d: index, %x: i32, %c: i1) -> (!seq, i32) {
+  // expected-remark @+1 {{since it is used later}}
+  %t = coll.write %s[%i], %x : !seq
+  cf.cond_br %c, ^read, ^done(%x : i32)
+^read:
+  %j = arith.remui %i, %d : index
+  // expected-note @+1 {{the later use is here}}
+  %y = coll.read %s[%j] : !seq
+  cf.br ^done(%y : i32)
+^done(%z: i32):
+  return %t, %z : !seq, i32
+}

@@ -97,6 +97,20 @@ static void rawBytes() {
   SHOW(__atomic_load_n(&atomic[0], __ATOMIC_RELAXED) + (roomy.capacity() > 0));
 }
 
+struct Stack {
+  int before, items[4];
+};
+static void oddAddresses() {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} an element's address is used in arithmetic
+  Vec<Stack> stacks(2);
+  int *end = &stacks[0].items[unknown(4)];
+  end[-1] = 9;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} an element's address is compared with another
+  Map<double, int> reals;
+  reals[0.0] = 1;
+  SHOW(stacks[0].items[3] + (&reals.at(-0.0) == &reals.at(unknown(0))));
+}
+
 __attribute__((weak)) void replaceable(Vec<int> &values) {
   values.push_back(1);
 }
@@ -159,6 +173,7 @@ int main() {
   hiddenAlias();
   keptReferences();
   rawBytes();
+  oddAddresses();
   unknownCalls();
   jump();
   otherPlaces();

@@ -35,6 +35,12 @@ static Value createZero(OpBuilder &builder, Location loc, Type type) {
   return NewOp::create(builder, loc, type, ValueRange());
 }
 
+bool canSpeculate(Operation *op) {
+  return isPure(op) && op->getNumRegions() == 0 &&
+         !isa<LLVM::UDivOp, LLVM::SDivOp, LLVM::URemOp, LLVM::SRemOp,
+              arith::RemUIOp, arith::RemSIOp, arith::FloorDivSIOp>(op);
+}
+
 /// Where the read would not have run, an index may be poison.
 static Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
@@ -128,8 +134,8 @@ bool Hoisting::needsGuard(PathOpInterface read) {
 LogicalResult Hoisting::planOp(Operation *op) {
   if (ops.contains(op))
     return success();
-  bool isSimple = isPure(op) && op->getNumRegions() == 0 &&
-                  llvm::none_of(op->getOperandTypes(), hasStorage);
+  bool isSimple =
+      canSpeculate(op) && llvm::none_of(op->getOperandTypes(), hasStorage);
   if (!isSimple && !reads.contains(op))
     return failure();
   // The count also bounds the depth of this recursion.

@@ -24,6 +24,10 @@ mlir::Operation *replaceWithInvoke(mlir::RewriterBase &rewriter,
 /// has a landing pad, or with `cleanups`, gives calls an unwinding edge.
 mlir::LogicalResult prepareCalls(mlir::ModuleOp module, bool cleanups);
 
+/// Returns true if `op` may run where it did not. Upstream calls some divisions
+/// pure, though they may trap.
+bool canSpeculate(mlir::Operation *op);
+
 /// Moves reads of a value above the op that consumes it, where that saves the
 /// copy. It may create `scf.if` ops.
 void hoistReads(mlir::FunctionOpInterface function, const Ownership &ownership);

@@ -72,6 +72,22 @@ func.func @not_with_these_neighbors(%s: !seq, %z: i64, %c: i1) {
   return
 }
 
+// The calls may be what keeps the division from trapping.
+// REMARK: the first may not get to its end
+// CHECK-LABEL: func @not_after_a_call(
+// CHECK-COUNT-2: coll.fold
+func.func @not_after_a_call(%s: !seq, %z: i64) -> i64 {
+  coll.fold %i, %x in %s : !seq {
+    func.call @show(%x) : (i64) -> ()
+    coll.yield
+  }
+  %last = coll.fold %i, %x in %s iter_args(%a = %z) -> (i64) : !seq {
+    %b = arith.divui %x, %z : i64
+    coll.yield %b : i64
+  }
+  return %last : i64
+}
+
 // REMARK: the second changes a collection that the first reads
 // CHECK-LABEL: func @not_with_a_copy(
 // CHECK:         coll.fold

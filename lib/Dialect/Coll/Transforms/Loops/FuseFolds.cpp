@@ -22,33 +22,36 @@ namespace memopt::coll {
 constexpr unsigned kFarthest = 64;
 
 namespace {
-/// A loop that may not end counts as a read: no write may overtake it.
-enum class Effect { None, Reads, Writes };
+struct Effects {
+  explicit Effects(Operation *whole);
+
+  /// No write may pass an op that may not end.
+  bool commuteWith(const Effects &other) const {
+    return !(writes && (other.reads || other.writes || other.mayStop)) &&
+           !(other.writes && (reads || mayStop));
+  }
+
+  bool reads = false, writes = false;
+  /// It may unwind, exit or loop for ever.
+  bool mayStop = false;
+};
 } // namespace
 
-static Effect getEffect(Operation *whole) {
-  Effect effect = Effect::None;
+Effects::Effects(Operation *whole) {
   whole->walk([&](Operation *op) {
     for (Region &region : op->getRegions())
-      for (auto part = llvm::scc_begin(&region);
-           !region.empty() && !part.isAtEnd(); ++part)
-        if (part.hasCycle() || isa<scf::WhileOp>(op))
-          effect = std::max(effect, Effect::Reads);
+      if (!region.empty())
+        for (auto part = llvm::scc_begin(&region); !part.isAtEnd(); ++part)
+          mayStop |= part.hasCycle() || isa<scf::WhileOp>(op);
     if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
         isa<scf::ExecuteRegionOp, LLVM::DbgValueOp>(op) ||
         isMemoryEffectFree(op) ||
         (isa_and_present<CollDialect>(op->getDialect()) &&
          hasSingleEffect<MemoryEffects::Allocate>(op)))
       return;
-    effect = std::max(effect, hasSingleEffect<MemoryEffects::Read>(op)
-                                  ? Effect::Reads
-                                  : Effect::Writes);
+    (hasSingleEffect<MemoryEffects::Read>(op) ? reads : writes) = true;
+    mayStop |= !isa<MemoryEffectOpInterface>(op) || isa<CallOpInterface>(op);
   });
-  return effect;
-}
-
-static bool commute(Effect a, Effect b) {
-  return std::min(a, b) == Effect::None || std::max(a, b) != Effect::Writes;
 }
 
 static YieldOp getYield(Operation *loop) {
@@ -78,15 +81,16 @@ static const char *findObstacle(PathOpInterface first, PathOpInterface second) {
   if (llvm::any_of(getInits(second), isRead) ||
       (asUpdate(second) && isRead(second.getBase())))
     return "the second changes a collection that the first reads";
-  Effect effect = getEffect(first);
+  Effects effects(first);
+  if (!effects.commuteWith(Effects(second)))
+    return "their effects must stay in order";
   for (Operation *op = first->getNextNode(); op != second;
        op = op->getNextNode())
-    if (!commute(effect, getEffect(op)) ||
+    if (!effects.commuteWith(Effects(op)) ||
         (!isa<NewOp>(op) && llvm::any_of(op->getResultTypes(), hasStorage)))
       return "an op between them is in the way";
-  return commute(effect, getEffect(second))
-             ? nullptr
-             : "their effects must stay in order";
+  // What follows may be defined only because the first loop got to its end.
+  return effects.mayStop ? "the first may not get to its end" : nullptr;
 }
 
 static void fuse(PathOpInterface first, PathOpInterface second,
