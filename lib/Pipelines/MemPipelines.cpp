@@ -19,9 +19,13 @@ namespace {
 /// one pass they need the analyses only once.
 struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StartPass)
-  explicit StartPass(bool wholeProgram) : wholeProgram(wholeProgram) {}
+  explicit StartPass(bool isWhole = false) { wholeProgram = isWhole; }
+  StartPass(const StartPass &other) : PassWrapper(other) {}
 
   StringRef getArgument() const override { return "mem-optimize-start"; }
+  StringRef getDescription() const override {
+    return "Internal: the first step of --mem-optimize";
+  }
   StringRef getName() const override { return "MemOptimizeStart"; }
   void getDependentDialects(DialectRegistry &registry) const override {
     createConvertLLVMToMem()->getDependentDialects(registry);
@@ -37,7 +41,7 @@ struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
       signalPassFailure();
   }
 
-  bool wholeProgram;
+  Option<bool> wholeProgram{*this, "whole-program"};
 };
 
 /// `--convert-mem-to-llvm`, and the second half. As one pass they are verified
@@ -46,6 +50,9 @@ struct FinishPass : PassWrapper<FinishPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FinishPass)
 
   StringRef getArgument() const override { return "mem-optimize-finish"; }
+  StringRef getDescription() const override {
+    return "Internal: a late step of --mem-optimize";
+  }
   StringRef getName() const override { return "MemOptimizeFinish"; }
   void runOnOperation() override {
     if (failed(convertMemToLLVM(getOperation())))
@@ -74,6 +81,9 @@ void memopt::detail::registerMemPassesAndPipelines() {
   mem::registerMemStructurePasses();
   registerMemConversionPasses();
   registerMemPipelinePasses();
+  // A pipeline must parse as it prints.
+  PassRegistration<StartPass>();
+  PassRegistration<FinishPass>();
   PassPipelineRegistration<MemOptimizeOptions>(
       "mem-optimize",
       "Remove needless loads, stores and allocations from the LLVM dialect",

@@ -43,7 +43,6 @@ private:
     return castTo(layouts.getValueType(value.getType()), value);
   }
 
-  ArrayAttr getHeaderScope();
   Value load(Place place);
   Place readOnly(Place container);
   Value sizeOf(Place container);
@@ -99,20 +98,11 @@ Value OpLowering::castTo(Type type, Value value) {
 // Paths
 //===----------------------------------------------------------------------===//
 
-// A store of a plain element never changes the header of a nested collection.
-// Told that, LLVM keeps a row's header in registers while the row is written.
-
-ArrayAttr OpLowering::getHeaderScope() {
-  auto domain =
-      LLVM::AliasScopeDomainAttr::get(context, getStringAttr("coll"), nullptr);
-  return getArrayAttr(LLVM::AliasScopeAttr::get(
-      context, getStringAttr("coll.headers"), domain, nullptr));
-}
-
 Value OpLowering::load(Place place) {
   Value value = borrow(place.type, place.address);
   if (place.isElement && isCollection(place.type))
-    value.getDefiningOp<LLVM::LoadOp>().setAliasScopesAttr(getHeaderScope());
+    value.getDefiningOp<LLVM::LoadOp>().setAliasScopesAttr(
+        runtime.getHeaderScopes());
   return value;
 }
 
@@ -276,7 +266,7 @@ void OpLowering::overwrite(PathOpInterface op, Value value) {
   moveIn(place.type, lowered(value), place.address);
   if (place.isElement && !hasStorage(place.type) && layouts.getSize(place.type))
     cast<LLVM::StoreOp>(*std::prev(getInsertionPoint()))
-        .setNoaliasScopesAttr(getHeaderScope());
+        .setNoaliasScopesAttr(runtime.getHeaderScopes());
 }
 
 Values OpLowering::take(PathOpInterface op) {

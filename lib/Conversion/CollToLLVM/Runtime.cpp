@@ -227,6 +227,15 @@ Runtime::getHelper(Type type, StringRef name, LLVM::LLVMFunctionType signature,
   return helper;
 }
 
+ArrayAttr Runtime::getHeaderScopes() {
+  Builder builder(module.getContext());
+  if (!headerScopes)
+    headerScopes = builder.getArrayAttr(LLVM::AliasScopeAttr::get(
+        LLVM::AliasScopeDomainAttr::get(module.getContext()),
+        builder.getStringAttr("coll.headers")));
+  return headerScopes;
+}
+
 LLVM::GlobalOp Runtime::getSite(Location loc) {
   std::string text = "unknown location";
   if (auto file = loc->findInstanceOf<FileLineColLoc>())

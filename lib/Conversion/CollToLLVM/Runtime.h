@@ -37,6 +37,11 @@ public:
             mlir::LLVM::LLVMFunctionType signature,
             llvm::function_ref<void(mlir::LLVM::LLVMFuncOp)> buildBody);
 
+  /// The alias scope of loads of nested headers. No store of a plain element
+  /// changes one; told that, LLVM keeps a row's in registers while it is
+  /// written.
+  mlir::ArrayAttr getHeaderScopes();
+
   /// Returns a C string that holds the file, line and column of `loc`.
   mlir::LLVM::GlobalOp getSite(mlir::Location loc);
 
@@ -66,6 +71,7 @@ private:
   llvm::DenseMap<mlir::Type, llvm::StringMap<mlir::Operation *>> instances;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> tables;
   llvm::StringMap<mlir::LLVM::GlobalOp> sites;
+  mlir::ArrayAttr headerScopes;
 };
 
 } // namespace memopt::coll

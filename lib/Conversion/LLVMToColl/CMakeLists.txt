@@ -1,5 +1,6 @@
 memopt_library(MemOptLLVMToColl
   Addresses.cpp
+  Closures.cpp
   Containers.cpp
   Elements.cpp
   Folds.cpp

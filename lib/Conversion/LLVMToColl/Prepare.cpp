@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Closures.h"
 #include "Conversion/CollToLLVM/Runtime.h"
 #include "Interface.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
@@ -47,7 +48,7 @@ using memopt::coll::lift::Member;
 /// Counts of instructions: a callee that is always worth inlining, and a caller
 /// that takes no more.
 constexpr unsigned kSmallFunction = 24, kHugeFunction = 20000;
-constexpr unsigned kMostRounds = 32;
+constexpr unsigned kMostRounds = 64;
 constexpr unsigned kLongestUnrolling = 64, kMostUnrolledBlocks = 1024;
 
 static const Member *getMember(const CallBase &call) {
@@ -169,6 +170,7 @@ private:
   bool shouldInline(CallBase &call, const Leads &leads);
   bool inlineOnce();
   bool unrollOnce();
+  bool unpackOnce();
   void copyByValueArguments();
 
   Module &module;
@@ -178,6 +180,7 @@ private:
   ModuleAnalysisManager modules;
   PassBuilder builder;
   DenseSet<const Function *> recursive;
+  memopt::coll::lift::ClosureUnpacker closures;
 };
 } // namespace
 
@@ -332,6 +335,15 @@ bool Preparation::unrollOnce() {
   return changed;
 }
 
+bool Preparation::unpackOnce() {
+  Leads leads(module);
+  SetVector<Function *> changed = closures.run(
+      module, [&](const Value *slot) { return leads.holds(slot); });
+  for (Function *function : changed)
+    simplify(*function);
+  return !changed.empty();
+}
+
 /// C passes an element by value straight from where it is.
 void Preparation::copyByValueArguments() {
   for (Function &function : module) {
@@ -368,7 +380,8 @@ void Preparation::run() {
   for (Function &function : module)
     simplify(function);
   for (unsigned round = 0;
-       round < kMostRounds && (inlineOnce() || unrollOnce()); ++round) {
+       round < kMostRounds && (inlineOnce() || unrollOnce() || unpackOnce());
+       ++round) {
     runOnModule(GlobalDCEPass());
     findRecursionAndUnwinding();
   }

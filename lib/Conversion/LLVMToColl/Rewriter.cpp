@@ -190,9 +190,13 @@ Value UseRewriter::compare(Operation *op, const Place &lhs, const Place &rhs) {
   Predicate predicate = cast<LLVM::ICmpOp>(op).getPredicate();
   if (lhs.shape != rhs.shape)
     return truth(predicate == Predicate::ne);
+  // A loop that steps a pointer down may end at position -1.
   if (predicate != Predicate::eq && predicate != Predicate::ne)
-    return LLVM::ICmpOp::create(builder, predicate, lhs.parts.back(),
-                                rhs.parts.back());
+    return LLVM::ICmpOp::create(
+        builder,
+        *LLVM::symbolizeICmpPredicate(
+            ("s" + stringifyEnum(predicate).drop_front()).str()),
+        lhs.parts.back(), rhs.parts.back());
   Value result;
   for (auto [a, b] : llvm::zip_equal(lhs.parts, rhs.parts)) {
     Value each = LLVM::ICmpOp::create(builder, predicate, a, b);

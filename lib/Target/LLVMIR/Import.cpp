@@ -78,7 +78,7 @@ static Location getLocation(llvm::GlobalValue &symbol, MLIRContext *context) {
                                variable->getLine(), 1);
   auto *function = dyn_cast<llvm::Function>(&symbol);
   llvm::DISubprogram *source = function ? function->getSubprogram() : nullptr;
-  return source ? FileLineColLoc::get(context, source->getFilename(),
+  return source ? FileLineColLoc::get(context, getPath(*source),
                                       source->getLine(), 1)
                 : getFileLocation(*symbol.getParent(), context);
 }

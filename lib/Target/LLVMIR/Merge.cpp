@@ -82,8 +82,9 @@ Type *OriginalTypes::remapType(Type *type) {
     if (original && original->isPacked() == made->isPacked() &&
         original->isOpaque() == made->isOpaque() &&
         original->elements() == ArrayRef(parts)) {
-      cache[original] = original;
-      return cache[type] = original;
+      // It may be a type that the export made too, and that is mapped already.
+      Type *known = cache.try_emplace(original, original).first->second;
+      return cache[type] = known;
     }
   }
   if (made->elements() == ArrayRef(parts))

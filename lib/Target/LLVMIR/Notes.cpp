@@ -266,13 +266,12 @@ void memopt::detail::attachNotes(const PHINode &phi, mlir::Value argument,
         makeLocation(argument.getContext(), remainder, place, kPlaceKey, note));
 }
 
-/// clang splits an absolute path where it leaves the folder of the compilation.
-static SmallString<128> getPath(const DILocation &place) {
-  SmallString<128> path(place.getFilename());
-  const DICompileUnit *unit = place.getScope()->getSubprogram()->getUnit();
-  if (unit && !place.getDirectory().empty() &&
-      place.getDirectory() != unit->getDirectory())
-    sys::path::make_absolute(place.getDirectory(), path);
+SmallString<128> memopt::detail::getPath(const DILocalScope &scope) {
+  SmallString<128> path(scope.getFilename());
+  const DICompileUnit *unit = scope.getSubprogram()->getUnit();
+  if (unit && !scope.getDirectory().empty() &&
+      scope.getDirectory() != unit->getDirectory())
+    sys::path::make_absolute(scope.getDirectory(), path);
   return path;
 }
 
@@ -283,7 +282,7 @@ mlir::Location memopt::detail::makeLocation(mlir::MLIRContext *context,
   mlir::Builder builder(context);
   mlir::Location loc = mlir::FileLineColLoc::get(
       context,
-      place ? getPath(*place).str()
+      place ? getPath(*place->getScope()).str()
             : StringRef(remainder.module.getModuleIdentifier()),
       place ? place->getLine() : 0, place ? place->getColumn() : 0);
   return builder.getFusedLoc(

@@ -53,6 +53,10 @@ llvm::MDNode *noteLostAttributes(const llvm::Function &function,
 llvm::AttributeList addLostAttributes(llvm::AttributeList attributes,
                                       llvm::MDNode *note);
 
+/// The file of `scope`, from the folder of the compilation. clang splits an
+/// absolute path where it leaves that folder.
+llvm::SmallString<128> getPath(const llvm::DILocalScope &scope);
+
 /// A location at `place`, if there is one, that holds `note` under `key`.
 mlir::Location makeLocation(mlir::MLIRContext *context, Remainder &remainder,
                             const llvm::DILocation *place, llvm::StringRef key,

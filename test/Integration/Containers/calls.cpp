@@ -149,6 +149,25 @@ static void algorithms() {
   SHOW(heap.back());
 }
 
+static void closures() {
+  Vec<Vec<int>> children = {{1, 2}, {3}, {}, {}};
+  Vec<int> depths(4), order(40), ties(40);
+  int visits = 0;
+  auto visit = [&](auto &self, int node, int depth) -> void {
+    depths[node] = depth + visits++;
+    for (int child : children[node])
+      self(self, child, depth + 1);
+  };
+  visit(visit, 0, 0);
+  std::iota(order.begin(), order.end(), 0);
+  std::iota(ties.rbegin(), ties.rend(), 0);
+  std::sort(order.begin(), order.end(), [&](int a, int b) {
+    return depths[a % 4] != depths[b % 4] ? depths[a % 4] < depths[b % 4]
+                                          : ties[a] < ties[b];
+  });
+  SHOW(digest(depths) + digest(order) + visits);
+}
+
 static void pointers() {
   Vec<long> a(8, 1), b(8);
   Vec<long> *current = &a, *next = &b;
@@ -168,5 +187,6 @@ int main() {
   functions();
   objects();
   algorithms();
+  closures();
   pointers();
 }

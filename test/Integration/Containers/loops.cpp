@@ -89,7 +89,28 @@ static void change() {
   SHOW(digest(b) + x * 10 + y);
 }
 
+static void guard() {
+  Vec<long> values(3), old = values;
+  long divisor = unknown(0);
+  values[1] = 5;
+  if (divisor)
+    SHOW(old[7 % divisor]);
+  SHOW(digest(values));
+
+  Map<long, long> parents;
+  for (long node = 1; node < 50; ++node)
+    parents[node * 1000003] = node == 1 ? -1 : node / 2 * 1000003;
+  long steps = 0;
+  for (int round = 0; round < unknown(9); ++round)
+    for (const auto &[node, parent] : parents)
+      for (long each = parent; each != -1 && each != -2;
+           each = parents.at(each))
+        ++steps;
+  SHOW(steps);
+}
+
 int main() {
+  guard();
   leave();
   change();
 }

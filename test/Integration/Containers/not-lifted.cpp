@@ -97,6 +97,18 @@ static void rawBytes() {
   SHOW(__atomic_load_n(&atomic[0], __ATOMIC_RELAXED) + (roomy.capacity() > 0));
 }
 
+static void changingClosure() {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its address is stored
+  Vec<int> values;
+  auto count = [&values, calls = 0L](auto &self, int depth) mutable -> void {
+    if (depth)
+      self(self, depth - 1);
+    values.push_back(int(++calls));
+  };
+  count(count, unknown(3));
+  SHOW(digest(values));
+}
+
 struct Stack {
   int before, items[4];
 };
@@ -173,6 +185,7 @@ int main() {
   hiddenAlias();
   keptReferences();
   rawBytes();
+  changingClosure();
   oddAddresses();
   unknownCalls();
   jump();

@@ -18,7 +18,7 @@ volatile int sink;
   int unused = scale + shape->width;
 again:
   sink = shape->twice();
-  if (sink < 0)
+  if (sink < -shape->sides - int(shape->color))
     goto again;
   return scale * shape->width;
 }

@@ -41,10 +41,10 @@ bool canSpeculate(Operation *op) {
               arith::RemUIOp, arith::RemSIOp, arith::FloorDivSIOp>(op);
 }
 
-/// Where the read would not have run, an index may be poison.
-static Value freeze(OpBuilder &builder, Location loc, Value value) {
+Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
-  if (matchPattern(value, m_Constant()) || isa<TupleType, RefType>(type))
+  if (matchPattern(value, m_Constant()) || isa<TupleType, RefType>(type) ||
+      isa_and_present<LLVM::FreezeOp>(value.getDefiningOp()))
     return value;
   if (!type.isIndex())
     return LLVM::FreezeOp::create(builder, loc, value);

@@ -28,6 +28,10 @@ mlir::LogicalResult prepareCalls(mlir::ModuleOp module, bool cleanups);
 /// pure, though they may trap.
 bool canSpeculate(mlir::Operation *op);
 
+/// Where a lookup would not have run, its position or key may be poison.
+mlir::Value freeze(mlir::OpBuilder &builder, mlir::Location loc,
+                   mlir::Value value);
+
 /// Moves reads of a value above the op that consumes it, where that saves the
 /// copy. It may create `scf.if` ops.
 void hoistReads(mlir::FunctionOpInterface function, const Ownership &ownership);

@@ -17,6 +17,7 @@
 #include "ConstantLoads.h"
 #include "Merges.h"
 #include "Remarks.h"
+#include "Speculation.h"
 #include "Steps.h"
 #include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
@@ -156,6 +157,8 @@ void Forwarder::fillGap(Availability &availability, LoadOp load) {
                                address, queries);
   auto copy = cast<LoadOp>(builder.clone(*load));
   copy.getAddrMutable().set(pointer);
+  // That was shown of the address after the merge.
+  copy->removeDiscardableAttr(kOrdinaryAttr);
   copy.getTokensMutable().assign(query.tokens);
   dropLocalFacts(copy, available.areScopesFixed());
   available.note(copy, node, address);

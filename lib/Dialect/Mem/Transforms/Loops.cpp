@@ -9,6 +9,7 @@
 #include "Loops.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -151,7 +152,8 @@ static bool isHarmless(Operation *op) {
              LLVM::LShrOp, LLVM::AShrOp, LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp,
              LLVM::SExtOp, LLVM::ZExtOp, LLVM::TruncOp, LLVM::ExtractValueOp,
              LLVM::ThreadlocalAddressOp, LLVM::ICmpOp, LLVM::SelectOp>(op) ||
-         (op->getName().getDialectNamespace() == "arith" && isPure(op));
+         (op->getName().getDialectNamespace() == "arith" && isPure(op) &&
+          !isa<arith::RemUIOp, arith::RemSIOp, arith::FloorDivSIOp>(op));
 }
 
 bool Invariants::canHoist(Value value, unsigned &budget) const {

@@ -36,8 +36,9 @@ constexpr bool is_plain_type() {
   static_assert(sizeof(T) > 0,
                 "a memopt container needs a complete element type");
   // This takes `std::pair` too, whose assignment is not trivial.
-  return (std::is_trivially_copy_constructible_v<T> ||
-          std::is_trivially_move_constructible_v<T>) &&
+  return (std::is_copy_constructible_v<T>
+              ? std::is_trivially_copy_constructible_v<T>
+              : std::is_trivially_move_constructible_v<T>) &&
          std::is_trivially_destructible_v<T> &&
          alignof(T) <= alignof(std::max_align_t);
 }

@@ -8,7 +8,8 @@ func.func private @show(i64)
 
 // REMARK-COUNT-3: moved the lookup before the loop
 // CHECK-LABEL: func @out_of_two_loops(
-// CHECK:         %[[AT:.+]] = coll.cursor.find %arg0[%arg1]
+// CHECK:         %[[KEY:.+]] = llvm.freeze %arg1
+// CHECK:         coll.cursor.find %arg0[%[[KEY]]]
 // CHECK:         scf.for
 // CHECK:           coll.fold
 // CHECK:             arith.cmpi ne
@@ -30,7 +31,8 @@ func.func @out_of_two_loops(%m: !map, %k: i64, %s: !seq, %n: index) -> !map {
 
 // REMARK: moved the lookup
 // CHECK-LABEL: func @out_of_blocks(
-// CHECK-NEXT:    coll.cursor.find
+// CHECK:         coll.cursor.find
+// CHECK-NEXT:    cf.br
 func.func @out_of_blocks(%m: !map, %k: i64, %c: i1) {
   cf.br ^loop
 ^loop:

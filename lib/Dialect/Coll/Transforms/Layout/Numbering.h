@@ -5,6 +5,8 @@
 
 #include "Frequency.h"
 
+#include <map>
+
 namespace memopt::coll {
 
 /// What it takes to store numbers in some slots in place of keys.
@@ -56,7 +58,8 @@ struct Numbering {
   llvm::SmallVector<Translation, 0> translations;
   /// The keys that are numbered from the start. The first is 0, so that a zero
   /// in a slot keeps its meaning.
-  llvm::MapVector<uint64_t, unsigned> constants;
+  /// A `DenseMap` reserves two keys for itself.
+  llvm::MapVector<uint64_t, unsigned, std::map<uint64_t, unsigned>> constants;
   struct ConstantUse {
     mlir::OpOperand *use;
     unsigned number;

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Steps.h"
 #include "Loop.h"
 
 using namespace mlir;
@@ -40,11 +41,17 @@ struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
 
     // Keys may come from the ops that go, so those go last.
     IRRewriter rewriter(&getContext());
+    DenseMap<std::pair<Operation *, Value>, Value> keys;
     SmallVector<Value> cursors =
         llvm::map_to_vector(hoistings, [&](Hoisting &each) -> Value {
           Path path(PathRef(each.op.getPath()).take_front(each.depth));
           rewriter.setInsertionPoint(each.loop.getEntry());
-          path.back().value = each.loop.hoist(rewriter, path.back().value);
+          // Equal lookups can be merged only if they have one frozen key.
+          Value &key = keys[{each.loop.getEntry(), path.back().value}];
+          if (!key)
+            key = freeze(rewriter, each.op.getLoc(),
+                         each.loop.hoist(rewriter, path.back().value));
+          path.back().value = key;
           return CursorFindOp::create(rewriter, each.op.getLoc(), each.origin,
                                       path);
         });

@@ -2,6 +2,7 @@
 
 #include "Loop.h"
 
+#include "../Steps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -54,12 +55,8 @@ bool Loop::isInvariant(Value value, unsigned depth) const {
     return true;
   Operation *op = value.getDefiningOp();
   auto size = dyn_cast_if_present<SizeOp>(op);
-  // Upstream calls a division pure, though it may trap.
-  return op && depth < kDeepest && !op->getNumRegions() &&
-         !hasStorage(value.getType()) &&
-         ((isPure(op) &&
-           !isa<LLVM::UDivOp, LLVM::SDivOp, LLVM::URemOp, LLVM::SRemOp,
-                LLVM::FreezeOp, arith::RemUIOp, arith::RemSIOp>(op)) ||
+  return op && depth < kDeepest && !hasStorage(value.getType()) &&
+         ((canSpeculate(op) && !isa<LLVM::FreezeOp>(op)) ||
           (size && size.getIndices().empty())) &&
          llvm::all_of(
              op->getOperands(),
