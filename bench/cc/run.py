@@ -11,6 +11,7 @@ from pathlib import Path
 from programs import PROGRAMS, run, use_tools_of
 
 COMPILERS = ["clang", "mem-cc"]
+ROUNDS = 2
 SMALL_FILE_REPEATS = 20
 
 
@@ -34,9 +35,12 @@ def time_program(name: str, build: Path, work: Path) -> list[float]:
     seconds = dict.fromkeys(COMPILERS, 0.0)
     # The compilers take turns, so that a change of load affects them alike.
     for file in files:
-        for compiler in COMPILERS:
+        times: dict[str, list[float]] = {compiler: [] for compiler in COMPILERS}
+        for compiler in [*COMPILERS] * ROUNDS:
             output = work / f"{name}.{file.stem}.{compiler}.o"
-            seconds[compiler] += cpu_seconds(compiler, "-O2", *flags, "-c", file, "-o", output)
+            times[compiler].append(cpu_seconds(compiler, "-O2", *flags, "-c", file, "-o", output))
+        for compiler in COMPILERS:
+            seconds[compiler] += min(times[compiler])
     printed = set()
     for compiler in COMPILERS:
         objects = sorted(work.glob(f"{name}.*.{compiler}.o"))

@@ -1,7 +1,7 @@
 """Times the workloads under mem-c++ beside the standard library, Abseil and Boost, and then each
 pass of --coll-optimize alone.
 
-Usage: run.py BUILD [--scales FACTOR...] [--only NAME...] [--rounds COUNT]
+Usage: run.py BUILD [--scales FACTOR...] [--only NAME...] [--rounds COUNT] [--without-std]
 """
 
 import argparse
@@ -33,7 +33,7 @@ ALONE = {
     "coll-hoist-lookups": "passes/rates",
     "coll-reserve": "passes/snapshots",
     "coll-reuse-storage": "passes/baskets",
-    "coll-drop-checks": "passes/rows",
+    "coll-drop-checks": "passes/ages",
 }
 FLAGS = ["-std=c++20", "-O2", "-DNDEBUG"]
 LOWER = "--coll-lower=cleanups=false remarks=false"
@@ -150,7 +150,10 @@ def main() -> None:
     parser.add_argument("--scales", type=float, nargs="+", default=[1, 0.1])
     parser.add_argument("--only", nargs="+", choices=[*workloads, *ALONE])
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--without-std", action="store_true")
     arguments = parser.parse_args()
+    if arguments.without_std:
+        del LIBRARIES["std"]
     chosen = arguments.only or [*workloads, *ALONE]
     use_tools_of(arguments.build.resolve())
     bench = Bench(arguments.build.resolve(), arguments.rounds)

@@ -8,6 +8,7 @@ memopt_library(MemOptCollTransforms
   Layout/Enumerate.cpp
   Layout/Flow.cpp
   Layout/FoldKeys.cpp
+  Layout/FoldRefs.cpp
   Layout/Frequency.cpp
   Layout/Growth.cpp
   Layout/Numbering.cpp

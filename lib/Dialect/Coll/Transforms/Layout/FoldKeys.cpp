@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "FoldRefs.h"
 #include "Frequency.h"
 #include "LayoutPass.h"
 
@@ -229,9 +230,10 @@ static void rewriteForSeq(Part::Visit visit) {
 namespace {
 struct FoldKeysPass : impl::CollFoldKeysBase<FoldKeysPass> {
   void runOnOperation() override {
+    Report report(getArgument(), "FoldKeys");
+    foldRefKeys(getOperation(), report);
     Flow flow(getOperation());
     Frequency frequency(flow);
-    Report report(getArgument(), "FoldKeys");
     Positions positions = {flow, frequency.getDominance()};
     SetVector<Part *> seqs, dense;
     for (Part *part : flow.getParts()) {
