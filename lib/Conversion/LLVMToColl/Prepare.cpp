@@ -237,8 +237,11 @@ bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
   Function *callee = call.getCalledFunction(), *caller = call.getFunction();
   if (!callee || callee->empty() || getMember(call) || !leads.isUsedIn(caller))
     return false;
+  // Our classes' inherited and implicit members are not `always_inline`.
+  bool isOurs = callee->getName().starts_with("_ZN6memopt");
   auto helps = [&](Value *argument) {
-    if (leads.holds(argument) || (leads.leads(argument) && leads.hides(callee)))
+    if (leads.holds(argument) ||
+        (leads.leads(argument) && (isOurs || leads.hides(callee))))
       return true;
     // A local that stays in memory would hide where keys and elements go.
     return (leads.leads(argument) ||

@@ -127,6 +127,9 @@ static void nest() {
   again.try_emplace(9, deep[4]);
   SHOW(digest(deep) + 3 * digest(again));
 
+  Map<int, Set<int>> listed = {{1, {2, 3}}, {4, {}}};
+  SHOW(digest(listed));
+
   Vec<Map<int, Vec<int>>> mixed(2);
   mixed[1][4].push_back(2);
   mixed[0].emplace(5, row);
