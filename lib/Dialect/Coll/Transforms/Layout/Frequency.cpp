@@ -235,12 +235,11 @@ bool Frequency::isCounter(Value position) const {
           isa<FoldOp, UpdateOp, scf::ForOp>(
               value.getParentBlock()->getParentOp()))
         return true;
-    } else if (isa<SizeOp, CursorNextOp, CursorPreviousOp>(op)) {
-      return true;
-    } else if (isa<arith::AddIOp, arith::SubIOp, LLVM::AddOp, LLVM::SubOp>(
-                   op) &&
-               matchPattern(op->getOperand(1), m_Constant()) &&
-               !values.insert(stripCasts(op->getOperand(0)))) {
+    } else if (isa<SizeOp, CursorNextOp, CursorPreviousOp>(op) ||
+               (isa<arith::AddIOp, arith::SubIOp, LLVM::AddOp, LLVM::SubOp>(
+                    op) &&
+                matchPattern(op->getOperand(1), m_Constant()) &&
+                !values.insert(stripCasts(op->getOperand(0))))) {
       return true;
     }
   }
