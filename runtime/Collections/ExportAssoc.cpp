@@ -75,7 +75,8 @@ COLL_INLINE Cursor scan(const Self &self, Cursor cursor, Word &ahead) {
       looksAhead) {
     for (Word bits = ahead; bits; bits &= bits - 1) {
       const void *block = nullptr;
-      memcpy(&block, self.value((found & ~63) | lowestBit(bits)), sizeof block);
+      memcpy(static_cast<void *>(&block),
+             self.value((found & ~63) | lowestBit(bits)), sizeof block);
       __builtin_prefetch(block);
     }
   }

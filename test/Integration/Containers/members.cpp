@@ -70,7 +70,7 @@ static void useMaps() {
   m.erase(m.find(4));
   m.reserve(500);
   for (int i = -300; i < 300; ++i)
-    m[i * 1000] = m.size() > 0;
+    m[i * 1000] = !m.empty();
   for (auto each = m.begin(); each != m.end();)
     each = each->first % 3000 ? std::next(each) : m.erase(each);
   for (auto &[key, value] : m)
