@@ -1,18 +1,19 @@
-# Each target installs the Debian packages that it lacks, then drives the CMake presets.
+# Each target installs the packages that it lacks, then drives the CMake presets.
 
 JOBS ?= $(shell nproc)
 
-.PHONY: build check demo bench docs lint clean
+.PHONY: build configure check demo bench docs lint clean
 
 build:
 	@scripts/setup.sh build
-	@test -f build/build.ninja || $(MAKE) --no-print-directory build/build.ninja
+	@test -f build/build.ninja && grep -q '^MEMOPT_PYTHON:BOOL=ON' build/CMakeCache.txt || \
+	  $(MAKE) --no-print-directory configure
 	cmake --build --preset default -j $(JOBS)
 
 # clang builds the project about twice as fast as g++, so it is the default.
-build/build.ninja:
+configure:
 	CC=$${CC:-$$(command -v clang-22 || echo cc)} CXX=$${CXX:-$$(command -v clang++-22 || echo c++)} \
-	  cmake --preset default
+	  cmake --preset default -DMEMOPT_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
 
 check: build
 	@scripts/setup.sh check
@@ -33,7 +34,7 @@ docs: build
 	cp build/reference/*.md docs/reference/
 
 lint: build
-	@scripts/setup.sh lint bench
+	@scripts/setup.sh lint check bench
 	scripts/lint.sh build
 
 clean:

@@ -11,3 +11,4 @@ add_subdirectory(Target/Graphs)
 # This one links every library above.
 add_subdirectory(Pipelines)
 add_subdirectory(Driver)
+add_subdirectory(Embedding)

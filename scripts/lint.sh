@@ -14,13 +14,9 @@ echo clang-format
 files '\.(c|cpp|h|hpp)$' | xargs -r clang-format-22 --dry-run -Werror
 
 echo ruff, mypy
-[[ -x $build/venv/bin/mypy ]] || {
-  /usr/bin/python3 -m venv "$build/venv"
-  "$build/venv/bin/pip" install -q ruff==0.17.8 mypy==2.5.0
-}
-files '\.py$' | xargs -r "$build/venv/bin/ruff" check -q
-files '\.py$' | xargs -r "$build/venv/bin/ruff" format -q --check
-files '^(scripts|bench|python)/.*\.py$' |
+files '\.pyi?$' | xargs -r "$build/venv/bin/ruff" check -q
+files '\.pyi?$' | xargs -r "$build/venv/bin/ruff" format -q --check
+files '^(scripts|bench|python)/.*\.pyi?$' |
   xargs -r "$build/venv/bin/mypy" --explicit-package-bases --cache-dir "$build/mypy"
 
 # A file that CMake does not compile takes its flags from the nearest compile_flags.txt.

@@ -1,0 +1,3 @@
+memopt_library(MemOptEmbedding
+  Files.cpp
+  LINK MemOptPipelines)

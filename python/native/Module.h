@@ -1,0 +1,61 @@
+//===- Module.h - A module that Python owns ---------------------*- C++ -*-===//
+//
+// A context never frees an attribute, so each module has a context of its own,
+// which dies with it. Once Python has seen a module, it never changes. All that
+// refers into it shares its ownership, so nothing can go stale.
+//
+// Our libraries are built without exceptions: never let one pass through them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_PYTHON_NATIVE_MODULE_H
+#define MEMOPT_PYTHON_NATIVE_MODULE_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <mutex>
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+
+namespace memopt::python {
+
+namespace nb = nanobind;
+
+class Module {
+public:
+  using Reader = llvm::function_ref<mlir::OwningOpRef<mlir::ModuleOp>(
+      mlir::MLIRContext *)>;
+
+  /// Makes a context, and has `read` fill it, as a job of `attempt`.
+  static std::shared_ptr<Module> create(llvm::StringRef action, Reader read);
+
+  /// A copy in a new context. The caller may change it, until Python sees it.
+  std::shared_ptr<Module> clone();
+
+  /// Runs `job` without the GIL, as the only user of the context. The job must
+  /// neither throw nor touch Python. If it fails, crashes or meets a fatal
+  /// error of LLVM's, this throws a `memopt.MLIRError` that says "cannot
+  /// <action>", with the diagnostics that it emitted.
+  void attempt(llvm::StringRef action,
+               llvm::function_ref<mlir::LogicalResult()> job);
+
+  mlir::ModuleOp get() const { return *op; }
+  mlir::MLIRContext *getContext() const { return context.get(); }
+
+private:
+  std::recursive_mutex mutex;
+  std::unique_ptr<mlir::MLIRContext> context;
+  mlir::OwningOpRef<mlir::ModuleOp> op;
+};
+
+/// A `str`, with U+FFFD for what is not UTF-8.
+nb::str toPython(llvm::StringRef text);
+
+// Each file adds its own part of `memopt._native`.
+void bindModule(nb::module_ &scope);
+
+} // namespace memopt::python
+
+#endif // MEMOPT_PYTHON_NATIVE_MODULE_H
