@@ -10,6 +10,7 @@
 #include "memopt/Driver/OptMain.h"
 
 #include "RemarkOptions.h"
+#include "memopt/Target/Bytecode.h"
 #include "memopt/Target/LLVMIR.h"
 #include "memopt/Target/Output.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -74,6 +75,16 @@ struct ExportPass : PassWrapper<ExportPass, OperationPass<ModuleOp>> {
 
   raw_ostream &output;
   bool asBitcode;
+};
+
+struct NameDomainsPass : PassWrapper<NameDomainsPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(NameDomainsPass)
+
+  StringRef getName() const override { return "NameScopeDomains"; }
+  StringRef getArgument() const override { return "name-scope-domains"; }
+  void runOnOperation() override {
+    memopt::detail::nameScopeDomains(getOperation());
+  }
 };
 
 } // namespace
@@ -153,6 +164,8 @@ int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
       return failure();
     if (emitLLVM)
       pm.addPass(std::make_unique<ExportPass>(output, asBitcode));
+    if (flags.shouldEmitBytecode())
+      pm.addPass(std::make_unique<NameDomainsPass>());
     return success();
   });
   registerLLVMIRTranslations(registry);

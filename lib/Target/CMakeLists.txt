@@ -1,4 +1,5 @@
 memopt_library(MemOptTarget
+  Bytecode.cpp
   Output.cpp
   LLVMIR/DebugRecords.cpp
   LLVMIR/Detect.cpp
