@@ -62,6 +62,18 @@ void memopt::detail::reportError(Module &module, mlir::Location loc,
     module.getContext().emitError(message);
 }
 
+std::string
+memopt::detail::getMessage(const mlir::remark::detail::Remark &remark) {
+  std::string message;
+  for (const auto &argument : remark.getArgs()) {
+    message += message.empty() ? "" : "; ";
+    if (argument.key != "Remark" && argument.key != "Reason")
+      message += argument.key + ": ";
+    message += argument.val;
+  }
+  return message;
+}
+
 namespace {
 
 class Forwarder : public mlir::remark::detail::MLIRRemarkStreamerBase {
@@ -70,13 +82,6 @@ public:
 
   void streamOptimizationRemark(
       const mlir::remark::detail::Remark &remark) override {
-    std::string message;
-    for (const auto &argument : remark.getArgs()) {
-      message += message.empty() ? "" : "; ";
-      if (argument.key != "Remark" && argument.key != "Reason")
-        message += argument.key + ": ";
-      message += argument.val;
-    }
     remarks::Type type = remark.getRemarkType();
     mlir::Location loc = remark.getLocation();
     memopt::detail::reportRemark(
@@ -87,7 +92,7 @@ public:
         remark.getCategoryName(), remark.getRemarkName(),
         mlir::NameLoc::get(
             mlir::StringAttr::get(loc.getContext(), remark.getFunction()), loc),
-        message);
+        memopt::detail::getMessage(remark));
   }
 
 private:

@@ -14,6 +14,9 @@ void reportError(llvm::Module &module, mlir::Location loc,
 
 namespace memopt::detail {
 
+/// The text of `remark`, without its name and place.
+std::string getMessage(const mlir::remark::detail::Remark &remark);
+
 /// Reports a remark on `module`, if -Rpass or the like asks for those of
 /// `pass`.
 void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,

@@ -1,6 +1,7 @@
 memopt_library(MemOptTarget
   Bytecode.cpp
   Output.cpp
+  Recovery.cpp
   LLVMIR/DebugRecords.cpp
   LLVMIR/Detect.cpp
   LLVMIR/Export.cpp

@@ -23,6 +23,9 @@ public:
   mlir::AliasResult alias(mlir::Value lhs, mlir::Value rhs);
   mlir::ModRefResult getModRef(mlir::Operation *op, mlir::Value location);
 
+  /// The analyses behind the answers.
+  const ModRefAnalysis &getModRefAnalysis() const { return *modRef; }
+
 private:
   std::unique_ptr<PointsToAnalysis> pointsTo;
   std::unique_ptr<ModRefAnalysis> modRef;

@@ -40,12 +40,15 @@ FailureOr<std::string> memopt::graphs::runGraphviz(StringRef dot,
   std::error_code error = input.error    ? input.error
                           : output.error ? output.error
                                          : messages.error;
-  if (!error)
-    error = llvm::errorToErrorCode(
-        llvm::writeToOutput(input.path, [&](raw_ostream &stream) {
-          stream << dot;
-          return llvm::Error::success();
-        }));
+  // llvm::writeToOutput would take Ctrl-C away from a host such as Python.
+  if (!error) {
+    llvm::raw_fd_ostream stream(input.path, error);
+    if (!error) {
+      (stream << dot).flush();
+      error = stream.error();
+      stream.clear_error();
+    }
+  }
   if (error)
     return emitError(loc) << "cannot write a temporary file for Graphviz: "
                           << error.message();

@@ -2,11 +2,9 @@
 
 #include "Guard.h"
 
+#include "memopt/Target/Recovery.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/ErrorHandling.h"
-
-#include <mutex>
 
 using namespace mlir;
 
@@ -28,10 +26,6 @@ static Diagnostic relocate(Diagnostic &diag, Location loc) {
 LogicalResult memopt::detail::guard(Location loc, StringRef action,
                                     Process process,
                                     function_ref<LogicalResult()> job) {
-  // The signal and error handlers belong to the whole process.
-  static std::mutex mutex;
-  std::scoped_lock lock(mutex);
-
   std::vector<Diagnostic> diagnostics;
   std::string cause = "upstream's translation crashed on it";
   LogicalResult result = failure();
@@ -41,18 +35,15 @@ LogicalResult memopt::detail::guard(Location loc, StringRef action,
       Location own = diag.getLocation();
       diagnostics.push_back(relocate(diag, hasPlace(own) ? own : loc));
     });
-    std::optional<llvm::ScopedFatalErrorHandler> onFatalError;
-    if (process == Process::Ours)
-      onFatalError.emplace(
-          [](void *cause, const char *reason, bool) {
-            *static_cast<std::string *>(cause) = reason;
-            llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
-          },
-          &cause);
-    llvm::CrashRecoveryContext::Enable();
-    survived = llvm::CrashRecoveryContext().RunSafely([&] { result = job(); });
-    if (process == Process::Ours)
-      llvm::CrashRecoveryContext::Disable();
+    auto run = [&] { result = job(); };
+    if (process == Process::Host) {
+      llvm::CrashRecoveryContext::Enable();
+      survived = llvm::CrashRecoveryContext().RunSafely(run);
+    } else if (std::optional<std::string> reason = runRecovering(run)) {
+      cause = reason->empty() ? cause : *reason;
+    } else {
+      survived = true;
+    }
   }
   for (Diagnostic &diag : diagnostics)
     loc.getContext()->getDiagEngine().emit(std::move(diag));

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "LoopReport.h"
 #include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/Loops.h"
 #include "memopt/Analysis/SourceNames.h"
@@ -178,6 +179,12 @@ json::Object Reporter::describe(const FunctionSummary &summary) {
   return result;
 }
 
+json::Object mem::detail::describeLoops(LLVM::LLVMFuncOp function,
+                                        LoopAnalysis &analysis,
+                                        const PointsToAnalysis &pointsTo) {
+  return Reporter(function, pointsTo).describe(analysis.summarize(function));
+}
+
 static StringRef getText(const json::Object &object, StringRef key) {
   return object.getString(key).value_or("");
 }
@@ -284,7 +291,7 @@ struct PrintLoopsPass : mem::impl::PrintLoopsPassBase<PrintLoopsPass> {
       if (function.isExternal())
         continue;
       json::Object report =
-          Reporter(function, pointsTo).describe(analysis.summarize(function));
+          mem::detail::describeLoops(function, analysis, pointsTo);
       if (json)
         functions.push_back(std::move(report));
       else
