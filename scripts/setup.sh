@@ -20,6 +20,7 @@ for purpose in "$@"; do
     ;;
   check)
     wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core valgrind)
+    wanted+=(csmith libcsmith-dev)
     want_llvm libclang-rt-22-dev
     pypi+=(pytest==9.2.0 mypy==2.5.0 numpy==2.4.6 pandas==3.1.2 matplotlib==3.11.2 xdsl==0.75.0)
     pypi+=(nbclient==0.11.0 ipykernel==7.4.0 ipython==9.19.1)

@@ -37,7 +37,7 @@ config.substitutions += [
     ("%build", config.build_root),
 ]
 config.available_features.add(platform.machine())
-config.available_features.update(filter(shutil.which, ["dot", "chromium"]))
+config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith"]))
 
 # `REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest.
 download = subprocess.run(
