@@ -78,6 +78,17 @@ static bool isOptimizingLld(const Command &job) {
   return isOptimizingLink(job) && sys::path::filename(job[0]).contains("lld");
 }
 
+/// The files that `jobs` would replace.
+static std::vector<std::string>
+getOldOutputs(const std::vector<Command> &jobs) {
+  std::vector<std::string> paths;
+  for (const Command &job : jobs)
+    for (auto [flag, path] : zip(job, drop_begin(job)))
+      if (flag == "-o" && path != "-" && sys::fs::is_regular_file(path))
+        paths.push_back(path);
+  return paths;
+}
+
 /// Puts `flags` before the user's, which can thus override them.
 static Command withFlags(Command command, const Command &flags) {
   command.insert(command.begin() + 1, flags.begin(), flags.end());
@@ -187,9 +198,11 @@ int memopt::compilerMain(int argc, char **argv, StringRef clang,
     command = withFlags(std::move(command), flags);
   }
 
-  // An interrupted clang leaves behind the files that it passes between jobs.
-  std::error_code error = jobs.size() > 1
-                              ? detail::supervise(std::move(command))
+  // An interrupted clang leaves behind the files that it passes between jobs,
+  // and a failing one removes its outputs.
+  std::vector<std::string> kept = getOldOutputs(jobs);
+  std::error_code error = jobs.size() > 1 || !kept.empty()
+                              ? detail::supervise(std::move(command), kept)
                               : detail::become(std::move(command));
   WithColor::error(errs(), sys::path::filename(argv[0]))
       << "cannot run '" << clang << "': " << error.message() << '\n';

@@ -11,8 +11,11 @@
 
 #include "RemarkOptions.h"
 #include "memopt/Target/Bytecode.h"
+#include "memopt/Target/Input.h"
 #include "memopt/Target/LLVMIR.h"
 #include "memopt/Target/Output.h"
+#include "memopt/Target/Stack.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/Pass.h"
@@ -22,9 +25,12 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
+
+#include <csignal>
 
 using namespace mlir;
 
@@ -119,6 +125,88 @@ static int reportError(const Twine &message) {
   return EXIT_FAILURE;
 }
 
+/// Refuses what MlirOptMain would crash on, or give no clear message for.
+static LogicalResult screen(llvm::MemoryBufferRef input,
+                            const DialectRegistry &registry,
+                            const MlirOptMainConfig &flags) {
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  // It quotes no line, since that may be megabytes of brackets.
+  ScopedDiagnosticHandler print(&context, [&](Diagnostic &diag) {
+    std::string place = input.getBufferIdentifier().str();
+    if (auto loc = dyn_cast<FileLineColLoc>(diag.getLocation());
+        loc && loc.getLine())
+      place += llvm::formatv(":{0}:{1}", loc.getLine(), loc.getColumn());
+    llvm::WithColor::error(llvm::errs(), place) << diag << '\n';
+  });
+  if (!isBytecode(input))
+    return memopt::detail::screenInput(input, &context);
+  // Bytecode can be checked only by reading it, which is fast.
+  context.appendDialectRegistry(registry);
+  context.allowUnregisteredDialects(flags.shouldAllowUnregisteredDialects() ||
+                                    !flags.getIrdlFile().empty());
+  Block block;
+  return memopt::detail::readBytecode(input, block, &context);
+}
+
+static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
+                    DialectRegistry &registry, const MlirOptMainConfig &flags) {
+  memopt::detail::RemarkOutput remarks(flags);
+  if (llvm::Error error = remarks.checkFilters())
+    return reportError(toString(std::move(error)));
+  std::string message;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInputFile(inputPath, &message);
+  if (!input)
+    return reportError(message);
+  if (failed(screen(*input, registry, flags)))
+    return EXIT_FAILURE;
+
+  std::unique_ptr<llvm::MemoryBuffer> llvmInput;
+  StringRef name = input->getBufferIdentifier();
+  if (memopt::isLLVMIR(input->getBuffer())) {
+    llvmInput = std::move(input);
+    // Under another name, so that diagnostics can quote the real file.
+    input = llvm::MemoryBuffer::getMemBuffer("module {}", "<LLVM IR>");
+  } else if (input->getBuffer().starts_with("\xEF\xBB\xBF")) {
+    input = llvm::MemoryBuffer::getMemBufferCopy(
+        input->getBuffer().drop_front(3), name);
+  }
+
+  std::string contents;
+  llvm::raw_string_ostream output(contents);
+  bool asBitcode = outputPath.ends_with(".bc");
+  MlirOptMainConfig config = remarks.getOtherFlags();
+  config.setPassPipelineSetupFn([&](PassManager &pm) {
+    remarks.attach(*pm.getContext());
+    if (failed(llvmInput ? addImportAndPasses(pm, *llvmInput, flags)
+                         : flags.setupPassPipeline(pm)))
+      return failure();
+    if (emitLLVM)
+      pm.addPass(std::make_unique<ExportPass>(output, asBitcode));
+    if (flags.shouldEmitBytecode())
+      pm.addPass(std::make_unique<NameDomainsPass>());
+    return success();
+  });
+  memopt::registerLLVMIRTranslations(registry);
+  memopt::detail::holdOutputs();
+  LogicalResult status = MlirOptMain(emitLLVM ? llvm::nulls() : output,
+                                     std::move(input), registry, config);
+  if (failed(status)) {
+    memopt::detail::discardOutputs();
+    // The remarks may tell why a pass failed.
+    if (llvm::Error error = remarks.finish(/*mayReplace=*/false))
+      reportError(toString(std::move(error)));
+    return EXIT_FAILURE;
+  }
+  llvm::Error error = remarks.finish(/*mayReplace=*/true);
+  if (!error)
+    error = memopt::detail::writeOutput(outputPath, contents);
+  if (!error)
+    error = memopt::detail::commitOutputs();
+  memopt::detail::discardOutputs();
+  return error ? reportError(toString(std::move(error))) : EXIT_SUCCESS;
+}
+
 int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
   static llvm::cl::opt<bool> emitLLVM(
       "emit-llvm",
@@ -133,50 +221,13 @@ int memopt::optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM initLLVM(argc, argv);
   if (emitLLVM && flags.shouldEmitBytecode())
     return reportError("--emit-llvm and --emit-bytecode exclude each other");
-  memopt::detail::RemarkOutput remarks(flags);
-  if (llvm::Error error = remarks.checkFilters())
-    return reportError(toString(std::move(error)));
-  std::string message;
-  std::unique_ptr<llvm::MemoryBuffer> input =
-      openInputFile(inputPath, &message);
-  if (!input)
-    return reportError(message);
-
-  std::unique_ptr<llvm::MemoryBuffer> llvmInput;
-  StringRef name = input->getBufferIdentifier();
-  if (isLLVMIR(input->getBuffer())) {
-    llvmInput = std::move(input);
-    // Under another name, so that diagnostics can quote the real file.
-    input = llvm::MemoryBuffer::getMemBuffer("module {}", "<LLVM IR>");
-  } else if (input->getBuffer().starts_with("\xEF\xBB\xBF")) {
-    input = llvm::MemoryBuffer::getMemBufferCopy(
-        input->getBuffer().drop_front(3), name);
-  }
-
-  std::string contents;
-  llvm::raw_string_ostream output(contents);
-  bool asBitcode = StringRef(outputPath).ends_with(".bc");
-  MlirOptMainConfig config = remarks.getOtherFlags();
-  config.setPassPipelineSetupFn([&](PassManager &pm) {
-    remarks.attach(*pm.getContext());
-    if (failed(llvmInput ? addImportAndPasses(pm, *llvmInput, flags)
-                         : flags.setupPassPipeline(pm)))
-      return failure();
-    if (emitLLVM)
-      pm.addPass(std::make_unique<ExportPass>(output, asBitcode));
-    if (flags.shouldEmitBytecode())
-      pm.addPass(std::make_unique<NameDomainsPass>());
-    return success();
+  // LLVM would take SIGXFSZ for a crash, and it installs its handlers only
+  // once. Past `ulimit -f`, a write is then an error like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  detail::deepenNewThreads();
+  int status = EXIT_FAILURE;
+  detail::runOnDeepStack([&] {
+    status = optimize(inputPath, outputPath, emitLLVM, registry, flags);
   });
-  registerLLVMIRTranslations(registry);
-  LogicalResult status = MlirOptMain(emitLLVM ? llvm::nulls() : output,
-                                     std::move(input), registry, config);
-  // The remarks may tell why a pass failed.
-  if (llvm::Error error = remarks.finish())
-    return reportError(toString(std::move(error)));
-  if (failed(status))
-    return EXIT_FAILURE;
-  if (llvm::Error error = memopt::detail::writeOutput(outputPath, contents))
-    return reportError(toString(std::move(error)));
-  return EXIT_SUCCESS;
+  return status;
 }

@@ -11,6 +11,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -79,13 +80,46 @@ std::error_code memopt::detail::become(Command command) {
   return errnoAsErrorCode();
 }
 
-std::error_code memopt::detail::supervise(Command command) {
+namespace {
+/// A second name for a file. clang and the linkers replace or remove an output,
+/// and never write into it, so this keeps its contents even on a full disk.
+class Backup {
+public:
+  explicit Backup(const std::string &path) : path(path) {
+    SmallString<32> name;
+    sys::fs::createUniquePath(".memopt-%%%%%%%%%%%%", name,
+                              /*MakeAbsolute=*/false);
+    second = sys::path::parent_path(path);
+    sys::path::append(second, name);
+    if (sys::fs::create_hard_link(path, second))
+      second.clear();
+  }
+
+  void finish(bool hasFailed) const {
+    if (second.empty())
+      return;
+    // An output that is there after a failure is that of a job that succeeded.
+    if (hasFailed && !sys::fs::exists(path))
+      std::ignore = sys::fs::rename(second, path);
+    std::ignore = sys::fs::remove(second);
+  }
+
+private:
+  std::string path;
+  SmallString<128> second;
+};
+} // namespace
+
+std::error_code
+memopt::detail::supervise(Command command,
+                          const std::vector<std::string> &kept) {
   sigset_t awaited, original;
   sigemptyset(&awaited);
   for (int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM})
     sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, &original);
 
+  std::vector<Backup> backups(kept.begin(), kept.end());
   SmallString<128> folder;
   pid_t child = -1;
   if (!sys::fs::createUniqueDirectory("mem-cc", folder)) {
@@ -95,6 +129,8 @@ std::error_code memopt::detail::supervise(Command command) {
   // Whatever is wrong, clang will say it best.
   if (child < 0) {
     rmdir(folder.c_str());
+    for (const Backup &backup : backups)
+      backup.finish(/*hasFailed=*/false);
     sigprocmask(SIG_SETMASK, &original, nullptr);
     return become(std::move(command));
   }
@@ -106,6 +142,8 @@ std::error_code memopt::detail::supervise(Command command) {
       wasInterrupted = true;
       kill(child, number);
     }
+  for (const Backup &backup : backups)
+    backup.finish(/*hasFailed=*/status != 0);
   // Otherwise, what clang leaves is meant to stay, like the report of a crash.
   if (wasInterrupted || WIFSIGNALED(status))
     std::ignore = sys::fs::remove_directories(folder);

@@ -20,8 +20,9 @@ std::string captureErrors(Command command);
 std::error_code become(Command command);
 
 /// Like `become`, but stays to remove the command's temporary files if it is
-/// interrupted.
-std::error_code supervise(Command command);
+/// interrupted, and to put back those in `kept` that it removes as it fails.
+std::error_code supervise(Command command,
+                          const std::vector<std::string> &kept);
 
 } // namespace memopt::detail
 

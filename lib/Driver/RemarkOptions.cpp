@@ -12,6 +12,7 @@
 #include "memopt/Target/Output.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Remarks.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <mutex>
 
@@ -100,12 +101,14 @@ void RemarkOutput::attach(MLIRContext &context) {
   assert(succeeded(status) && "the streamer needs no set-up");
 }
 
-llvm::Error RemarkOutput::finish() {
+llvm::Error RemarkOutput::finish(bool mayReplace) {
   if (!serializer)
     return llvm::Error::success();
   serializer->finalize();
   std::string path = flags.getRemarksOutputFile();
   if (path.empty())
     path = isBitstream(flags) ? "mlir-remarks.bitstream" : "mlir-remarks.yaml";
+  if (!mayReplace && llvm::sys::fs::is_regular_file(path))
+    return llvm::Error::success();
   return writeOutput(path, contents);
 }

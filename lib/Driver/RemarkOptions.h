@@ -19,8 +19,9 @@ public:
   mlir::MlirOptMainConfig getOtherFlags() const;
   /// Replaces the remark engine that `MlirOptMain` gave `context`.
   void attach(mlir::MLIRContext &context);
-  /// Writes the file, if the flags ask for one.
-  llvm::Error finish();
+  /// Writes the file, if the flags ask for one. Without `mayReplace`, one that
+  /// exists stays as it is.
+  llvm::Error finish(bool mayReplace);
 
 private:
   const mlir::MlirOptMainConfig &flags;

@@ -3,6 +3,7 @@
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Pipelines/MemPipelines.h"
+#include "memopt/Target/Output.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace memopt {
@@ -153,17 +154,9 @@ struct MemStatsPass : memopt::impl::MemStatsPassBase<MemStatsPass> {
       return signalPassFailure();
     llvm::json::Value stats = getMemStats(*copy);
 
-    std::error_code code;
-    llvm::raw_fd_ostream stream(output, code);
-    if (!code) {
-      stream << llvm::formatv("{0:2}\n", stats);
-      stream.flush();
-      code = stream.error();
-      stream.clear_error();
-    }
-    if (code) {
-      emitError(getOperation().getLoc())
-          << "cannot write '" << output << "': " << code.message();
+    if (llvm::Error error = memopt::detail::writeOutput(
+            output, llvm::formatv("{0:2}\n", stats).str())) {
+      emitError(getOperation().getLoc()) << toString(std::move(error));
       return signalPassFailure();
     }
     markAllAnalysesPreserved();

@@ -1,7 +1,10 @@
 memopt_library(MemOptTarget
   Bytecode.cpp
+  Input.cpp
+  Limits.cpp
   Output.cpp
   Recovery.cpp
+  Stack.cpp
   LLVMIR/DebugRecords.cpp
   LLVMIR/Detect.cpp
   LLVMIR/Export.cpp

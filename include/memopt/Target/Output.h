@@ -11,6 +11,14 @@ namespace memopt::detail {
 /// standard output.
 llvm::Error writeOutput(llvm::StringRef path, llvm::StringRef contents);
 
+/// For a tool with several outputs. From now on, `writeOutput` writes its
+/// files, but does not put them in place.
+void holdOutputs();
+
+/// Puts the files that were held in place, or removes them, and holds no more.
+llvm::Error commitOutputs();
+void discardOutputs();
+
 } // namespace memopt::detail
 
 #endif // MEMOPT_TARGET_OUTPUT_H

@@ -3,6 +3,7 @@
 #include "Guard.h"
 
 #include "memopt/Target/Recovery.h"
+#include "memopt/Target/Stack.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
@@ -36,14 +37,18 @@ LogicalResult memopt::detail::guard(Location loc, StringRef action,
       diagnostics.push_back(relocate(diag, hasPlace(own) ? own : loc));
     });
     auto run = [&] { result = job(); };
-    if (process == Process::Host) {
-      llvm::CrashRecoveryContext::Enable();
-      survived = llvm::CrashRecoveryContext().RunSafely(run);
-    } else if (std::optional<std::string> reason = runRecovering(run)) {
-      cause = reason->empty() ? cause : *reason;
-    } else {
-      survived = true;
-    }
+    runOnDeepStack([&] {
+      if (process == Process::Host) {
+        llvm::CrashRecoveryContext::Enable();
+        survived = llvm::CrashRecoveryContext().RunSafely(run);
+      } else if (std::optional<std::string> reason = runRecovering(run)) {
+        cause = reason->empty() ? cause : *reason;
+      } else {
+        survived = true;
+      }
+      if (!survived && hasFilledDeepStack())
+        cause = "it nests far deeper than the limits";
+    });
   }
   for (Diagnostic &diag : diagnostics)
     loc.getContext()->getDiagEngine().emit(std::move(diag));

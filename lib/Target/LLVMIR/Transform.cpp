@@ -1,15 +1,23 @@
 //===- Transform.cpp - Change a module of LLVM IR in MLIR -----------------===//
 
+#include "../Limits.h"
 #include "Translations.h"
 #include "memopt/Target/LLVMIR.h"
+#include "memopt/Target/Stack.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace memopt::detail;
 
-memopt::TransformResult
-memopt::transformLLVMIR(llvm::Module &module, MLIRContext *context,
-                        function_ref<LogicalResult(ModuleOp)> transform) {
+using memopt::TransformResult;
+
+static TransformResult
+transformInPlace(llvm::Module &module, MLIRContext *context,
+                 function_ref<LogicalResult(ModuleOp)> transform) {
+  if (failed(checkLimits(
+          module,
+          FileLineColLoc::get(context, module.getModuleIdentifier(), 0, 0))))
+    return TransformResult::Untouched;
   nameUnnamed(module);
   llvm::scope_exit restore([&] { restoreUnnamed(module); });
   Remainder remainder(module);
@@ -23,4 +31,13 @@ memopt::transformLLVMIR(llvm::Module &module, MLIRContext *context,
   return succeeded(mergeView(std::move(*exported), remainder, view->getLoc()))
              ? TransformResult::Done
              : TransformResult::Broken;
+}
+
+TransformResult
+memopt::transformLLVMIR(llvm::Module &module, MLIRContext *context,
+                        function_ref<LogicalResult(ModuleOp)> transform) {
+  TransformResult result = TransformResult::Untouched;
+  runOnDeepStack(
+      [&] { result = transformInPlace(module, context, transform); });
+  return result;
 }

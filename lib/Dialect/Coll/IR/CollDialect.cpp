@@ -1,5 +1,6 @@
 //===- CollDialect.cpp - The coll dialect ---------------------------------===//
 
+#include "../../Versions.h"
 #include "Canonicalize.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -35,7 +36,7 @@ void CollDialect::initialize() {
 #define GET_OP_LIST
 #include "memopt/Dialect/Coll/IR/CollOps.cpp.inc"
       >();
-  addInterfaces<CollInliner>();
+  addInterfaces<CollInliner, memopt::detail::VersionedBytecode<1>>();
 }
 
 Operation *CollDialect::materializeConstant(OpBuilder &builder, Attribute value,

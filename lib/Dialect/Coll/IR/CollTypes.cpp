@@ -5,6 +5,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #define GET_TYPEDEF_CLASSES
 #include "memopt/Dialect/Coll/IR/CollTypes.cpp.inc"
@@ -166,6 +167,57 @@ static void printImplementation(AsmPrinter &printer, StringRef name) {
 }
 
 //===----------------------------------------------------------------------===//
+// Limits
+//===----------------------------------------------------------------------===//
+
+// Passes recurse on types, and visit a part as often as it occurs. With
+// aliases, 60 lines can describe a type with 2^60 parts.
+static constexpr unsigned kMaxTypeDepth = 100;
+static constexpr unsigned kMaxTypeParts = 10000;
+
+static ParseResult reportDepth(AsmParser &parser, SMLoc loc) {
+  return parser.emitError(loc, "coll types nest deeper than the limit of ")
+         << kMaxTypeDepth;
+}
+
+/// Makes the type that was parsed at `loc` from `parts`, if it is within the
+/// limits.
+template <typename T, typename... Parameters>
+static Type getWithinLimits(AsmParser &parser, SMLoc loc, ArrayRef<Type> parts,
+                            Parameters... parameters) {
+  SmallVector<std::pair<Type, unsigned>> all;
+  for (Type part : parts)
+    all.emplace_back(part, 1);
+  for (size_t i = 0; i < all.size(); ++i) {
+    auto [part, depth] = all[i];
+    if (depth > kMaxTypeDepth) {
+      std::ignore = reportDepth(parser, loc);
+      return {};
+    }
+    if (all.size() > kMaxTypeParts) {
+      parser.emitError(loc, "coll types, written out in full, have more parts "
+                            "than the limit of ")
+          << kMaxTypeParts;
+      return {};
+    }
+    part.walkImmediateSubElements(
+        [](Attribute) {},
+        [&](Type next) { all.emplace_back(next, depth + 1); });
+  }
+  return parser.getChecked<T>(loc, parser.getContext(), parameters...);
+}
+
+/// Parses a part of a type. It counts the levels on the way down, since the
+/// stack might not last until they can be counted on the way up.
+static ParseResult parsePart(AsmParser &parser, Type &part) {
+  static thread_local unsigned levels = 0;
+  llvm::SaveAndRestore deeper(levels, levels + 1);
+  if (levels <= kMaxTypeDepth)
+    return parser.parseType(part);
+  return reportDepth(parser, parser.getCurrentLocation());
+}
+
+//===----------------------------------------------------------------------===//
 // The types
 //===----------------------------------------------------------------------===//
 
@@ -180,10 +232,10 @@ Type SeqType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
   Type element;
   StringRef name;
-  if (parser.parseLess() || parser.parseType(element) ||
+  if (parser.parseLess() || parsePart(parser, element) ||
       parseImplementation(parser, name))
     return {};
-  return parser.getChecked<SeqType>(loc, parser.getContext(), element, name);
+  return getWithinLimits<SeqType>(parser, loc, element, element, name);
 }
 
 void SeqType::print(AsmPrinter &printer) const {
@@ -206,11 +258,11 @@ Type AssocType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
   Type key, value;
   StringRef name;
-  if (parser.parseLess() || parser.parseType(key) || parser.parseComma() ||
-      parser.parseType(value) || parseImplementation(parser, name))
+  if (parser.parseLess() || parsePart(parser, key) || parser.parseComma() ||
+      parsePart(parser, value) || parseImplementation(parser, name))
     return {};
-  return parser.getChecked<AssocType>(loc, parser.getContext(), key, value,
-                                      name);
+  return getWithinLimits<AssocType>(parser, loc, {key, value}, key, value,
+                                    name);
 }
 
 void AssocType::print(AsmPrinter &printer) const {
@@ -223,6 +275,22 @@ LogicalResult TupleType::verify(EmitError emitError,
   return success(llvm::all_of(fieldTypes, [&](Type field) {
     return succeeded(verifyElement(emitError, field));
   }));
+}
+
+Type TupleType::parse(AsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  SmallVector<Type> fields;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::LessGreater, [&] {
+        return parsePart(parser, fields.emplace_back());
+      }))
+    return {};
+  return getWithinLimits<TupleType>(parser, loc, fields, ArrayRef(fields));
+}
+
+void TupleType::print(AsmPrinter &printer) const {
+  printer << '<';
+  llvm::interleaveComma(getFieldTypes(), printer);
+  printer << '>';
 }
 
 LogicalResult ArrayType::verify(EmitError emitError, int64_t size,
@@ -244,14 +312,13 @@ Type ArrayType::parse(AsmParser &parser) {
   Type element;
   if (parser.parseLess() ||
       parser.parseDimensionList(sizes, /*allowDynamic=*/false) ||
-      parser.parseType(element) || parser.parseGreater())
+      parsePart(parser, element) || parser.parseGreater())
     return {};
   if (sizes.size() != 1) {
     parser.emitError(loc, "expected one size, as in '!coll.array<4 x i32>'");
     return {};
   }
-  return parser.getChecked<ArrayType>(loc, parser.getContext(), sizes[0],
-                                      element);
+  return getWithinLimits<ArrayType>(parser, loc, element, sizes[0], element);
 }
 
 void ArrayType::print(AsmPrinter &printer) const {
@@ -260,6 +327,18 @@ void ArrayType::print(AsmPrinter &printer) const {
 
 LogicalResult RefType::verify(EmitError emitError, Type objectType) {
   return verifyElement(emitError, objectType);
+}
+
+Type RefType::parse(AsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  Type object;
+  if (parser.parseLess() || parsePart(parser, object) || parser.parseGreater())
+    return {};
+  return getWithinLimits<RefType>(parser, loc, object, object);
+}
+
+void RefType::print(AsmPrinter &printer) const {
+  printer << '<' << getObjectType() << '>';
 }
 
 } // namespace memopt::coll

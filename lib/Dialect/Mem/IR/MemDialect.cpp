@@ -1,5 +1,6 @@
 //===- MemDialect.cpp - The mem dialect and its generated classes ---------===//
 
+#include "../../Versions.h"
 #include "OpParts.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -32,4 +33,5 @@ void MemDialect::initialize() {
 #define GET_OP_LIST
 #include "memopt/Dialect/Mem/IR/MemOps.cpp.inc"
       >();
+  addInterfaces<memopt::detail::VersionedBytecode<1>>();
 }

@@ -10,6 +10,7 @@
 #include "memopt/Analysis/Loops.h"
 #include "memopt/Analysis/SourceNames.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
+#include "memopt/Target/Output.h"
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/JSON.h"
 
@@ -306,17 +307,13 @@ struct PrintLoopsPass : mem::impl::PrintLoopsPassBase<PrintLoopsPass> {
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
-    std::error_code code;
-    llvm::raw_fd_ostream file(output, code);
-    if (!code)
-      print(file);
-    if (!code && !file.has_error())
-      return;
-    emitError(getOperation().getLoc())
-        << "cannot write '" << output
-        << "': " << (code ? code : file.error()).message();
-    file.clear_error();
-    signalPassFailure();
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    print(stream);
+    if (llvm::Error error = memopt::detail::writeOutput(output, text)) {
+      emitError(getOperation().getLoc()) << toString(std::move(error));
+      signalPassFailure();
+    }
   }
 };
 

@@ -62,7 +62,7 @@ def Coll_TupleType : Coll_Type<"Tuple", "tuple"> {
     `!coll.tuple<i64, !coll.seq<f32>>` has the fields 0 and 1.
   }];
   let parameters = (ins OptionalArrayRefParameter<"::mlir::Type">:$fieldTypes);
-  let assemblyFormat = "`<` (`>`) : ($fieldTypes^ `>`)?";
+  let hasCustomAssemblyFormat = 1;
 }
 
 def Coll_ArrayType : Coll_Type<"Array", "array"> {
@@ -80,7 +80,7 @@ def Coll_RefType : Coll_Type<"Ref", "ref"> {
     `!coll.ref<T>` owns nothing: the program frees the object.
   }];
   let parameters = (ins "::mlir::Type":$objectType);
-  let assemblyFormat = "`<` $objectType `>`";
+  let hasCustomAssemblyFormat = 1;
 }
 
 #endif // MEMOPT_DIALECT_COLL_IR_COLLTYPES_TD

@@ -1,0 +1,1 @@
+memopt_tool(memopt-test-cuts Inputs/Cuts.cpp LINK MemOptPipelines)
