@@ -6,3 +6,7 @@ memopt_configure(MemOptPlugin)
 target_link_libraries(MemOptPlugin PRIVATE MemOptPipelines)
 
 add_subdirectory(mem-cc)
+
+memopt_tool(mem-fuzz mem-fuzz/mem-fuzz.cpp LINK MemOptFuzz)
+set_source_files_properties(mem-fuzz/mem-fuzz.cpp PROPERTIES
+  COMPILE_DEFINITIONS MEMOPT_CLANG="${MEMOPT_CLANG}")

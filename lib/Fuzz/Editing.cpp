@@ -1,0 +1,470 @@
+//===- Editing.cpp - What the transformations of LLVM IR share ------------===//
+//
+// A route is over before the program's next instruction. So neither recursion,
+// nor an exception, nor `longjmp` can come between its store and its load.
+// Threads and signal handlers can, which decides who may use a global.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Editing.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace memopt;
+using namespace memopt::fuzz;
+
+//===----------------------------------------------------------------------===//
+// Preconditions
+//===----------------------------------------------------------------------===//
+
+Refusal fuzz::checkFunction(const Function &function) {
+  if (function.hasFnAttribute(Attribute::Naked) ||
+      function.hasFnAttribute(Attribute::StrictFP) ||
+      function.isPresplitCoroutine() || function.hasGC() ||
+      (function.hasPersonalityFn() &&
+       isScopedEHPersonality(
+           classifyEHPersonality(function.getPersonalityFn()))))
+    return "the function has special rules for its code";
+  // Another file's copy, which has not changed, may run in its place.
+  if (function.hasAvailableExternallyLinkage())
+    return "the function is defined elsewhere";
+  if (any_of(function.users(), IsaPred<GlobalIFunc>))
+    return "the function runs before the program is loaded";
+  return nullptr;
+}
+
+Refusal fuzz::checkPoint(Instruction *at) {
+  if (!at)
+    return "there is no such instruction";
+  if (Refusal refusal = checkFunction(*at->getFunction()))
+    return refusal;
+  if (isa<PHINode>(at) || at->isEHPad())
+    return "it must stay at the start of its block";
+  BasicBlock *block = at->getParent();
+  for (CallInst *last : {block->getTerminatingMustTailCall(),
+                         block->getTerminatingDeoptimizeCall()})
+    if (last && last->comesBefore(at))
+      return "it follows a call that must come last";
+  if (block->isEntryBlock() &&
+      any_of(make_range(at->getIterator(), block->end()), [](Instruction &op) {
+        auto *slot = dyn_cast<AllocaInst>(&op);
+        return slot && slot->isStaticAlloca();
+      }))
+    return "a stack slot would leave the entry block";
+  if (!DominatorTree(*at->getFunction()).isReachableFromEntry(block))
+    return "it cannot be reached";
+  return nullptr;
+}
+
+/// Whether only direct calls from `main` lead to `function`, so that neither a
+/// second thread nor a signal handler can run it.
+static bool runsOnlyUnderMain(const Function &function) {
+  SetVector<const Function *> found;
+  found.insert(&function);
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (!found[i]->hasLocalLinkage() && found[i]->getName() != "main")
+      return false;
+    for (const Use &use : found[i]->uses()) {
+      auto *call = dyn_cast<CallBase>(use.getUser());
+      if (!call || !call->isCallee(&use))
+        return false;
+      found.insert(call->getFunction());
+    }
+  }
+  return true;
+}
+
+Refusal fuzz::checkHeap(const Function &function) {
+  const Module &module = *function.getParent();
+  for (StringRef name : {"malloc", "realloc", "free"}) {
+    const GlobalValue *symbol = module.getNamedValue(name);
+    if ((symbol && (!isa<Function>(symbol) || !symbol->isDeclaration())) ||
+        function.hasFnAttribute("no-builtins") ||
+        function.hasFnAttribute(("no-builtin-" + name).str()))
+      return "the allocator may be the program's own";
+  }
+  for (StringRef name : {"signal", "sigaction", "sigset", "bsd_signal",
+                         "sysv_signal", "__sysv_signal"})
+    if (module.getNamedValue(name) && !runsOnlyUnderMain(function))
+      return "a signal handler may run the function";
+  return nullptr;
+}
+
+Refusal fuzz::checkType(Type *type, const DataLayout &layout) {
+  Type *scalar = type->getScalarType();
+  bool isPointer = scalar == PointerType::getUnqual(type->getContext());
+  if (type->isScalableTy() ||
+      !(isPointer || scalar->isIntegerTy() || scalar->isFloatingPointTy()))
+    return "the type is not a number, a plain pointer or a vector";
+  if (!layout.typeSizeEqualsStoreSize(scalar) ||
+      layout.getTypeStoreSize(type) > 64)
+    return "the type does not have 1 to 64 whole bytes";
+  return nullptr;
+}
+
+static bool isAvailable(Value &value, Instruction *at, Type *type,
+                        const DominatorTree &dominators) {
+  if (value.getType() != type || value.isSwiftError())
+    return false;
+  // A declaration that nothing uses may have no definition.
+  if (auto *global = dyn_cast<GlobalVariable>(&value))
+    return !global->isDeclarationForLinker() && !global->isThreadLocal() &&
+           !global->hasComdat() && !global->getName().starts_with("llvm.") &&
+           global->getSection() != "llvm.metadata";
+  if (auto *argument = dyn_cast<Argument>(&value))
+    return argument->getParent() == at->getFunction();
+  return cast<Instruction>(value).getFunction() == at->getFunction() &&
+         dominators.dominates(&value, at);
+}
+
+Refusal fuzz::checkAvailable(const Variant &variant, const Site &site,
+                             Instruction *at, Type *type) {
+  Value *value = variant.findValue(site);
+  if (site.empty() || (value && isAvailable(*value, at, type,
+                                            DominatorTree(*at->getFunction()))))
+    return nullptr;
+  return "the other value is not available there";
+}
+
+Site fuzz::pickAvailable(const Variant &variant, Random &random,
+                         Instruction *at, Type *type) {
+  if (!at || random.oneIn(4))
+    return {};
+  DominatorTree dominators(*at->getFunction());
+  bool takesGlobals = random.oneIn(3);
+  return variant.pickValue(random, [&](Value &value) {
+    return (takesGlobals || !isa<GlobalVariable>(value)) &&
+           isAvailable(value, at, type, dominators);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Editor
+//===----------------------------------------------------------------------===//
+
+/// Drops what is promised of the effects of the module's own code, also by way
+/// of an outside function that may call it back.
+static void forgetPromises(Module &module) {
+  AttributeMask promises;
+  for (Attribute::AttrKind kind :
+       {Attribute::Memory, Attribute::NoFree, Attribute::NoSync,
+        Attribute::Speculatable, Attribute::Captures, Attribute::ReadNone,
+        Attribute::ReadOnly, Attribute::WriteOnly})
+    promises.addAttribute(kind);
+  auto forget = [&](auto &holder) {
+    holder.removeFnAttrs(promises);
+    holder.removeRetAttr(Attribute::NoAlias);
+    for (unsigned i = 0; i < holder.arg_size(); ++i)
+      holder.removeParamAttrs(i, promises);
+  };
+
+  TargetLibraryInfoImpl libraryImpl(module.getTargetTriple());
+  TargetLibraryInfo library(libraryImpl);
+  DenseSet<const Function *> unaffected;
+  for (Function &function : module) {
+    LibFunc known;
+    if (function.empty() &&
+        (function.isIntrinsic() || library.getLibFunc(function, known) ||
+         function.hasFnAttribute(Attribute::NoCallback) ||
+         function.getName().starts_with("__")))
+      unaffected.insert(&function);
+    else
+      forget(function);
+  }
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        if (!call->isInlineAsm() &&
+            !unaffected.contains(call->getCalledFunction()))
+          forget(*call);
+}
+
+Editor::Editor(Variant &variant, Instruction *at)
+    : IRBuilder(at), variant(variant), module(*at->getModule()) {
+  if (!std::exchange(variant.hasForgottenPromises, true))
+    forgetPromises(module);
+}
+
+Value *Editor::getAvailable(const Site &site, Type *type) {
+  return site.empty() ? Constant::getNullValue(type) : variant.findValue(site);
+}
+
+Value *Editor::createZero(StringRef how) {
+  Type *type = getInt64Ty();
+  if (how == "call")
+    return callOutside("memfuzz.get_zero", type, {});
+  if (how == "import")
+    return CreateLoad(type, module.getOrInsertGlobal("memfuzz.zero", type));
+  return CreateLoad(type, createGlobal(type, /*isThreadLocal=*/false),
+                    /*isVolatile=*/how == "volatile");
+}
+
+Value *Editor::createFalse(StringRef how) {
+  return CreateIsNotNull(createZero(how));
+}
+
+AllocaInst *Editor::createSlot(Type *type) {
+  BasicBlock &entry = GetInsertBlock()->getParent()->getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+GlobalVariable *Editor::createGlobal(Type *type, bool isThreadLocal) {
+  auto *global = new GlobalVariable(
+      module, type, /*isConstant=*/false, GlobalValue::InternalLinkage,
+      Constant::getNullValue(type),
+      "memfuzz.global." + Twine(variant.getStep()));
+  global->setThreadLocal(isThreadLocal);
+  return global;
+}
+
+Value *Editor::createOffset(Value *pointer, int64_t bytes) {
+  return bytes ? CreatePtrAdd(pointer, getInt64(bytes)) : pointer;
+}
+
+Value *Editor::createSize(uint64_t bytes) {
+  return ConstantInt::get(getIntPtrTy(getLayout()), bytes);
+}
+
+Value *Editor::createMalloc(uint64_t bytes) {
+  return callOutside("malloc", getPtrTy(), createSize(bytes));
+}
+
+CallInst *Editor::callOutside(StringRef name, Type *result,
+                              ArrayRef<Value *> arguments) {
+  auto types = map_to_vector(arguments, [](Value *v) { return v->getType(); });
+  CallInst *call = CreateCall(
+      module.getOrInsertFunction(
+          name, FunctionType::get(result, types, /*isVarArg=*/false)),
+      arguments);
+  call->setDoesNotThrow();
+  return call;
+}
+
+Function *Editor::createHelper(StringRef name, Type *result,
+                               ArrayRef<Type *> parameters,
+                               function_ref<Value *(Function &)> fill) {
+  Function *helper = Function::Create(
+      FunctionType::get(result, parameters, /*isVarArg=*/false),
+      GlobalValue::InternalLinkage,
+      "memfuzz." + name + "." + Twine(variant.getStep()), module);
+  // The processor's features decide how vectors are passed.
+  Function *caller = GetInsertBlock()->getParent();
+  for (StringRef key :
+       {"target-cpu", "target-features", "min-legal-vector-width"})
+    if (caller->hasFnAttribute(key))
+      helper->addFnAttr(caller->getFnAttribute(key));
+
+  InsertPointGuard guard(*this);
+  SetInsertPoint(BasicBlock::Create(getContext(), "", helper));
+  ReturnInst *exit = result->isVoidTy() ? CreateRetVoid()
+                                        : CreateRet(PoisonValue::get(result));
+  exit->setDebugLoc({});
+  SetInsertPoint(exit);
+  if (Value *value = fill(*helper))
+    exit->setOperand(0, value);
+  return helper;
+}
+
+//===----------------------------------------------------------------------===//
+// Routes
+//===----------------------------------------------------------------------===//
+
+constexpr size_t kNumValueRoutes = 11;
+constexpr StringLiteral kRoutes[] = {
+    // For any value.
+    "stack", "heap", "realloc", "global", "thread-local", "memcpy", "bytes",
+    "array", "call", "select", "phi",
+    // For pointers.
+    "integer", "distance", "offset", "struct", "aggregate", "vector", "atomic",
+    "outside", "outside-memory", "callback"};
+
+Choices Route::all() { return kRoutes; }
+Choices Route::forValues() { return all().take_front(kNumValueRoutes); }
+Choices Route::forPointers() { return all().drop_front(kNumValueRoutes); }
+
+void Route::describe(Fields &fields, Choices choices) {
+  fields.choice("via", via, choices);
+  fields.text("decoy", decoy);
+}
+
+void Route::choose(const Variant &variant, Random &random, Instruction *at,
+                   Type *type, Choices choices) {
+  via = random.pick(choices);
+  if (is_contained<StringRef>({"memcpy", "array", "select", "phi", "distance",
+                               "struct", "aggregate", "vector", "atomic"},
+                              via))
+    decoy = pickAvailable(variant, random, at, type);
+}
+
+Refusal Route::check(const Variant &variant, Instruction *at,
+                     Type *type) const {
+  if (Refusal refusal = checkType(type, at->getDataLayout()))
+    return refusal;
+  if (is_contained(forPointers(), via) && !type->isPointerTy())
+    return "the value is not a pointer";
+  if (via == "heap" || via == "realloc")
+    if (Refusal refusal = checkHeap(*at->getFunction()))
+      return refusal;
+  if (via == "global" && !runsOnlyUnderMain(*at->getFunction()))
+    return "another thread or a signal handler may run the function";
+  return checkAvailable(variant, decoy, at, type);
+}
+
+static Function *createIdentity(Editor &editor, Type *type) {
+  return editor.createHelper("identity", type, type,
+                             [](Function &helper) { return helper.getArg(0); });
+}
+
+static Value *emitValueRoute(Editor &editor, StringRef via, Value *value,
+                             Value *decoy) {
+  Type *type = value->getType();
+  uint64_t size = editor.getLayout().getTypeStoreSize(type);
+  auto storeAndLoad = [&](Value *place) {
+    editor.CreateStore(value, place);
+    return editor.CreateLoad(type, place);
+  };
+  if (via == "stack")
+    return storeAndLoad(editor.createSlot(type));
+  if (via == "global")
+    return storeAndLoad(editor.createGlobal(type, /*isThreadLocal=*/false));
+  if (via == "thread-local") {
+    // A signal handler that runs this code leaves the variable as it found it.
+    Value *place = editor.CreateThreadLocalAddress(
+        editor.createGlobal(type, /*isThreadLocal=*/true));
+    Value *old = editor.CreateLoad(type, place);
+    Value *result = storeAndLoad(place);
+    editor.CreateStore(old, place);
+    return result;
+  }
+  if (via == "heap" || via == "realloc") {
+    Align align = std::min(editor.getLayout().getABITypeAlign(type), Align(8));
+    Value *block = editor.createMalloc(size);
+    editor.CreateAlignedStore(value, block, align);
+    if (via == "realloc")
+      block = editor.callOutside("realloc", editor.getPtrTy(),
+                                 {block, editor.createSize(size + 64)});
+    Value *result = editor.CreateAlignedLoad(type, block, align);
+    editor.callOutside("free", editor.getVoidTy(), block);
+    return result;
+  }
+  if (via == "bytes") {
+    Value *from = editor.createSlot(type), *to = editor.createSlot(type);
+    editor.CreateStore(value, from);
+    for (uint64_t i = 0; i < size; ++i) {
+      Value *byte =
+          editor.CreateLoad(editor.getInt8Ty(), editor.createOffset(from, i));
+      editor.CreateStore(byte, editor.createOffset(to, i));
+    }
+    return editor.CreateLoad(type, to);
+  }
+  if (via == "memcpy" || via == "array") {
+    int64_t stride = editor.getLayout().getTypeAllocSize(type);
+    Value *pair = editor.createSlot(ArrayType::get(type, 2));
+    Value *second = editor.createOffset(pair, stride);
+    editor.CreateStore(decoy, pair);
+    if (via == "array") {
+      editor.CreateStore(decoy, second);
+      Value *index = editor.CreateAdd(editor.createZero(), editor.getInt64(1));
+      editor.CreateStore(value, editor.CreateGEP(type, pair, index));
+      return editor.CreateLoad(type, second);
+    }
+    editor.CreateStore(value, second);
+    Value *copy = editor.createSlot(ArrayType::get(type, 3));
+    editor.CreateMemCpy(editor.createOffset(copy, stride), Align(1), pair,
+                        Align(1), 2 * stride);
+    return editor.CreateLoad(type, editor.createOffset(copy, 2 * stride));
+  }
+  if (via == "call")
+    return editor.CreateCall(createIdentity(editor, type), value);
+  if (via == "select")
+    return editor.CreateSelect(editor.createFalse(), decoy, value);
+
+  assert(via == "phi" && "unknown route");
+  Value *never = editor.createFalse();
+  Instruction *at = &*editor.GetInsertPoint();
+  BasicBlock *head = at->getParent();
+  Instruction *dead =
+      SplitBlockAndInsertIfThen(never, at, /*Unreachable=*/false);
+  editor.SetInsertPoint(at);
+  PHINode *phi = editor.CreatePHI(type, 2);
+  phi->addIncoming(decoy, dead->getParent());
+  phi->addIncoming(value, head);
+  return phi;
+}
+
+static Value *emitPointerRoute(Editor &editor, StringRef via, Value *value,
+                               Value *decoy) {
+  Type *type = value->getType();
+  Type *number = editor.getIntPtrTy(editor.getLayout());
+  auto *pair = StructType::get(type, type);
+  if (via == "integer") {
+    Value *zero = editor.CreateZExtOrTrunc(editor.createZero(), number);
+    return editor.CreateIntToPtr(
+        editor.CreateXor(editor.CreatePtrToInt(value, number), zero), type);
+  }
+  if (via == "distance") {
+    // The decoy may be poison.
+    Value *base = editor.CreatePtrToInt(editor.CreateFreeze(decoy), number);
+    Value *gap = editor.CreateSub(editor.CreatePtrToInt(value, number), base);
+    return editor.CreateIntToPtr(editor.CreateAdd(base, gap), type);
+  }
+  if (via == "offset") {
+    Value *moved = editor.createOffset(value, 8);
+    return editor.CreatePtrAdd(
+        moved, editor.CreateSub(editor.createZero(), editor.getInt64(8)));
+  }
+  if (via == "struct") {
+    Value *slot = editor.createSlot(pair);
+    editor.CreateStore(value, editor.CreateStructGEP(pair, slot, 1));
+    editor.CreateStore(decoy, slot);
+    Function *getter =
+        editor.createHelper("field", type, type, [&](Function &helper) {
+          return editor.CreateLoad(
+              type, editor.CreateStructGEP(pair, helper.getArg(0), 1));
+        });
+    return editor.CreateCall(getter, slot);
+  }
+  if (via == "aggregate") {
+    Value *both = editor.CreateInsertValue(PoisonValue::get(pair), decoy, 0);
+    both = editor.CreateInsertValue(both, value, 1);
+    return editor.CreateExtractValue(
+        editor.CreateCall(createIdentity(editor, pair), both), 1);
+  }
+  if (via == "vector") {
+    Value *both = editor.CreateVectorSplat(2, decoy);
+    both = editor.CreateInsertElement(both, value, 1);
+    Value *slot = editor.createSlot(both->getType());
+    editor.CreateStore(both, slot);
+    return editor.CreateLoad(type, editor.CreateConstGEP1_32(type, slot, 1));
+  }
+  if (via == "atomic") {
+    Value *slot = editor.createSlot(type);
+    editor.CreateStore(decoy, slot);
+    auto exchange = [&](Value *next) {
+      return editor.CreateAtomicRMW(AtomicRMWInst::Xchg, slot, next, {},
+                                    AtomicOrdering::Monotonic);
+    };
+    return exchange(exchange(value));
+  }
+  if (via == "outside")
+    return editor.callOutside("memfuzz.identity", type, value);
+  if (via == "outside-memory")
+    return editor.callOutside("memfuzz.swap", type,
+                              editor.callOutside("memfuzz.swap", type, value));
+  assert(via == "callback" && "unknown route");
+  return editor.callOutside("memfuzz.apply", type,
+                            {createIdentity(editor, type), value});
+}
+
+Value *Route::emit(Editor &editor, Value *value) const {
+  Value *other = editor.getAvailable(decoy, value->getType());
+  return is_contained(forValues(), via)
+             ? emitValueRoute(editor, via, value, other)
+             : emitPointerRoute(editor, via, value, other);
+}

@@ -1,0 +1,185 @@
+//===- Oracle.cpp - Whether a variant still behaves, and who is to blame --===//
+//
+// Nearly every variant agrees, so that case costs one fast build. Only a
+// difference is looked into, by building the variant in simpler ways.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Oracle.h"
+
+#include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+using namespace memopt;
+using namespace memopt::fuzz;
+
+StringRef Finding::getLabel() const {
+  static constexpr StringLiteral labels[] = {
+      "agrees",       "too slow",   "LLVM differs",  "bad variant",
+      "pass failure", "miscompile", "analysis miss", "interesting"};
+  return labels[kind];
+}
+
+Oracle::Oracle(Toolchain &toolchain, const Program &original)
+    : toolchain(toolchain) {
+  if (original.isColl)
+    plain.pipeline = "coll-lower{remarks=false}";
+}
+
+static std::vector<Check> getBasicChecks(const Variant &original,
+                                         const std::string &lower,
+                                         bool isWhole) {
+  std::vector<Check> checks;
+  std::string start = original.getColl() ? lower + "," : "";
+  if (original.getColl())
+    checks.push_back({"coll", "coll-optimize," + lower});
+  else if (coll::detail::usesContainers(*original.getLLVM()))
+    checks.push_back({"coll",
+                      "convert-llvm-to-coll,coll-optimize,coll-lower{checks="
+                      "false cleanups=false remarks=false}"});
+  checks.push_back({"per-file", start + "mem-optimize"});
+  if (isWhole)
+    checks.push_back(
+        {"whole-program", start + "mem-optimize{whole-program=true}"});
+  return checks;
+}
+
+static std::vector<Check> getOtherChecks(const Variant &original,
+                                         const std::string &lower,
+                                         bool isWhole) {
+  std::string start = original.getColl() ? "coll-optimize," + lower + "," : "";
+  std::string options = isWhole ? "{whole-program=true}" : "";
+  std::vector<Check> checks = {
+      {"structurize", start + "convert-llvm-to-mem,mem-structurize,cse,"
+                              "canonicalize,mem-destructurize,"
+                              "convert-mem-to-llvm"},
+      {"then-O2", start + "mem-optimize" + options, Check::O2After},
+      {"mem-cc", StringRef(start).rtrim(',').str(), Check::O2WithOurs},
+  };
+  return checks;
+}
+
+Expected<Oracle> Oracle::create(Toolchain &toolchain, const Program &original,
+                                StringRef name, mlir::MLIRContext &context) {
+  auto refuse = [&](const Twine &cause) {
+    return createStringError("cannot check '" + name + "': " + cause);
+  };
+  Variant variant(original, context);
+  if (Module *module = variant.getLLVM();
+      module && module->getTargetTriple().getArch() !=
+                    Triple(sys::getDefaultTargetTriple()).getArch())
+    return refuse("it is for another machine, " +
+                  module->getTargetTriple().str());
+
+  Oracle oracle(toolchain, original);
+  Expected<Outcome> first = oracle.observe(original, oracle.plain);
+  if (!first)
+    return first.takeError();
+  oracle.expected = first->ending;
+  if (!first->isBuilt)
+    return refuse(oracle.explain(*first));
+  if (first->ending.kind != Ending::Exited)
+    return refuse("the program itself " + first->ending.describe());
+  Expected<Ending> second = toolchain.run();
+  if (!second)
+    return second.takeError();
+  if (!second->agreesWith(oracle.expected))
+    return refuse("two runs of the program differ");
+
+  bool isWhole = toolchain.isWhole(original);
+  oracle.checks = getBasicChecks(variant, oracle.plain.pipeline, isWhole);
+  oracle.numBasic = oracle.checks.size();
+  append_range(oracle.checks,
+               getOtherChecks(variant, oracle.plain.pipeline, isWhole));
+
+  if (orderAssocs(variant)) {
+    Expected<Outcome> sorted =
+        oracle.observe(variant.getProgram(), oracle.plain);
+    if (!sorted)
+      return sorted.takeError();
+    if (sorted->isBuilt && sorted->ending.kind == Ending::Exited &&
+        !oracle.isExpected(*sorted))
+      return refuse("its output depends on the unspecified order of an assoc");
+  }
+  return oracle;
+}
+
+Expected<Oracle::Outcome>
+Oracle::observe(const Program &program, const Check &check, bool useFastISel) {
+  Expected<Ending> ending = toolchain.build(program, check, useFastISel);
+  bool isBuilt = ending && ending->isSuccess();
+  if (isBuilt)
+    ending = toolchain.run();
+  if (!ending)
+    return ending.takeError();
+  return Outcome{isBuilt, std::move(*ending)};
+}
+
+bool Oracle::isExpected(const Outcome &outcome) const {
+  return outcome.isBuilt && outcome.ending.agreesWith(expected);
+}
+
+std::string Oracle::explain(const Outcome &outcome) const {
+  const Ending &ending = outcome.ending;
+  std::string text =
+      (outcome.isBuilt ? "the program " : "the build ") + ending.describe();
+  if (outcome.isBuilt && ending.output != expected.output) {
+    StringRef wanted = expected.output, got = ending.output;
+    unsigned line = 1;
+    for (; !wanted.empty() && !got.empty() &&
+           wanted.split('\n').first == got.split('\n').first;
+         ++line) {
+      wanted = wanted.split('\n').second;
+      got = got.split('\n').second;
+    }
+    text += formatv(", and line {0} of its output is '{1}', not '{2}'", line,
+                    got.split('\n').first.take_front(200),
+                    wanted.split('\n').first.take_front(200));
+  } else if (outcome.isBuilt) {
+    text += ", but the original " + expected.describe();
+  }
+  if (StringRef errors = StringRef(ending.errors).rtrim(); !errors.empty())
+    text += ("\n" + errors.take_front(8000)).str();
+  return text;
+}
+
+Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
+  // FastISel miscompiles some casts that forwarding between types can make, so
+  // it is believed only if all is well.
+  Expected<Outcome> outcome =
+      observe(variant, check, /*useFastISel=*/check.llvmPasses == Check::None);
+  if (outcome && !isExpected(*outcome) && check.llvmPasses == Check::None)
+    outcome = observe(variant, check);
+  if (!outcome)
+    return outcome.takeError();
+  if (isExpected(*outcome))
+    return Finding();
+
+  Expected<Outcome> before = observe(variant, plain);
+  if (!before)
+    return before.takeError();
+  if (before->isBuilt && outcome->ending.kind == Ending::TimedOut &&
+      outcome->isBuilt && 4 * before->ending.seconds > outcome->ending.seconds)
+    return Finding{Finding::TooSlow};
+  if (!isExpected(*before) && before->ending.kind != Ending::TimedOut)
+    return Finding{Finding::BadVariant, explain(*before)};
+
+  // LLVM takes liberties that we do not, such as assuming that malloc leaves
+  // errno alone.
+  if (check.llvmPasses != Check::None) {
+    Expected<Outcome> alone =
+        observe(variant, {"", plain.pipeline, Check::O2After});
+    if (!alone)
+      return alone.takeError();
+    if (!isExpected(*alone))
+      return Finding{Finding::LLVMDiffers};
+  }
+  if (!outcome->isBuilt)
+    return Finding{Finding::PassFailure, explain(*outcome)};
+  bool isMiss =
+      StringRef(outcome->ending.errors).contains("error: mem-instrument:");
+  return Finding{isMiss ? Finding::AnalysisMiss : Finding::Miscompile,
+                 explain(*outcome)};
+}
