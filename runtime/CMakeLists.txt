@@ -43,6 +43,10 @@ endforeach()
 
 file(CONFIGURE OUTPUT ${folder}/Bitcode.inc
   CONTENT "${arrays}static const Bitcode bitcodes[] = {\n${rows}};\n")
+
+# What --mem-instrument puts into a program. It is in no table.
+embed_bitcode(check Check/Check.cpp)
+
 add_custom_target(MemOptRuntime DEPENDS ${outputs})
 
 # mem-cc finds the users' headers at ../include from itself.

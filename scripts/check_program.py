@@ -1,6 +1,7 @@
 """Checks that a real program does its job as before after --mem-optimize, with fewer loads.
 
-It must also do so after a trip through the structured form, which must not be much larger.
+It must also do so after a trip through the structured form, which must not be much larger,
+and without a miss under --mem-instrument.
 
 Usage: check_program.py BUILD FOLDER NAME LEAST_PERCENT_OF_LOADS_REMOVED
 """
@@ -11,7 +12,7 @@ import sys
 from pathlib import Path
 
 from programs import PROGRAMS, count_loads, in_parallel, run
-from same_behavior import DECODE, ENCODE, OPTIMIZE, PLAIN, STRUCTURIZE, THROUGH_SCF
+from same_behavior import DECODE, ENCODE, INSTRUMENT, OPTIMIZE, PLAIN, STRUCTURIZE, THROUGH_SCF
 
 BRANCH = rb"^ +(?:llvm|mem|cf)\.(?:br|cond_br|switch|indirectbr|invoke_br) "
 
@@ -66,7 +67,13 @@ def main() -> None:
     expected = output_of("reference", [whole])
     apart = in_parallel(lambda file: transform(file, "apart", OPTIMIZE), files)
     structured = transform(whole, "structured", *THROUGH_SCF)
-    for name, modules in {"whole": [optimized], "apart": apart, "structured": [structured]}.items():
+    variants = {
+        "whole": [optimized],
+        "apart": apart,
+        "structured": [structured],
+        "instrumented": [transform(whole, "instrumented", f"{INSTRUMENT}=whole-program=true")],
+    }
+    for name, modules in variants.items():
         if not expected or output_of(name, modules) != expected:
             sys.exit(f"{name}: the program's output changed")
 

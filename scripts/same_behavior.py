@@ -1,5 +1,7 @@
 """Checks that a C or C++ program behaves the same after each of our pipelines.
 
+It must also run without a miss under --mem-instrument.
+
 Usage: same_behavior.py FOLDER SOURCE [OUTSIDE...] [-FLAG...]
 The OUTSIDE sources are compiled apart, and never optimized.
 """
@@ -16,6 +18,7 @@ PLAIN = ["-O0", "-mllvm", "-fast-isel=0"]
 
 ENCODE, DECODE, OPTIMIZE = "--convert-llvm-to-mem", "--convert-mem-to-llvm", "--mem-optimize"
 STRUCTURIZE, DESTRUCTURIZE = "--mem-structurize", "--mem-destructurize"
+INSTRUMENT = "--mem-instrument"
 STOCK = ["--cse", "--canonicalize"]
 THROUGH_SCF = [ENCODE, STRUCTURIZE, *STOCK, DESTRUCTURIZE, DECODE]
 
@@ -35,7 +38,11 @@ def main() -> None:
         (work / f"{name}.bc").write_bytes(bitcode)
         link = ["-fuse-ld=lld", "-lm", "-pthread", "-o", str(work / name)]
         run(*compiler, *level, work / f"{name}.bc", *outside, *link)
-        done = subprocess.run([work / name], capture_output=True, timeout=60, check=False)
+        # Instrumented frames are larger.
+        limit = ["prlimit", f"--stack={64 << 20}:"] if name.startswith("instrumented") else []
+        done = subprocess.run([*limit, work / name], capture_output=True, timeout=60, check=False)
+        if b"mem-instrument: " in done.stderr:
+            sys.exit(f"{name}: {done.stderr.decode(errors='replace')}")
         return done.returncode, done.stdout
 
     def transform(bitcode: bytes, *passes: str) -> bytes:
@@ -60,6 +67,8 @@ def main() -> None:
         "stock-passes": transform(front_end, ENCODE, *STOCK, DECODE),
         "structured": transform(front_end, *THROUGH_SCF),
         "structured-first": transform(front_end, STRUCTURIZE, OPTIMIZE, DESTRUCTURIZE),
+        "instrumented": transform(front_end, INSTRUMENT),
+        "instrumented-whole": transform(raw, whole.replace(OPTIMIZE, INSTRUMENT)),
     }
     for name, text in variants.items():
         if (actual := behavior(name, run("llvm-as", stdin=text), PLAIN)) != expected:

@@ -40,12 +40,14 @@ public:
   /// `inexact` those that it may enter past their start, or leave.
   FieldSet find(Footprint footprint, FieldSet *inexact = nullptr) const;
 
-private:
   /// Offsets from `from` to `to` repeat with `period`, if that is not zero.
   struct Shape {
     int64_t from = INT64_MAX, to = 0, period = 0;
     FieldId first = 0;
   };
+  const Shape &getShape(ObjectId object) const { return shapes[object]; }
+
+private:
   struct Span {
     int64_t begin, end;
   };

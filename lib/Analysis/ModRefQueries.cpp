@@ -17,6 +17,10 @@ ArrayRef<Field> ModRefAnalysis::getFields() const {
   return results->fields->get();
 }
 
+const Fields &ModRefAnalysis::getFieldLayout() const {
+  return *results->fields;
+}
+
 llvm::iota_range<FieldId> ModRefAnalysis::getFieldsOf(ObjectId object) const {
   return results->fields->getOf(object);
 }

@@ -248,12 +248,18 @@ Partitions Partitioner::run(unsigned limit) {
   for (auto [op, effects] : ops)
     result.uses[op] = {getMask(effects->readFields),
                        getMask(effects->writtenFields)};
-  if (members.back().empty())
+  bool hasRest = !members.back().empty();
+  if (!hasRest)
     members.pop_back();
   addExits(result);
 
+  SmallVector<unsigned> numbers = merge(result, limit);
+  for (auto [field, index] : classOf)
+    result.named.emplace_back(field, numbers[index]);
+  if (hasRest)
+    result.rest = numbers.back();
   SmallVector<FieldSet> merged;
-  for (auto [set, number] : llvm::zip_equal(members, merge(result, limit))) {
+  for (auto [set, number] : llvm::zip_equal(members, numbers)) {
     merged.resize(std::max<size_t>(merged.size(), number + 1));
     merged[number] |= set;
   }

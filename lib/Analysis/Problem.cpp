@@ -21,6 +21,7 @@ static constexpr unsigned kMaxElements = 32;
 ObjectId ProblemBuilder::makeObject(ObjectKind kind, std::string label,
                                     Operation *site) {
   problem.objects.push_back({kind, std::move(label), site});
+  problem.contextOfObject.push_back(current.context);
   constraints.cells.push_back({{makeNode(), makeNode(), makeNode()}});
   return problem.objects.size() - 1;
 }
@@ -201,6 +202,8 @@ std::optional<Signature> ProblemBuilder::copyForCall(LLVMFuncOp callee) {
                    .str(),
                current.nest});
   instance.nest.push_back(callee);
+  instance.context = problem.contexts.size();
+  problem.contexts.push_back({current.context, origin, callee});
   return instance.signature;
 }
 

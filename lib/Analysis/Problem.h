@@ -15,10 +15,20 @@ struct Term {
   Offsets offsets = {};
 };
 
+/// The copy of a wrapper's body that one call has.
+struct Context {
+  /// The context that the call is in.
+  unsigned parent = 0;
+  mlir::Operation *call = nullptr, *callee = nullptr;
+};
+
 struct Problem {
   Constraints constraints;
   /// Object `i` has cell `i`.
   std::vector<Object> objects;
+  /// The first stands for each function's own body.
+  std::vector<Context> contexts{1};
+  std::vector<unsigned> contextOfObject;
   llvm::DenseMap<mlir::Value, Term> terms;
   /// For a value in a wrapper, its nodes in the further copies of the body.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<Node>> copiedNodes;

@@ -25,7 +25,7 @@ private:
     std::string suffix = {};
     /// The wrappers whose copies it lies in, itself included.
     llvm::SmallVector<mlir::Operation *, Wrappers::kDepth> nest = {};
-    unsigned numObjects = 0, numCopies = 0;
+    unsigned context = 0, numObjects = 0, numCopies = 0;
   };
 
   // Problem.cpp: symbols, and the bodies that are visited.

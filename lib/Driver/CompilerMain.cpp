@@ -141,9 +141,9 @@ static std::string findInstalled(const char *self, StringRef relative) {
 constexpr StringLiteral kRequireLift = "-fcoll-require-lift";
 constexpr StringLiteral kNoRequireLift = "-fno-coll-require-lift";
 
-/// Removes our own flags, also from response files. Returns true if the last
-/// one requires lifting.
-static bool takeOwnFlags(Command &command) {
+/// Removes the two forms of one of our own flags, also from response files.
+/// Returns true if the last is `on`.
+static bool takeOwnFlag(Command &command, StringRef on, StringRef off) {
   BumpPtrAllocator memory;
   SmallVector<const char *> words;
   for (const std::string &word : command)
@@ -151,16 +151,14 @@ static bool takeOwnFlags(Command &command) {
   // clang reports a bad response file.
   consumeError(cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(words));
-  auto isOurs = [](StringRef word) {
-    return word == kRequireLift || word == kNoRequireLift;
-  };
+  auto isOurs = [&](StringRef word) { return word == on || word == off; };
   auto last = find_if(reverse(words), isOurs);
   if (last == words.rend())
     return false;
-  bool isRequired = *last == kRequireLift;
+  bool isOn = *last == on;
   erase_if(words, isOurs);
   command = Command(words.begin(), words.end());
-  return isRequired;
+  return isOn;
 }
 
 /// The flags that let a file use the containers.
@@ -185,12 +183,19 @@ int memopt::compilerMain(int argc, char **argv, StringRef clang,
   // These run a job, not the driver, and must stay the first argument.
   if (argc > 1 && !StringRef(argv[1]).starts_with("-cc1")) {
     std::string path = findInstalled(argv[0], plugin);
-    bool mustLift = takeOwnFlags(command);
+    bool mustLift = takeOwnFlag(command, kRequireLift, kNoRequireLift);
+    bool instruments =
+        takeOwnFlag(command, "-fmem-instrument", "-fno-mem-instrument");
     jobs = getJobs(command);
     Command flags = getLinkFlags(command, jobs, path);
-    if (any_of(jobs, isOptimizingCompile))
+    bool optimizes = any_of(jobs, isOptimizingCompile);
+    instruments &= any_of(jobs, makesCode);
+    if (optimizes || instruments)
       flags.push_back("-fpass-plugin=" + path);
-    else if (mustLift && any_of(jobs, makesCode))
+    if (instruments)
+      append_range(
+          flags, Command{"-Xclang", "-mllvm", "-Xclang", "-memopt-instrument"});
+    if (mustLift && !optimizes && any_of(jobs, makesCode))
       WithColor::warning(errs(), sys::path::filename(argv[0]))
           << "'" << kRequireLift << "' has no effect without optimization\n";
     if (any_of(jobs, isCompile))

@@ -13,6 +13,7 @@
 
 #include "Remarks.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "memopt/Instrument/Instrument.h"
 #include "memopt/Pipelines/CollPipelines.h"
 #include "memopt/Pipelines/MemPipelines.h"
 #include "memopt/Pipelines/Registration.h"
@@ -20,6 +21,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -165,10 +167,28 @@ static void addMemOptimize(ModulePassManager &passes) {
       DS_Warning));
 }
 
+static constexpr StringLiteral kMemInstrument = "mem-instrument";
+
+/// What `mem-cc -fmem-instrument` passes on.
+static cl::opt<bool>
+    checksAnalyses("memopt-instrument", cl::Hidden,
+                   cl::desc("Run mem-instrument in the place of mem-optimize"));
+
+static void addMemInstrument(ModulePassManager &passes) {
+  passes.addPass(MLIRPipelinePass(
+      kMemInstrument,
+      [](mlir::OpPassManager &pm) {
+        pm.addPass(memopt::createMemInstrumentPass());
+      },
+      DS_Error));
+}
+
 void memopt::registerLLVMPasses(PassBuilder &builder) {
   auto addIfOptimizing = [](ModulePassManager &passes, OptimizationLevel level,
                             auto...) {
-    if (level != OptimizationLevel::O0)
+    if (checksAnalyses)
+      addMemInstrument(passes);
+    else if (level != OptimizationLevel::O0)
       addMemOptimize(passes);
   };
   builder.registerPipelineStartEPCallback(
@@ -183,6 +203,8 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
          ArrayRef<PassBuilder::PipelineElement>) {
         if (name == kMemOptimize)
           addMemOptimize(passes);
+        else if (name == kMemInstrument)
+          addMemInstrument(passes);
         else if (name == coll::detail::kLiftRemarks)
           passes.addPass(LiftPass());
         else

@@ -3,6 +3,7 @@
 #include "memopt/Pipelines/Registration.h"
 
 #include "Halves.h"
+#include "memopt/Instrument/Instrument.h"
 #include "memopt/Target/Graphs.h"
 
 #include <mutex>
@@ -16,5 +17,6 @@ void memopt::registerAll(mlir::DialectRegistry &registry) {
     detail::registerMemPassesAndPipelines();
     detail::registerCollPassesAndPipelines();
     registerGraphPasses();
+    registerMemInstrumentPasses();
   });
 }

@@ -7,6 +7,9 @@
 #include "llvm/ADT/Sequence.h"
 
 namespace memopt {
+namespace detail {
+class Fields;
+} // namespace detail
 
 /// `kAllEscaped`, `kAllShared` and `kErrno` are fields too.
 using FieldId = unsigned;
@@ -78,6 +81,7 @@ public:
   bool outlives(ObjectId object, mlir::LLVM::LLVMFuncOp function) const;
 
   const PointsToAnalysis &getPointsTo() const { return pointsTo; }
+  const detail::Fields &getFieldLayout() const;
 
 private:
   struct Results;

@@ -20,6 +20,11 @@ struct Partitions {
   mlir::ArrayAttr objects;
   /// For each op that needs tokens, returns included.
   llvm::DenseMap<mlir::Operation *, TokenUse> uses;
+  /// The partition of each field that the function's own accesses name, sorted.
+  /// Any other escaped field is with `kAllEscaped`, if that is here.
+  llvm::SmallVector<std::pair<FieldId, unsigned>, 0> named;
+  /// The partition of all other fields, unless no op touches one.
+  std::optional<unsigned> rest;
 };
 
 /// Partitions the memory of `function`, which has a body and is not encoded,
