@@ -36,7 +36,9 @@ ModRefResult PointsToAliasAnalysis::getModRef(Operation *op, Value location) {
         llvm::any_of(modRef->getFieldsOf(object), [&](FieldId field) {
           return modRef->isImmutableField(field);
         });
-  if (effects->mayExit || mayBeImmutable ||
+  bool onlyStores =
+      isa<LLVM::StoreOp, mem::StoreOp>(op) && !effects->observable;
+  if (effects->mayExit || (mayBeImmutable && !onlyStores) ||
       pointsTo->mayOverlap(*effects->reads, objects))
     result = result.merge(ModRefResult::getRef());
   if (pointsTo->mayOverlap(*effects->writes, objects))

@@ -1,3 +1,5 @@
+# What a program that holds modules, such as the Python package, needs beside the passes.
 memopt_library(MemOptEmbedding
   Files.cpp
-  LINK MemOptPipelines)
+  Pipeline.cpp
+  LINK MemOptDriver)

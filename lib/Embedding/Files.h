@@ -12,23 +12,29 @@
 
 namespace memopt::detail {
 
-/// Every dialect and pass of `mem-opt`.
-const mlir::DialectRegistry &getFullRegistry();
-
-/// Reads MLIR or LLVM IR, as text or binary.
-mlir::OwningOpRef<mlir::ModuleOp> readModule(llvm::StringRef contents,
-                                             llvm::StringRef name,
-                                             mlir::MLIRContext *context);
-
 /// Reads what clang writes with its passes turned off, and runs SROA on it.
 mlir::OwningOpRef<mlir::ModuleOp> readFrontEndIR(llvm::StringRef bitcode,
                                                  llvm::StringRef name,
                                                  mlir::MLIRContext *context);
 
-/// Runs passes that are written as for `--pass-pipeline`, with or without the
-/// `builtin.module(...)` around them.
-mlir::LogicalResult runPipeline(mlir::ModuleOp module,
-                                llvm::StringRef pipeline);
+/// Leaves `module` as it is.
+mlir::LogicalResult writeBytecode(mlir::ModuleOp module,
+                                  llvm::raw_ostream &stream);
+
+/// Reads what `writeBytecode` has just written, and so checks nothing.
+mlir::OwningOpRef<mlir::ModuleOp> readOwnBytecode(llvm::StringRef bytecode,
+                                                  mlir::MLIRContext *context);
+
+/// Prints text for parsers that know none of the dialects: in the generic form,
+/// with no alias and no resource.
+void printPortable(mlir::ModuleOp module, llvm::raw_ostream &stream);
+
+enum class LLVMFormat { Text, Bitcode, Object };
+
+/// Exports `module`, which may change on the way. An object file is position
+/// independent, and is for the module's target, or else for this machine's.
+mlir::LogicalResult writeLLVM(mlir::ModuleOp module, llvm::raw_ostream &stream,
+                              LLVMFormat format, bool optimize);
 
 } // namespace memopt::detail
 

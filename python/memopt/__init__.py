@@ -5,6 +5,8 @@
 True
 """
 
+import sys as _sys
+
 try:
     from memopt._native import VERSION as __version__
 except ImportError as _error:
@@ -15,23 +17,73 @@ except ImportError as _error:
         "On Debian: apt-get install libmlir-22 libllvm22 clang-22"
     ) from _error
 
+from memopt._analysis import Analysis, Effects, Field, MemoryObject, ModRef, Partition
 from memopt._diagnostics import (
     CompileError,
     Diagnostic,
     Error,
     Location,
     MLIRError,
+    Remark,
     ToolNotFoundError,
 )
+from memopt._ir import (
+    Attribute,
+    Block,
+    BlockArgument,
+    Function,
+    Operation,
+    OpOperand,
+    OpResult,
+    Region,
+    Type,
+    Value,
+    WalkOrder,
+    WalkResult,
+)
 from memopt._module import Module
+from memopt._views import Diff, Graph
 
 __all__ = [
+    "Analysis",
+    "Attribute",
+    "Block",
+    "BlockArgument",
     "CompileError",
     "Diagnostic",
+    "Diff",
+    "Effects",
     "Error",
+    "Field",
+    "Function",
+    "Graph",
     "Location",
     "MLIRError",
+    "MemoryObject",
+    "ModRef",
     "Module",
+    "OpOperand",
+    "OpResult",
+    "Operation",
+    "Partition",
+    "Region",
+    "Remark",
     "ToolNotFoundError",
+    "Type",
+    "Value",
+    "WalkOrder",
+    "WalkResult",
     "__version__",
+    "load_ipython_extension",
 ]
+
+
+def load_ipython_extension(shell: object) -> None:
+    """Add the cell magic `%%memopt`. `%load_ext memopt` calls this, and so does the import."""
+    from memopt._magic import register
+
+    register(shell)
+
+
+if "IPython" in _sys.modules and (_shell := _sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

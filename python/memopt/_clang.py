@@ -1,10 +1,12 @@
 """Running clang."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from memopt import _native
@@ -12,6 +14,10 @@ from memopt._diagnostics import CompileError, Diagnostic, Location, ToolNotFound
 
 # Holds bin/, lib/ and include/.
 TOOLS = Path(__file__).parent / "_tools"
+
+_MESSAGE = re.compile(
+    r"^(?:(.*?):(\d+):(\d+): |\S+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.MULTILINE
+)
 
 
 def find_clang() -> str:
@@ -22,16 +28,42 @@ def find_clang() -> str:
     return found
 
 
-def front_end(source: str, language: str, flags: Sequence[str]) -> bytes:
-    """Return the bitcode that clang gives its optimizer at -O2."""
+def parse_messages(text: str) -> list[Diagnostic]:
+    """Turn what clang printed into diagnostics, each with the notes that follow it."""
+    found: list[Diagnostic] = []
+    for file, line, column, severity, message in _MESSAGE.findall(text):
+        location = Location(file, int(line), int(column)) if line else None
+        diagnostic = Diagnostic(severity, message, location)
+        if severity == "note" and found:
+            found[-1] = replace(found[-1], notes=(*found[-1].notes, diagnostic))
+        else:
+            found.append(diagnostic)
+    return found
+
+
+def front_end(
+    source: str | Path, language: str, flags: Sequence[str], name: str
+) -> tuple[bytes, list[Diagnostic]]:
+    """Return the bitcode that clang gives its optimizer at -O2, and clang's warnings."""
+    if isinstance(flags, str):
+        raise TypeError("flags must be a list of strings, not one string")
     command = [find_clang(), "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"]
-    command += ["-idirafter", str(TOOLS / "include"), *flags]
-    command += ["-emit-llvm", "-c", "-x", language, "-", "-o", "-"]
-    done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
-    if done.returncode:
-        errors = re.findall(r"^(.*):(\d+):(\d+): .*?error: (.*)$", done.stderr.decode(), re.M)
-        raise CompileError(
-            "cannot compile the source",
-            [Diagnostic("error", e[3], Location(e[0], int(e[1]), int(e[2]))) for e in errors],
-        )
-    return done.stdout
+    command += ["-fno-caret-diagnostics", "-idirafter", str(TOOLS / "include")]
+    command += ["-std=gnu++20"] if language == "c++" else []
+    command += [*flags, "-emit-llvm", "-c", "-o", "-", "-x", language]
+    if isinstance(source, Path):
+        text = ""
+        command += ["--", str(source)]
+    else:
+        text = f"#line 1 {json.dumps(name, ensure_ascii=False)}\n" + source.removeprefix("\ufeff")
+        command += ["-"]
+
+    done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
+    printed = done.stderr.decode(errors="replace")
+    diagnostics = parse_messages(printed)
+    if done.returncode == 0 and done.stdout:
+        return done.stdout, diagnostics
+    if all(each.severity != "error" for each in diagnostics):
+        cause = f"clang wrote nothing, and ended with status {done.returncode}\n{printed}"
+        diagnostics = [Diagnostic("error", cause.strip())]
+    raise CompileError(f"cannot compile {name}", diagnostics)

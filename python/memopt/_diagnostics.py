@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """A place in a file. Lines and columns count from 1, and column 0 means unknown."""
 
     filename: str
@@ -29,6 +28,21 @@ class Diagnostic:
     def __str__(self) -> str:
         place = f"{self.location}: " if self.location else ""
         return "\n".join([f"{place}{self.severity}: {self.message}", *map(str, self.notes)])
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What a pass did, or why it did not. `category` is the name of the pass."""
+
+    kind: Literal["passed", "missed", "analysis"]
+    category: str
+    name: str
+    function: str
+    message: str
+    location: Location | None
+
+    def __str__(self) -> str:
+        return f"{self.location or self.function}: {self.message} [{self.category}]"
 
 
 class Error(Exception):
@@ -61,3 +75,23 @@ class CompileError(Error):
 
 class ToolNotFoundError(Error):
     """A program that the call needs is not installed. The message says what to install."""
+
+
+def make_location(place: list[Any] | None) -> Location | None:
+    return Location(*place) if place else None
+
+
+def make_diagnostic(parts: list[Any]) -> Diagnostic:
+    severity, message, place, notes = parts
+    return Diagnostic(severity, message, make_location(place), tuple(map(make_diagnostic, notes)))
+
+
+def make_error(message: str, diagnostics: list[Any]) -> MLIRError:
+    """The native code raises what this returns."""
+    return MLIRError(message, map(make_diagnostic, diagnostics))
+
+
+def check_type(name: str, value: object, *types: type) -> None:
+    if not isinstance(value, types):
+        wanted = " or ".join(each.__name__ for each in types)
+        raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")

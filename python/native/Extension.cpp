@@ -11,4 +11,6 @@ NB_MODULE(_native, scope) {
   scope.attr("CLANG") = MEMOPT_CLANG;
   scope.attr("VERSION") = MEMOPT_VERSION;
   bindModule(scope);
+  bindIR(scope);
+  bindAnalysis(scope);
 }

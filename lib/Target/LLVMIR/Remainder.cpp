@@ -70,20 +70,24 @@ void Remainder::saveTo(mlir::ModuleOp view) {
 
 std::unique_ptr<Module> Remainder::loadModule(mlir::ModuleOp view,
                                               LLVMContext &context) {
-  auto resource =
-      view->getAttrOfType<mlir::DenseResourceElementsAttr>(kRemainderAttr);
-  mlir::AsmResourceBlob *blob =
-      resource ? resource.getRawHandle().getBlob() : nullptr;
+  mlir::Attribute attribute = view->getAttr(kRemainderAttr);
+  std::optional<ArrayRef<char>> bytes;
+  if (auto resource = dyn_cast<mlir::DenseResourceElementsAttr>(attribute))
+    if (mlir::AsmResourceBlob *blob = resource.getRawHandle().getBlob())
+      bytes = blob->getData();
+  // Text for tools that lose resources has the bytes in place.
+  if (auto elements = dyn_cast<mlir::DenseIntElementsAttr>(attribute))
+    bytes = elements.getRawData();
   auto fail = [&](const Twine &reason) {
     mlir::emitError(view.getLoc())
         << "cannot read '" << kRemainderAttr
         << "', which holds the rest of the imported module: " << reason;
     return nullptr;
   };
-  if (!blob)
+  if (!bytes)
     return fail("its resource is missing");
-  Expected<std::unique_ptr<Module>> module = parseBitcodeFile(
-      {StringRef(blob->getData().data(), blob->getData().size()), ""}, context);
+  Expected<std::unique_ptr<Module>> module =
+      parseBitcodeFile({StringRef(bytes->data(), bytes->size()), ""}, context);
   if (!module)
     return fail(toString(module.takeError()));
   return std::move(*module);
