@@ -35,11 +35,14 @@ struct Collector : remark::detail::MLIRRemarkStreamerBase {
   void streamOptimizationRemark(const remark::detail::Remark &remark) override {
     using llvm::remarks::Type;
     Type type = remark.getRemarkType();
+    StringRef function = remark.getFunction();
+    if (function == "<unknown function>")
+      function = "";
     remarks.push_back({type == Type::Passed     ? "passed"
                        : type == Type::Analysis ? "analysis"
                                                 : "missed",
                        remark.getCategoryName().str(),
-                       remark.getRemarkName().str(), remark.getFunction().str(),
+                       remark.getRemarkName().str(), function.str(),
                        memopt::detail::getMessage(remark),
                        remark.getLocation()});
   }

@@ -37,12 +37,13 @@ class Remark:
     kind: Literal["passed", "missed", "analysis"]
     category: str
     name: str
-    function: str
+    function: str | None
     message: str
     location: Location | None
 
     def __str__(self) -> str:
-        return f"{self.location or self.function}: {self.message} [{self.category}]"
+        place = self.location or self.function
+        return f"{place}: " * bool(place) + f"{self.message} [{self.category}]"
 
 
 class Error(Exception):

@@ -25,7 +25,10 @@ _STRING = r'"(?:[^"\\]|\\.)*"'
 _BRACES = re.compile(_STRING + r"|[{}]")
 _TOKEN = re.compile(
     rf"(?P<string>{_STRING})|(?P<comment>//.*)"
-    r"|(?P<io>%io(?:_\d+)*\b)|%s(?P<state>\d+)(?:_\d+)*\b|(?P<value>%[\w.$#-]+)"
+    # A token's partition follows it, or is in its name.
+    r"|(?P<io>%io(?:_\d+)*\b|%[\w#]+(?=: !mem\.io)|(?<=\bio\()%[\w#]+)"
+    r"|%[\w#]+(?=(?:: !mem\.state)?<(?P<typed>\d+)>)|%s(?P<named>\d+)(?:_\d+)*\b"
+    r"|(?P<value>%[\w.$#-]+)"
     r"|(?P<block>\^[\w.$-]+)|(?P<symbol>@[\w.$-]+)"
     r"|(?P<type>[!#][\w.]+|\b(?:[su]?i\d+|b?f\d+|index)\b)"
     r"|(?P<ours>\b(?:mem|coll)\.[\w.]+)|(?P<op>\b[a-z_]+\.[a-z_][\w.]*|^\s*(?:return|module)\b)"
@@ -69,7 +72,9 @@ def shorten(text: str) -> str:
 def _colour(text: str) -> str:
     html, start = "", 0
     for match in _TOKEN.finditer(text):
-        kind = f"s{int(match['state']) % _COLOURS}" if match["state"] else match.lastgroup
+        kind = "token io" if match["io"] else match.lastgroup
+        if partition := match["typed"] or match["named"]:
+            kind = f"token s{int(partition[-9:]) % _COLOURS}"
         html += f'{escape(text[start : match.start()])}<i class="{kind}">{escape(match[0])}</i>'
         start = match.end()
     return html + escape(text[start:])
@@ -125,5 +130,5 @@ def show(op: "Operation") -> str:
     if count_shown(op) <= MAX_OPS:
         html = "\n".join(map(highlight, get_lines(op))) or "(empty)"
         if len(html) <= MAX_HTML:
-            return frame(f'<div class="code">{html}</div>')
+            return frame(f"<pre>{html}</pre>")
     return frame(_summarize(op))

@@ -89,8 +89,9 @@ def register(shell: Any) -> None:
                 if view != "none":
                     _show(view, before, after, options.function)
         except Error as error:
-            # The fault is in the cell, so our own frames would only hide it.
-            raise error.with_traceback(None) from None
+            # The fault is in the cell, so IPython is to show no traceback.
+            vars(error)["_render_traceback_"] = str(error).splitlines
+            raise
 
     memopt.__doc__ = _PARSER.format_help()
     # The braces of a pass's options are not Python's.

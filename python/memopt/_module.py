@@ -93,7 +93,7 @@ class Module:
     def remarks(self) -> list[Remark]:
         """What the passes of the `run` that made this module did, and what they could not."""
         return [
-            Remark(kind, category, name, function, message, make_location(place))
+            Remark(kind, category, name, function or None, message, make_location(place))
             for kind, category, name, function, message, place in self._handle.remarks()
         ]
 

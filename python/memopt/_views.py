@@ -163,5 +163,5 @@ def _show_rows(rows: list[_Row]) -> str:
         for *lines, differ in (rows[index] for index in indices):
             for line, kind in zip(lines, ("removed", "added"), strict=True):
                 mark = f' class="{kind}"' if differ and line else ""
-                html += f"<div{mark}>{_highlight.highlight(line or '')}</div>"
+                html += f"<pre{mark}>{_highlight.highlight(line or '')}</pre>"
     return f'<div class="sides">{html}</div>'

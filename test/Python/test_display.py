@@ -30,8 +30,9 @@ def make_long(functions: int, ops: int) -> Module:
 def test_highlighting(shop: Module) -> None:
     markup = shop.run("convert-llvm-to-mem")._repr_html_()
     assert '<i class="ours">mem.load</i>' in markup
-    assert '<i class="s1">%s1</i>' in markup
-    assert re.search(r'<i class="s1">%s1_\d+</i>', markup)
+    assert '<i class="token s1">%s1</i>' in markup
+    assert re.search(r'<i class="token s1">%s1_\d+</i>', markup)
+    assert re.search(r'<i class="token s\d">%\d+</i>: ', markup), "a block's argument"
     text = get_text(markup)
     assert "llvm.func @sums(%arg0: !llvm.ptr {…}, %arg1: i32 {…}) attributes {…} {" in text
     for hidden in ("dbg.value", "remainder", "#di_"):
