@@ -86,7 +86,7 @@ def fuzz(program: Program, seeds: range, build: Path, extra: list[str]) -> Count
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     printed = (done.stdout + done.stderr).decode(errors="replace")
-    if done.returncode:
+    if done.returncode or "undecided:" in printed:
         print(f"{shlex.join(command)}\n{printed}", flush=True)
     counts: Counter[str] = Counter(errors=int(done.returncode not in (0, 2)))
     for line in re.findall(r"^(?:variants|checks|undecided): .*", printed, re.MULTILINE):

@@ -38,10 +38,21 @@ static bool canOutline(const Instruction &instruction) {
          !call->hasOperandBundles() && !call->hasInAllocaArgument();
 }
 
+/// Whether the address of a label can be reached through constants.
+static bool leadsToLabel(ArrayRef<Instruction *> region) {
+  SetVector<const User *> found(region.begin(), region.end());
+  for (size_t i = 0; i < found.size(); ++i)
+    for (const Value *operand : found[i]->operand_values())
+      if (auto *constant = dyn_cast_or_null<Constant>(operand))
+        found.insert(constant);
+  return any_of(found, IsaPred<BlockAddress>);
+}
+
 static Refusal checkOutlining(ArrayRef<Instruction *> region) {
   if (region.front()->getFunction()->callsFunctionThatReturnsTwice())
     return "the function calls setjmp";
-  if (!all_of(region, [](Instruction *each) { return canOutline(*each); }))
+  if (!all_of(region, [](Instruction *each) { return canOutline(*each); }) ||
+      leadsToLabel(region))
     return "an instruction is tied to its function";
   // The extractor may move such a slot too, which would lose its contents
   // between two runs of the region.

@@ -94,6 +94,8 @@ private:
   Error emit() const;
   SmallVector<const Check *> getChecks(uint64_t seed) const;
   Expected<Finding> judge(const Variant &variant, const Check &check);
+  void announce(uint64_t seed, const Check &check,
+                const Finding &finding) const;
   Error tryVariant(uint64_t seed);
   Error report(uint64_t seed, Sequence sequence, const Check &check,
                Finding finding);
@@ -240,6 +242,13 @@ Expected<Finding> Campaign::judge(const Variant &variant, const Check &check) {
   return Finding{Finding::Interesting, "the command " + ending->describe()};
 }
 
+void Campaign::announce(uint64_t seed, const Check &check,
+                        const Finding &finding) const {
+  outs() << (saved ? "replay" : "seed " + std::to_string(seed)) << ": "
+         << finding.getLabel() << " in " << check.name << ": "
+         << StringRef(finding.details).split('\n').first << '\n';
+}
+
 Error Campaign::tryVariant(uint64_t seed) {
   Variant variant(original, context);
   Sequence sequence = makeVariant(variant, seed);
@@ -251,8 +260,10 @@ Error Campaign::tryVariant(uint64_t seed) {
     ++runs[check->name];
     if (finding->isFailure())
       return report(seed, std::move(sequence), *check, std::move(*finding));
-    if (finding->kind != Finding::Agrees)
+    if (finding->kind != Finding::Agrees) {
       ++undecided[finding->getLabel().str()];
+      announce(seed, *check, *finding);
+    }
     if (finding->kind == Finding::TooSlow)
       break;
   }
@@ -267,9 +278,7 @@ Error Campaign::report(uint64_t seed, Sequence sequence, const Check &check,
                       uint32_t(xxh3_64bits(writeSequence(sequence))))
                   .str()
             : std::to_string(seed);
-  outs() << (saved ? "replay" : "seed " + name) << ": " << finding.getLabel()
-         << " in " << check.name << ": "
-         << StringRef(finding.details).split('\n').first << '\n';
+  announce(seed, check, finding);
 
   // Shrinking may be interrupted, so the long sequence is saved first.
   SmallString<128> folder(flags.failures.getValue());

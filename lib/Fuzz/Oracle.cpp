@@ -162,7 +162,7 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
     return before.takeError();
   if (before->isBuilt && outcome->ending.kind == Ending::TimedOut &&
       outcome->isBuilt && 4 * before->ending.seconds > outcome->ending.seconds)
-    return Finding{Finding::TooSlow};
+    return Finding{Finding::TooSlow, explain(*outcome)};
   if (!isExpected(*before) && before->ending.kind != Ending::TimedOut)
     return Finding{Finding::BadVariant, explain(*before)};
 
@@ -174,7 +174,7 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
     if (!alone)
       return alone.takeError();
     if (!isExpected(*alone))
-      return Finding{Finding::LLVMDiffers};
+      return Finding{Finding::LLVMDiffers, explain(*alone)};
   }
   if (!outcome->isBuilt)
     return Finding{Finding::PassFailure, explain(*outcome)};
