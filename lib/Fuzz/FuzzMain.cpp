@@ -165,7 +165,8 @@ Error Campaign::prepareChecks() {
     return created.takeError();
   oracle.emplace(std::move(*created));
 
-  ArrayRef<Check> all = oracle->getChecks();
+  std::vector<Check> all = oracle->getChecks();
+  all.push_back(oracle->getPlain());
   auto names = map_to_vector(all, [](const Check &each) { return each.name; });
   for (const std::string &name : flags.checks) {
     size_t index = find(names, name) - names.begin();

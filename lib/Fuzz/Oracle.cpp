@@ -23,42 +23,39 @@ StringRef Finding::getLabel() const {
 }
 
 Oracle::Oracle(Toolchain &toolchain, const Program &original)
-    : toolchain(toolchain) {
-  if (original.isColl)
-    plain.pipeline = "coll-lower{remarks=false}";
-}
+    : toolchain(toolchain),
+      plain{"none", original.isColl ? "coll-lower{remarks=false}" : ""} {}
 
-static std::vector<Check> getBasicChecks(const Variant &original,
-                                         const std::string &lower,
-                                         bool isWhole) {
-  std::vector<Check> checks;
-  std::string start = original.getColl() ? lower + "," : "";
-  if (original.getColl())
-    checks.push_back({"coll", "coll-optimize," + lower});
-  else if (coll::detail::usesContainers(*original.getLLVM()))
-    checks.push_back({"coll",
-                      "convert-llvm-to-coll,coll-optimize,coll-lower{checks="
-                      "false cleanups=false remarks=false}"});
-  checks.push_back({"per-file", start + "mem-optimize"});
-  if (isWhole)
-    checks.push_back(
-        {"whole-program", start + "mem-optimize{whole-program=true}"});
-  return checks;
-}
-
-static std::vector<Check> getOtherChecks(const Variant &original,
-                                         const std::string &lower,
-                                         bool isWhole) {
-  std::string start = original.getColl() ? "coll-optimize," + lower + "," : "";
+void Oracle::addChecks(const Variant &original, bool isWhole) {
+  std::string lower, optimize;
+  if (original.getColl()) {
+    lower = plain.pipeline + ",";
+    optimize = "coll-optimize," + lower;
+    checks.push_back({"coll", "coll-optimize," + plain.pipeline});
+  } else if (coll::detail::usesContainers(*original.getLLVM())) {
+    checks.push_back({"coll", "convert-llvm-to-coll,coll-optimize,coll-lower{"
+                              "checks=false cleanups=false remarks=false}"});
+  }
   std::string options = isWhole ? "{whole-program=true}" : "";
-  std::vector<Check> checks = {
-      {"structurize", start + "convert-llvm-to-mem,mem-structurize,cse,"
-                              "canonicalize,mem-destructurize,"
-                              "convert-mem-to-llvm"},
-      {"then-O2", start + "mem-optimize" + options, Check::O2After},
-      {"mem-cc", StringRef(start).rtrim(',').str(), Check::O2WithOurs},
-  };
-  return checks;
+  checks.push_back({"per-file", lower + "mem-optimize"});
+  if (isWhole)
+    checks.push_back({"whole-program", lower + "mem-optimize" + options});
+  // The transformations for coll are aimed at its own passes.
+  numBasic = original.getColl() ? 1 : checks.size();
+
+  checks.push_back(
+      {"structurize", optimize + "convert-llvm-to-mem,mem-structurize,cse,"
+                                 "canonicalize,mem-destructurize,"
+                                 "convert-mem-to-llvm"});
+  checks.push_back(
+      {"then-O2", optimize + "mem-optimize" + options, Check::O2After});
+  checks.push_back(
+      {"mem-cc", StringRef(optimize).rtrim(',').str(), Check::O2WithOurs});
+  if (original.getColl())
+    return;
+  checks.push_back({"instrument", "mem-instrument"});
+  if (isWhole)
+    checks.push_back({"instrument-whole-program", "mem-instrument" + options});
 }
 
 Expected<Oracle> Oracle::create(Toolchain &toolchain, const Program &original,
@@ -88,12 +85,7 @@ Expected<Oracle> Oracle::create(Toolchain &toolchain, const Program &original,
   if (!second->agreesWith(oracle.expected))
     return refuse("two runs of the program differ");
 
-  bool isWhole = toolchain.isWhole(original);
-  oracle.checks = getBasicChecks(variant, oracle.plain.pipeline, isWhole);
-  oracle.numBasic = oracle.checks.size();
-  append_range(oracle.checks,
-               getOtherChecks(variant, oracle.plain.pipeline, isWhole));
-
+  oracle.addChecks(variant, toolchain.isWhole(original));
   if (orderAssocs(variant)) {
     Expected<Outcome> sorted =
         oracle.observe(variant.getProgram(), oracle.plain);
@@ -150,7 +142,8 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
   // it is believed only if all is well.
   Expected<Outcome> outcome =
       observe(variant, check, /*useFastISel=*/check.llvmPasses == Check::None);
-  if (outcome && !isExpected(*outcome) && check.llvmPasses == Check::None)
+  if (outcome && !isExpected(*outcome) && check.llvmPasses == Check::None &&
+      outcome->ending.kind != Ending::TimedOut)
     outcome = observe(variant, check);
   if (!outcome)
     return outcome.takeError();
@@ -160,8 +153,11 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
   Expected<Outcome> before = observe(variant, plain);
   if (!before)
     return before.takeError();
-  if (before->isBuilt && outcome->ending.kind == Ending::TimedOut &&
-      outcome->isBuilt && 4 * before->ending.seconds > outcome->ending.seconds)
+  unsigned slowdown =
+      StringRef(check.pipeline).contains("mem-instrument") ? 500 : 4;
+  if (before->isBuilt && outcome->isBuilt &&
+      outcome->ending.kind == Ending::TimedOut &&
+      slowdown * before->ending.seconds > outcome->ending.seconds)
     return Finding{Finding::TooSlow, explain(*outcome)};
   if (!isExpected(*before) && before->ending.kind != Ending::TimedOut)
     return Finding{Finding::BadVariant, explain(*before)};

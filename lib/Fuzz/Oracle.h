@@ -45,10 +45,14 @@ public:
   llvm::ArrayRef<Check> getChecks() const { return checks; }
   size_t getNumBasic() const { return numBasic; }
 
+  /// No optimization at all, which tests only the transformations.
+  const Check &getPlain() const { return plain; }
+
   llvm::Expected<Finding> judge(const Program &variant, const Check &check);
 
 private:
   Oracle(Toolchain &toolchain, const Program &original);
+  void addChecks(const Variant &original, bool isWhole);
 
   /// How the program ends, or else how its build does.
   struct Outcome {
@@ -61,7 +65,6 @@ private:
   std::string explain(const Outcome &outcome) const;
 
   Toolchain &toolchain;
-  /// No optimization at all.
   Check plain;
   std::vector<Check> checks;
   size_t numBasic = 0;

@@ -39,6 +39,8 @@ using namespace memopt::fuzz;
 constexpr unsigned kBuildTimeFactor = 30;
 /// A miscompiled loop may print for ever.
 constexpr rlim_t kMaxFileSize = rlim_t(1) << 30;
+/// Variants have larger frames, above all with the run-time check.
+constexpr rlim_t kMinStackSize = rlim_t(64) << 20;
 
 //===----------------------------------------------------------------------===//
 // Processes
@@ -120,6 +122,11 @@ Expected<Ending> Toolchain::runChild(function_ref<int()> job,
     rlimit noCore = {0, 0}, size = {kMaxFileSize, kMaxFileSize};
     setrlimit(RLIMIT_CORE, &noCore);
     setrlimit(RLIMIT_FSIZE, &size);
+    if (rlimit stack; !getrlimit(RLIMIT_STACK, &stack)) {
+      stack.rlim_cur =
+          std::clamp(kMinStackSize, stack.rlim_cur, stack.rlim_max);
+      setrlimit(RLIMIT_STACK, &stack);
+    }
     _exit(job());
   }
 
