@@ -2,4 +2,4 @@
 memopt_library(MemOptEmbedding
   Files.cpp
   Pipeline.cpp
-  LINK MemOptDriver)
+  LINK MemOptDriver MemOptExecutionEngine)

@@ -2,6 +2,7 @@
 
 #include "Files.h"
 
+#include "../ExecutionEngine/Entries.h"
 #include "memopt/Target/Bytecode.h"
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -12,6 +13,7 @@
 #include "llvm-c/Transforms/PassBuilder.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LLVMContext.h"
@@ -46,6 +48,11 @@ OwningOpRef<ModuleOp> memopt::detail::readFrontEndIR(StringRef bitcode,
         << "cannot read clang's output: " << toString(std::move(error));
     return nullptr;
   }
+  // The caller wants no more than that if it says so in clang's debug flags.
+  if (llvm::any_of((*module)->debug_compile_units(), [](auto *unit) {
+        return unit->getFlags() == "lines-and-signatures";
+      }))
+    jit::keepLinesAndSignatures(**module);
   std::string promoted;
   llvm::raw_string_ostream stream(promoted);
   llvm::WriteBitcodeToFile(**module, stream);

@@ -41,7 +41,9 @@ from memopt._ir import (
     WalkOrder,
     WalkResult,
 )
+from memopt._jit import CompiledFunction, ExecutionEngine, ExecutionError
 from memopt._module import Module
+from memopt._native import Pointer
 from memopt._views import Diff, Graph
 
 __all__ = [
@@ -50,10 +52,13 @@ __all__ = [
     "Block",
     "BlockArgument",
     "CompileError",
+    "CompiledFunction",
     "Diagnostic",
     "Diff",
     "Effects",
     "Error",
+    "ExecutionEngine",
+    "ExecutionError",
     "Field",
     "Function",
     "Graph",
@@ -66,6 +71,7 @@ __all__ = [
     "OpResult",
     "Operation",
     "Partition",
+    "Pointer",
     "Region",
     "Remark",
     "ToolNotFoundError",

@@ -47,7 +47,10 @@ def front_end(
     """Return the bitcode that clang gives its optimizer at -O2, and clang's warnings."""
     if isinstance(flags, str):
         raise TypeError("flags must be a list of strings, not one string")
-    command = [find_clang(), "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"]
+    command = [find_clang(), "-O2", "-Xclang", "-disable-llvm-passes", "-g"]
+    if not any(str(flag).startswith("-g") for flag in flags):
+        # This has the reader drop all debug info but what locations and the JIT need.
+        command += ["-Xclang", "-dwarf-debug-flags", "-Xclang", "lines-and-signatures"]
     command += ["-fno-caret-diagnostics", "-idirafter", str(TOOLS / "include")]
     command += ["-std=gnu++20"] if language == "c++" else []
     command += [*flags, "-emit-llvm", "-c", "-o", "-", "-x", language]

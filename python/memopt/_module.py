@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, Self
 
-from memopt import _clang, _native
+from memopt import _clang, _jit, _native
 from memopt._analysis import Analysis
 from memopt._diagnostics import Diagnostic, Remark, check_type, make_diagnostic, make_location
 from memopt._files import write_whole
@@ -148,6 +148,21 @@ class Module:
         """Set this module, or one function of it, beside what it has become in `after`."""
         check_type("after", after, Module)
         return Diff(self.operation, after.operation, function)
+
+    def jit(
+        self,
+        *,
+        opt_level: int = 2,
+        shared_libs: Sequence[str | os.PathLike[str]] = (),
+        arrays: bool = False,
+    ) -> _jit.ExecutionEngine:
+        """Compile to machine code for this process, and run the module's constructors.
+
+        The module may be in the LLVM dialect, `mem` or `coll`. `opt_level` is LLVM's, from 0 to 3.
+        Symbols are sought in `shared_libs`, and then in the process. With `arrays`, a seq of
+        numbers is returned as a NumPy array, not as a list.
+        """
+        return _jit.compile_module(self._handle, opt_level, shared_libs, arrays)
 
     def to_bytecode(self) -> bytes:
         """Return it as MLIR bytecode, which, unlike text, loses nothing."""

@@ -13,4 +13,5 @@ NB_MODULE(_native, scope) {
   bindModule(scope);
   bindIR(scope);
   bindAnalysis(scope);
+  bindJit(scope);
 }

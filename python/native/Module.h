@@ -93,6 +93,7 @@ nb::object fromJSON(const llvm::json::Value &value);
 llvm::json::Value describe(mlir::Location loc);
 
 // Each file adds its own part of `memopt._native`.
+void bindJit(nb::module_ &scope);
 void bindModule(nb::module_ &scope);
 void bindIR(nb::module_ &scope);
 void bindAnalysis(nb::module_ &scope);

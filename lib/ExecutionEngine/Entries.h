@@ -1,0 +1,42 @@
+//===- Entries.h - The ways into a compiled module --------------*- C++ -*-===//
+//
+// Each function that can be called gets an entry point `void(const char *)`,
+// which takes the arguments and adds the results as Signature.h lays them out.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_LIB_EXECUTIONENGINE_ENTRIES_H
+#define MEMOPT_LIB_EXECUTIONENGINE_ENTRIES_H
+
+#include "Signature.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace memopt::jit {
+
+class Host;
+
+inline constexpr llvm::StringLiteral kEntryPrefix = "memopt.jit.entry.";
+
+/// An `array<i1>` on a `func.func`, which says for each integer type in its
+/// signature but `i1`, from left to right, whether it is signed.
+inline constexpr llvm::StringLiteral kSignedAttrName = "memopt.signed";
+
+/// Gives each public `func.func` an entry point, and takes `module` to the LLVM
+/// dialect, so that its storage and its faults go through `host`.
+mlir::LogicalResult lowerWithEntries(mlir::ModuleOp module, Host &host,
+                                     std::vector<Signature> &signatures);
+
+/// Gives an entry point to each function that `module` exports, and that is not
+/// yet among `signatures`. Debug info tells what LLVM's types leave open.
+void addNativeEntries(llvm::Module &module, std::vector<Signature> &signatures);
+
+/// Reduces debug info to line tables, and to what `addNativeEntries` reads.
+void keepLinesAndSignatures(llvm::Module &module);
+
+} // namespace memopt::jit
+
+#endif // MEMOPT_LIB_EXECUTIONENGINE_ENTRIES_H
