@@ -6,6 +6,7 @@ styles go with each output, since a notebook may show any of them alone.
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,8 +92,13 @@ def highlight(line: str) -> str:
     return html + "…" * (len(parts) > 2 * MAX_ROWS + 1)
 
 
+@cache
+def _get_style() -> str:
+    return Path(__file__).with_name("_style.css").read_text(encoding="utf-8")
+
+
 def frame(html: str) -> str:
-    style = Path(__file__).with_name("_style.css").read_text(encoding="utf-8")
+    style = _get_style()
     # These two classes keep MathJax away from a `$` in a name.
     return f'<div class="memopt tex2jax_ignore mathjax_ignore"><style>{style}</style>{html}</div>'
 

@@ -109,14 +109,19 @@ def test_deep_nesting() -> None:
         Module.parse(nest(1_000_000))
 
 
-def test_signal_handlers_stay(shop: Module) -> None:
-    def get_caught() -> str:
-        return re.findall(r"SigCgt:.*", Path("/proc/self/status").read_text())[0]
+def get_caught_signals() -> int:
+    (mask,) = re.findall(r"SigCgt:\s*(\w+)", Path("/proc/self/status").read_text())
+    # The higher ones are the C library's own.
+    return int(mask, 16) % 2**31
 
-    before = get_caught()
+
+CAUGHT_AT_FIRST = get_caught_signals()
+
+
+def test_signal_handlers_stay(shop: Module) -> None:
     shop.run("mem-optimize").to_object(optimize=True)
     shop.graph("sums")._repr_html_()
-    assert get_caught() == before
+    assert get_caught_signals() == CAUGHT_AT_FIRST
 
 
 def test_the_gil_is_released() -> None:
@@ -191,12 +196,14 @@ def test_reruns_do_not_grow_memory() -> None:
         kept.to_bytecode()
         with pytest.raises(memopt.MLIRError):
             kept.run(f"unknown-{number}")
+        with pytest.raises(memopt.MLIRError):
+            Module.parse(make_ir(number).replace("ret i64", "ret i8"))
 
     for number in range(50):
         cell(number)
     heap, blocks = get_heap_bytes(), sys.getallocatedblocks()
     for number in range(50, 1050):
         cell(number)
-    # One context takes more than this.
-    assert get_heap_bytes() - heap < 64 << 10
+    # The allocator counts its own caches, which fill up to about this size.
+    assert get_heap_bytes() - heap < 256 << 10
     assert sys.getallocatedblocks() - blocks < 500

@@ -98,12 +98,15 @@ static OwningOpRef<ModuleOp> importBuffer(llvm::MemoryBufferRef input,
   auto file = FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0);
   auto llvmContext = std::make_unique<llvm::LLVMContext>();
   std::unique_ptr<llvm::Module> module;
+  bool hasEnded = false;
   if (failed(guard(file, "read this module", Process::Ours, [&] {
         module = read(input, file, *llvmContext);
+        hasEnded = true;
         return success(module != nullptr);
       }))) {
     // After a crash, it is not safe to destroy.
-    std::ignore = llvmContext.release();
+    if (!hasEnded)
+      std::ignore = llvmContext.release();
     return nullptr;
   }
 
