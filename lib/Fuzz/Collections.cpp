@@ -30,6 +30,18 @@ static Refusal checkOp(const Variant &variant, const Site &site) {
   return variant.findOp(site) ? nullptr : "there is no such op";
 }
 
+/// Lowering saves a copy by moving a read of an old value above the update,
+/// which it cannot do once either is hidden in a region or a call.
+static Refusal checkReadsOfOldValue(Operation &op) {
+  for (Operation *user : op.getOperand(0).getUsers()) {
+    Operation *other = op.getBlock()->findAncestorOpInBlock(*user);
+    if (other && other != &op &&
+        coll::asUpdate(other->isBeforeInBlock(&op) ? user : &op))
+      return "the old value is used after an update";
+  }
+  return nullptr;
+}
+
 static coll::Step field(int64_t number) { return {number, {}}; }
 
 namespace {
@@ -158,7 +170,9 @@ struct KeepOldValue : Transformation {
   Refusal check(const Variant &variant) const override {
     if (Refusal refusal = checkOp(variant, at))
       return refusal;
-    return coll::asUpdate(variant.findOp(at)) ? nullptr : "it is not an update";
+    Operation *op = variant.findOp(at);
+    return coll::asUpdate(op) ? checkReadsOfOldValue(*op)
+                              : "it is not an update";
   }
   void apply(Variant &variant) const override {
     Operation *update = variant.findOp(at);
@@ -311,7 +325,7 @@ struct OutlineOp : Transformation {
     if (!isa<coll::RefTakeOp>(op) && !coll::asUpdate(&op) &&
         llvm::any_of(op.getResultTypes(), coll::hasStorage))
       return "returning its result would take a copy";
-    return nullptr;
+    return checkReadsOfOldValue(op);
   }
 
   void describe(Fields &fields) override { fields.text("at", at); }
