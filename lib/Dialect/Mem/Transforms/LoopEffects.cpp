@@ -61,6 +61,15 @@ bool LoopEffects::mayRead(const Effect &effect, const Access &access,
                             LifetimeStartOp>(effect.op);
 }
 
+bool LoopEffects::mayRetype(const Effect &effect, const Access &access,
+                            TokenMask partitions) {
+  if (!effect.write || !(effect.written & partitions))
+    return false;
+  Access untyped = access;
+  untyped.tbaa = nullptr;
+  return mayOverlap(*effect.write, untyped);
+}
+
 Operation *LoopEffects::findWriter(const Access &access, TokenMask partitions) {
   for (unsigned index : writers)
     if (mayWrite(effects[index], access, partitions))

@@ -31,6 +31,10 @@ public:
                 TokenMask partitions);
   bool mayRead(const Effect &effect, const Access &access,
                TokenMask partitions);
+  /// Whether `effect` may give those bytes another type. Then it is no harm to
+  /// a load of the old type, but an earlier store must not come after it.
+  bool mayRetype(const Effect &effect, const Access &access,
+                 TokenMask partitions);
   /// An op that may write them, or null.
   mlir::Operation *findWriter(const Access &access, TokenMask partitions);
   /// An op that writes one of `partitions` at all, or null.

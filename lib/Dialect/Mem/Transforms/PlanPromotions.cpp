@@ -154,7 +154,8 @@ Promotion Planner::describe(const Group &location) {
     } else if (effects.mayWrite(effect, plan.access, plan.touched)) {
       add(Event::MayWrite);
     } else if (plan.store &&
-               effects.mayRead(effect, plan.access, plan.touched)) {
+               (effects.mayRead(effect, plan.access, plan.touched) ||
+                effects.mayRetype(effect, plan.access, plan.touched))) {
       add(Event::MayRead);
     }
   }
