@@ -146,16 +146,24 @@ bool AliasQueries::areAlwaysDisjoint(const Access &first,
          detail::areDisjointByType(first.tbaa, second.tbaa);
 }
 
+/// LLVM makes these when it versions a loop. They hold for one run of that
+/// loop, but no declaration says so.
+static bool isOfLoopVersion(LLVM::AliasScopeAttr scope) {
+  StringAttr name = scope.getDomain().getDescription();
+  return name && (name == "LVerDomain" || name == "LIVDomain");
+}
+
 /// Whether, in some domain, `excluded` lists every one of `scopes`.
 static bool excludesScopes(ArrayAttr excluded, ArrayAttr scopes) {
   if (!excluded || !scopes)
     return false;
   auto all = scopes.getAsRange<LLVM::AliasScopeAttr>();
   return llvm::any_of(all, [&](LLVM::AliasScopeAttr one) {
-    return llvm::all_of(all, [&](LLVM::AliasScopeAttr scope) {
-      return scope.getDomain() != one.getDomain() ||
-             llvm::is_contained(excluded, scope);
-    });
+    return !isOfLoopVersion(one) &&
+           llvm::all_of(all, [&](LLVM::AliasScopeAttr scope) {
+             return scope.getDomain() != one.getDomain() ||
+                    llvm::is_contained(excluded, scope);
+           });
   });
 }
 
