@@ -38,7 +38,10 @@ static scf::IfOp findSibling(arith::SelectOp select, bool before) {
   for (Operation *op = select;
        (op = before ? op->getPrevNode() : op->getNextNode());) {
     auto branch = dyn_cast<scf::IfOp>(op);
-    if (branch && branch.getCondition() == select.getCondition())
+    Value condition = branch ? branch.getCondition() : Value();
+    auto frozen = branch ? condition.getDefiningOp<LLVM::FreezeOp>() : nullptr;
+    if (condition == select.getCondition() ||
+        (frozen && frozen.getVal() == select.getCondition()))
       return branch;
     if (op->getNumRegions() || touchesStorage(op))
       break;
@@ -60,8 +63,11 @@ static void lowerSelect(arith::SelectOp select, scf::IfOp sibling,
   if (sibling)
     llvm::append_range(types, sibling.getResultTypes());
   rewriter.setInsertionPoint(sibling ? sibling : select.getOperation());
-  auto branch = scf::IfOp::create(rewriter, select.getLoc(), types,
-                                  select.getCondition());
+  // A select on poison gives poison, but a branch on it is undefined.
+  Value condition =
+      sibling ? sibling.getCondition()
+              : freeze(rewriter, select.getLoc(), select.getCondition());
+  auto branch = scf::IfOp::create(rewriter, select.getLoc(), types, condition);
   for (auto [number, region] : llvm::enumerate(branch->getRegions())) {
     if (sibling)
       region.takeBody(sibling->getRegion(number));

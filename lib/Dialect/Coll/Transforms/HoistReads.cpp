@@ -175,10 +175,20 @@ LogicalResult Hoisting::plan(ArrayRef<OpOperand *> uses) {
 
 void Hoisting::apply() {
   for (Operation *op : ops) {
-    if (auto read = dyn_cast<PathOpInterface>(op); read && needsGuard(read))
+    auto read = dyn_cast<PathOpInterface>(op);
+    if (read && needsGuard(read)) {
       hoistGuarded(read, point);
-    else
-      op->moveBefore(point);
+      continue;
+    }
+    op->moveBefore(point);
+    if (!read)
+      continue;
+    // A key that is only looked for may be poison where the read did not run.
+    OpBuilder builder(op);
+    PathOpInterface update = asUpdate(point);
+    for (OpOperand &index : read.getIndicesMutable())
+      if (!update || !llvm::is_contained(update.getIndices(), index.get()))
+        index.set(freeze(builder, op->getLoc(), index.get()));
   }
 }
 
