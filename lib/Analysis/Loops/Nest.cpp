@@ -28,10 +28,6 @@ bool loops::hidesRegions(Operation *op) {
          !isa<scf::ForOp, scf::WhileOp>(op);
 }
 
-bool loops::isDebugOp(Operation *op) {
-  return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op);
-}
-
 static SmallVector<OpOperand *> getIncomingByEdges(BlockArgument argument) {
   SmallVector<OpOperand *> incoming;
   for (BlockOperand &edge : argument.getOwner()->getUses()) {

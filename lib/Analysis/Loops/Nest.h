@@ -8,6 +8,7 @@
 #define MEMOPT_LIB_ANALYSIS_LOOPS_NEST_H
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Support/Ops.h"
 #include "mlir/IR/Dominance.h"
 
 #include <deque>
@@ -48,7 +49,7 @@ struct Loop {
 
 /// Whether `op` has regions that the analysis does not look into.
 bool hidesRegions(mlir::Operation *op);
-bool isDebugOp(mlir::Operation *op);
+using memopt::detail::isDebugOp;
 
 /// The operands that a block argument or the result of an `scf` op merges.
 /// Empty for any other value.

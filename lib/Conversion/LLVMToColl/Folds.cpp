@@ -11,6 +11,7 @@
 
 #include "Rewriter.h"
 #include "Variables.h"
+#include "memopt/Support/Ops.h"
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -18,6 +19,7 @@
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
+using memopt::detail::isDebugOp;
 
 namespace memopt::coll::lift {
 
@@ -72,10 +74,6 @@ private:
 //===----------------------------------------------------------------------===//
 // Matching
 //===----------------------------------------------------------------------===//
-
-static bool isDebugOp(Operation *op) {
-  return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op);
-}
 
 /// A fold has no place for what a pragma asks.
 static bool hasPragma(Operation *branch) {

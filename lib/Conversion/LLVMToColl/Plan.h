@@ -171,6 +171,9 @@ std::optional<Shape> displace(const Instance &instance, Shape shape,
 /// The `find` or `claim` in the same container whose cursor `entry` takes.
 mlir::Operation *getLookup(Access entry, Program &program);
 
+/// The length of a copy or a fill, if that is a constant of up to 32 bits.
+std::optional<int64_t> getLength(mlir::Value length);
+
 /// Checks each use of those pointers, and notes what it does to the roots.
 void findUses(Instance &instance, Plan &plan);
 

@@ -263,13 +263,6 @@ void UseRewriter::rewriteMember(Operation *op, Access access,
   op->erase();
 }
 
-static int64_t getLength(Operation *op) {
-  APInt length;
-  return matchPattern(op->getOperand(2), m_ConstantInt(&length))
-             ? length.getSExtValue()
-             : 0;
-}
-
 void UseRewriter::rewriteChosen(Operation *op, const Choice &choice) {
   builder.setInsertionPoint(op);
   if (Access access = program.getAccess(op))
@@ -290,7 +283,8 @@ void UseRewriter::rewriteChosen(Operation *op, const Choice &choice) {
   }
   if (auto memset = dyn_cast<LLVM::MemsetOp>(op);
       memset && !choice[0].shape.isOrdinary())
-    builder.fill(choice[0], memset.getVal(), getLength(op));
+    builder.fill(choice[0], memset.getVal(),
+                 getLength(op->getOperand(2)).value_or(0));
   if (llvm::none_of(choice,
                     [](const Place &place) { return place.shape.isInEntry(); }))
     return;
@@ -300,7 +294,7 @@ void UseRewriter::rewriteChosen(Operation *op, const Choice &choice) {
     builder.store(choice[1], store.getValue());
   else if (isa<LLVM::MemcpyOp, LLVM::MemmoveOp>(op))
     builder.copy(choice[0], op->getOperand(0), choice[1], op->getOperand(1),
-                 getLength(op));
+                 getLength(op->getOperand(2)).value_or(0));
   op->erase();
 }
 

@@ -56,7 +56,7 @@ private:
 };
 } // namespace
 
-static std::optional<int64_t> getLength(Value length) {
+std::optional<int64_t> getLength(Value length) {
   APInt bits;
   if (matchPattern(length, m_ConstantInt(&bits)) && bits.isIntN(32))
     return bits.getZExtValue();

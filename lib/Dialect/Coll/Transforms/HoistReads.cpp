@@ -35,12 +35,6 @@ static Value createZero(OpBuilder &builder, Location loc, Type type) {
   return NewOp::create(builder, loc, type, ValueRange());
 }
 
-bool canSpeculate(Operation *op) {
-  return isPure(op) && op->getNumRegions() == 0 &&
-         !isa<LLVM::UDivOp, LLVM::SDivOp, LLVM::URemOp, LLVM::SRemOp,
-              arith::RemUIOp, arith::RemSIOp, arith::FloorDivSIOp>(op);
-}
-
 Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
   if (matchPattern(value, m_Constant()) || isa<TupleType, RefType>(type) ||

@@ -5,6 +5,7 @@
 
 #include "memopt/Dialect/Coll/Analysis/Ownership.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "memopt/Support/Ops.h"
 
 namespace memopt::coll {
 
@@ -24,9 +25,7 @@ mlir::Operation *replaceWithInvoke(mlir::RewriterBase &rewriter,
 /// has a landing pad, or with `cleanups`, gives calls an unwinding edge.
 mlir::LogicalResult prepareCalls(mlir::ModuleOp module, bool cleanups);
 
-/// Returns true if `op` may run where it did not. Upstream calls some divisions
-/// pure, though they may trap.
-bool canSpeculate(mlir::Operation *op);
+using memopt::detail::canSpeculate;
 
 /// Where a lookup would not have run, its position or key may be poison.
 mlir::Value freeze(mlir::OpBuilder &builder, mlir::Location loc,

@@ -17,11 +17,13 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
+#include "memopt/Support/Ops.h"
 
 using namespace mlir;
 using namespace memopt;
 using mem::getConstantInt;
 using mem::detail::Constants;
+using memopt::detail::isDebugOp;
 using Predicate = LLVM::ICmpPredicate;
 
 namespace {
@@ -70,10 +72,6 @@ private:
 };
 
 } // namespace
-
-static bool isDebugOp(Operation *op) {
-  return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp, LLVM::DbgLabelOp>(op);
-}
 
 /// Looks through the arguments of the second region.
 Value LoopRaiser::getSource(Value value) {

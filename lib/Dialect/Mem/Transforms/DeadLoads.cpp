@@ -11,21 +11,19 @@
 #include "Remarks.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "memopt/Support/Ops.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem::detail;
+using memopt::detail::isDebugOp;
 
 static constexpr Reporter kReporter{"mem-eliminate-dead-loads"};
 
-static bool isDebugUse(Operation *op) {
-  return isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op);
-}
-
 static bool isErasable(Operation *op) {
   return !op->getNumRegions() && !op->mightHaveTrait<OpTrait::IsTerminator>() &&
-         !isDebugUse(op) && isMemoryEffectFree(op);
+         !isDebugOp(op) && isMemoryEffectFree(op);
 }
 
 static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
@@ -46,7 +44,7 @@ static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
     if (auto loop = dyn_cast<scf::ForOp>(block->getParentOp()))
       need(loop.getInductionVar());
     for (Operation &op : *block)
-      if (!isErasable(&op) && !isDebugUse(&op))
+      if (!isErasable(&op) && !isDebugOp(&op))
         for (OpOperand &use : op.getOpOperands()) {
           if (BlockArgument argument = mem::getReceivingArgument(use)) {
             incoming[argument].push_back(use.get());
@@ -75,7 +73,7 @@ static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
 /// Makes the debug info that describes `value` say that it is gone.
 static void dropDebugUses(Value value) {
   for (OpOperand &use : llvm::make_early_inc_range(value.getUses()))
-    if (isDebugUse(use.getOwner())) {
+    if (isDebugOp(use.getOwner())) {
       OpBuilder builder(use.getOwner());
       use.set(LLVM::PoisonOp::create(builder, use.getOwner()->getLoc(),
                                      value.getType()));
@@ -89,7 +87,7 @@ void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
   function.getBody().walk([&](Operation *op) {
     // A constant costs nothing, so debug info may keep it.
     bool isDescribed = op->hasTrait<OpTrait::ConstantLike>() &&
-                       llvm::any_of(op->getUsers(), isDebugUse);
+                       llvm::any_of(op->getUsers(), isDebugOp);
     if (isErasable(op) && !isDescribed &&
         llvm::all_of(op->getResults(), isDead))
       dead.push_back(op);

@@ -9,8 +9,8 @@
 #include "Loops.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "memopt/Support/Ops.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -145,15 +145,14 @@ RegisterPressure Loops::estimatePressure(const Loop &loop) {
   return memopt::estimatePressure(blocks.getArrayRef());
 }
 
-/// Upstream calls a division pure, though it may trap.
+/// Whether `op` is cheap, and cannot trap.
 static bool isHarmless(Operation *op) {
   return op->hasTrait<OpTrait::ConstantLike>() ||
          isa<LLVM::GEPOp, LLVM::AddOp, LLVM::SubOp, LLVM::MulOp, LLVM::ShlOp,
              LLVM::LShrOp, LLVM::AShrOp, LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp,
              LLVM::SExtOp, LLVM::ZExtOp, LLVM::TruncOp, LLVM::ExtractValueOp,
              LLVM::ThreadlocalAddressOp, LLVM::ICmpOp, LLVM::SelectOp>(op) ||
-         (op->getName().getDialectNamespace() == "arith" && isPure(op) &&
-          !isa<arith::RemUIOp, arith::RemSIOp, arith::FloorDivSIOp>(op));
+         (op->getName().getDialectNamespace() == "arith" && memopt::detail::canSpeculate(op));
 }
 
 bool Invariants::canHoist(Value value, unsigned &budget) const {
