@@ -136,6 +136,7 @@ static void buildCollPipeline(mlir::OpPassManager &passes) {
 namespace {
 /// Lifts containers, optimizes them, and lowers them again.
 struct LiftPass : PassInfoMixin<LiftPass> {
+  static StringRef name() { return memopt::coll::detail::kLiftRemarks; }
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
     using namespace memopt::coll::detail;
     if (!usesContainers(module))
@@ -160,11 +161,22 @@ struct LiftPass : PassInfoMixin<LiftPass> {
 
 static constexpr StringLiteral kMemOptimize = "mem-optimize";
 
+namespace {
+/// Has a name of its own, for `-opt-bisect-limit` and `-opt-disable`.
+struct MemOptimizePass : MLIRPipelinePass {
+  MemOptimizePass()
+      : MLIRPipelinePass(
+            kMemOptimize,
+            [](mlir::OpPassManager &pm) {
+              memopt::buildMemOptimizePipeline(pm, {});
+            },
+            DS_Warning) {}
+  static StringRef name() { return kMemOptimize; }
+};
+} // namespace
+
 static void addMemOptimize(ModulePassManager &passes) {
-  passes.addPass(MLIRPipelinePass(
-      kMemOptimize,
-      [](mlir::OpPassManager &pm) { memopt::buildMemOptimizePipeline(pm, {}); },
-      DS_Warning));
+  passes.addPass(MemOptimizePass());
 }
 
 static constexpr StringLiteral kMemInstrument = "mem-instrument";

@@ -4,6 +4,7 @@
 
 #include "Conversion/CollToLLVM/Runtime.h"
 #include "Rewriter.h"
+#include "memopt/Support/Bisect.h"
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -151,7 +152,8 @@ struct ConvertLLVMToCollPass
     ModuleOp module = getOperation();
     if (llvm::none_of(
             module.getOps<LLVM::LLVMFuncOp>(),
-            [](LLVM::LLVMFuncOp each) { return findMember(each.getName()); }))
+            [](LLVM::LLVMFuncOp each) { return findMember(each.getName()); }) ||
+        !memopt::detail::mayRewrite(getArgument(), module))
       return markAllAnalysesPreserved();
     if (!fitsTarget(module, getRuntimeTarget()) ||
         llvm::endianness::native != llvm::endianness::little) {

@@ -3,6 +3,7 @@
 #include "Facts.h"
 
 #include "memopt/Conversion/MemConversions.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Remarks.h"
 #include "mlir/IR/Threading.h"
 
@@ -130,7 +131,8 @@ void memopt::annotateForLLVM(ModuleOp module,
     if (!function.isExternal() && !returnsTwice && !mem::getEntry(function) &&
         !function.isOptimizeNone() &&
         !mem::hasLLVMAttribute(function, "presplitcoroutine") &&
-        !mem::hasLLVMAttribute(function, "naked"))
+        !mem::hasLLVMAttribute(function, "naked") &&
+        mayRewrite("mem-annotate", function))
       outcomes.push_back({function});
   }
   parallelForEach(module.getContext(), outcomes, [&](Outcome &outcome) {

@@ -3,6 +3,7 @@
 #include "ForwardLocals.h"
 #include "Layout/Flow.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/CSE.h"
@@ -76,6 +77,8 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
   }
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     GreedyRewriteConfig config;
     config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
     config.setUseTopDownTraversal();

@@ -4,8 +4,8 @@
 #define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_STEPS_H
 
 #include "memopt/Dialect/Coll/Analysis/Ownership.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "memopt/Support/Ops.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace memopt::coll {
 

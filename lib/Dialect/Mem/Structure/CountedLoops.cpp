@@ -15,9 +15,9 @@
 
 #include "Steps.h"
 
+#include "memopt/Support/Ops.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
-#include "memopt/Support/Ops.h"
 
 using namespace mlir;
 using namespace memopt;

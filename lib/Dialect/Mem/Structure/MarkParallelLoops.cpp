@@ -5,6 +5,7 @@
 #include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/Loops.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Threading.h"
 
 namespace memopt::mem {
@@ -87,7 +88,9 @@ struct MarkParallelLoopsPass
       found[index] = analysis.findParallelLoops(functions[index]);
     });
     for (ArrayRef<ParallelLoop> loops : found)
-      llvm::for_each(loops, mark);
+      for (const ParallelLoop &loop : loops)
+        if (memopt::detail::mayRewrite(getArgument(), loop.op))
+          mark(loop);
   }
 };
 

@@ -274,7 +274,8 @@ memopt::mem::detail::foldConstantFields(const ObjectContext &context) {
   for (Operation *op : context.accesses)
     if (auto load = dyn_cast<LLVM::LoadOp>(op))
       if (Contents contents = folder.findLoaded(load);
-          contents.value && !contents.varies)
+          contents.value && !contents.varies &&
+          kObjectReporter.mayRewrite(load))
         found.emplace_back(load, contents);
 
   llvm::SetVector<Operation *> folded;

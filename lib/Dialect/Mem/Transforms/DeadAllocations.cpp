@@ -68,7 +68,7 @@ static bool collectUsers(Operation *allocation,
 
 static bool eraseIfDead(TokenOpInterface allocation, RewriterBase &rewriter) {
   llvm::SetVector<Operation *> users;
-  if (!collectUsers(allocation, users))
+  if (!collectUsers(allocation, users) || !kReporter.mayRewrite(allocation))
     return false;
   kReporter.passed(allocation, "Unread", [&] {
     return mem::detail::describeKind(allocation) +

@@ -92,6 +92,9 @@ void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
         llvm::all_of(op->getResults(), isDead))
       dead.push_back(op);
   });
+  if (llvm::any_of(dead, llvm::IsaPred<TokenOpInterface>) &&
+      !kReporter.mayRewrite(function))
+    return;
   for (Operation *op : dead) {
     if (isa<TokenOpInterface>(op))
       kReporter.passed(op, "Unused", [&] {

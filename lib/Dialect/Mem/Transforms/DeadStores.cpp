@@ -129,7 +129,8 @@ void mem::eliminateDeadStores(LLVM::LLVMFuncOp function,
         std::optional<Access> written = queries.getWrite(op);
         if (written && dominance.isReachableFromEntry(op->getBlock()) &&
             DeadWriteSearch(*written, queries, dominance)
-                .isDead(op.getProducedTokens())) {
+                .isDead(op.getProducedTokens()) &&
+            kReporter.mayRewrite(op)) {
           kReporter.passed(op, "Unread", [&] {
             return describeKind(op) + " removed: nothing reads what it writes";
           });

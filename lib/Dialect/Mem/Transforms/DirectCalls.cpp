@@ -124,6 +124,8 @@ void memopt::mem::detail::makeDirect(Operation *call) {
   if (names.size() == 2 && !isInFunction &&
       (!isStructured(call->getParentOp()) || isa<LLVM::InvokeOp>(call)))
     return;
+  if (!kObjectReporter.mayRewrite(call))
+    return;
   kObjectReporter.passed(call, "Direct", [&] {
     std::string text = ("call made direct: it runs '" + first.getValue()).str();
     if (names.size() == 2)

@@ -197,12 +197,15 @@ static std::string describeSource(const Availability &availability) {
 void Forwarder::visitLoad(LoadOp load, Node *node) {
   Access access = *queries.getRead(load);
   Value value = foldConstantLoad(load, access, queries);
-  if (value) {
+  if (value && !kReporter.mayRewrite(load)) {
+    value = nullptr;
+  } else if (value) {
     kReporter.passed(load, "Constant", [] {
       return "load removed: it reads a global that never changes";
     });
   } else if (std::optional<Availability> availability =
-                 available.find(load, node, access)) {
+                 available.find(load, node, access);
+             availability && kReporter.mayRewrite(load)) {
     kReporter.passed(load, availability->gap ? "PartlyRedundant" : "Forwarded",
                      [&] { return describeSource(*availability); });
     if (availability->gap)
@@ -232,6 +235,8 @@ void Forwarder::mergeWithEqual(Operation *op, Node *node) {
         !equal->getParentRegion()->isAncestor(op->getParentRegion()) ||
         !Equivalence::isEquivalentTo(equal, op, Equivalence::IgnoreLocations))
       continue;
+    if (isa<CallOp>(op) && !kReporter.mayRewrite(op))
+      return;
     if (isa<CallOp>(op))
       kReporter.passed(op, "CallMerged", [&] {
         return "call removed: its value is known from " + describeOp(equal);

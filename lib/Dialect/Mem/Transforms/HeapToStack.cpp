@@ -225,6 +225,8 @@ void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
     if (!size || size > kObjectBytes)
       continue;
     std::string obstacle = findObstacle(call, llvm::alignTo(size, kAlignment));
+    if (obstacle.empty() && !kObjectReporter.mayRewrite(call))
+      continue;
     if (obstacle.empty())
       call->setDiscardableAttr(kToStackAttr,
                                Builder(call).getI64IntegerAttr(size));

@@ -98,6 +98,8 @@ bool Hoister::isWorthARegister(LoadOp load, Node *node, bool isCertain) {
 
 /// Moves `op` to the preheader, with `values` and with the tokens there.
 bool Hoister::prepare(TokenOpInterface op, ValueRange values) {
+  if (!kReporter.mayRewrite(op))
+    return false;
   if (!preheader)
     preheader = loops.getPreheader(loop);
   SmallVector<Value> tokens = llvm::map_to_vector(

@@ -9,8 +9,8 @@
 #include "Loops.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "memopt/Support/Ops.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -152,7 +152,8 @@ static bool isHarmless(Operation *op) {
              LLVM::LShrOp, LLVM::AShrOp, LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp,
              LLVM::SExtOp, LLVM::ZExtOp, LLVM::TruncOp, LLVM::ExtractValueOp,
              LLVM::ThreadlocalAddressOp, LLVM::ICmpOp, LLVM::SelectOp>(op) ||
-         (op->getName().getDialectNamespace() == "arith" && memopt::detail::canSpeculate(op));
+         (op->getName().getDialectNamespace() == "arith" &&
+          memopt::detail::canSpeculate(op));
 }
 
 bool Invariants::canHoist(Value value, unsigned &budget) const {

@@ -56,7 +56,8 @@ static void run(Pass &pass, ModuleOp module,
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
   SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
       mem::getEncodedFunctions(module), mem::detail::mayOptimize);
-  if (mem::detail::wantsRemarks(module.getContext()))
+  if (mem::detail::wantsRemarks(module.getContext()) ||
+      memopt::detail::isBisecting())
     llvm::for_each(functions, optimize);
   else
     parallelForEach(module.getContext(), functions, optimize);

@@ -336,6 +336,8 @@ SmallVector<Promotion, 0> Planner::run() {
         });
       continue;
     }
+    if (!kPromotionReporter.mayRewrite(location.members[0]->op))
+      continue;
     for (const Event &event : plan.events)
       (isMember(event) ? removed : kept).insert(event.op);
     plans.push_back(std::move(plan));

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_REMARKS_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_REMARKS_H
 
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Operation.h"
 
 namespace memopt::mem::detail {
@@ -18,6 +19,10 @@ struct Reporter {
 
   llvm::StringLiteral pass;
 
+  /// Asks the debug counter, once all else allows the rewrite.
+  bool mayRewrite(mlir::Operation *op) const {
+    return memopt::detail::mayRewrite(pass, op);
+  }
   void passed(mlir::Operation *op, llvm::StringRef name, Message message) const;
   void missed(mlir::Operation *op, llvm::StringRef name, Message message) const;
 };

@@ -120,6 +120,9 @@ SmallVector<Operation *> memopt::mem::detail::findUnreadFields(
 
   SmallVector<Operation *> found = llvm::filter_to_vector(
       context.accesses, [&](Operation *op) { return dead.contains(op); });
+  // They keep one another alive, so they go together.
+  if (!found.empty() && !kObjectReporter.mayRewrite(found[0]))
+    return {};
   for (Operation *op : found)
     kObjectReporter.passed(op, "Unread", [&] {
       return describeKind(op) + (isa<LLVM::LoadOp>(op)

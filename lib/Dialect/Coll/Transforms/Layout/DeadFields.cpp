@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LayoutPass.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Dominance.h"
 
 using namespace mlir;
@@ -270,6 +271,8 @@ void FieldLiveness::sweep() {
 namespace {
 struct DeadFieldsPass : impl::CollDeadFieldsBase<DeadFieldsPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Report report(getArgument(), "DeadFields");
     auto isRecord = [](Part *part) { return isa<TupleType>(part->type); };

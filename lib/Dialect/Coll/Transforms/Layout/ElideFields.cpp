@@ -14,6 +14,7 @@
 
 #include "LayoutPass.h"
 #include "Records.h"
+#include "memopt/Support/Bisect.h"
 
 using namespace mlir;
 
@@ -263,6 +264,8 @@ struct ElideFieldsPass : impl::CollElideFieldsBase<ElideFieldsPass> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Elision(force).run(getOperation(), Report(getArgument(), "ElideFields"));
   }
 };

@@ -13,6 +13,7 @@
 
 #include "LayoutPass.h"
 #include "Numbering.h"
+#include "memopt/Support/Bisect.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace mlir;
@@ -158,6 +159,8 @@ struct EnumeratePass : impl::CollEnumerateBase<EnumeratePass> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     Report report(getArgument(), "Enumerate");

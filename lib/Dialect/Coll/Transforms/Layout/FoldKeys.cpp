@@ -15,6 +15,7 @@
 #include "FoldRefs.h"
 #include "Frequency.h"
 #include "LayoutPass.h"
+#include "memopt/Support/Bisect.h"
 
 using namespace mlir;
 
@@ -230,6 +231,8 @@ static void rewriteForSeq(Part::Visit visit) {
 namespace {
 struct FoldKeysPass : impl::CollFoldKeysBase<FoldKeysPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Report report(getArgument(), "FoldKeys");
     foldRefKeys(getOperation(), report);
     Flow flow(getOperation());

@@ -13,6 +13,7 @@
 
 #include "Frequency.h"
 #include "LayoutPass.h"
+#include "memopt/Support/Bisect.h"
 
 using namespace mlir;
 
@@ -152,6 +153,8 @@ static StringRef choose(Part *assoc, const Flow &flow,
 namespace {
 struct SelectPass : impl::CollSelectBase<SelectPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     SymbolTable symbols(getOperation());

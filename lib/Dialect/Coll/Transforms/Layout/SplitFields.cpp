@@ -11,6 +11,7 @@
 
 #include "LayoutPass.h"
 #include "Records.h"
+#include "memopt/Support/Bisect.h"
 
 using namespace mlir;
 
@@ -256,6 +257,8 @@ struct SplitFieldsPass : impl::CollSplitFieldsBase<SplitFieldsPass> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Splitting(force).run(getOperation(), Report(getArgument(), "SplitFields"));
   }
 };

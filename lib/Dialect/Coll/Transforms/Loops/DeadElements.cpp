@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loop.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -345,6 +346,8 @@ void LivePrefix::rewriteSizes(IRRewriter &rewriter) {
 namespace {
 struct DeadElementsPass : impl::CollDeadElementsBase<DeadElementsPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     Report report(getArgument(), "DeadElements");

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loop.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -67,6 +68,8 @@ static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
 namespace {
 struct DropChecksPass : impl::CollDropChecksBase<DropChecksPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     DominanceInfo dominance;
     SmallVector<Operation *> tests;

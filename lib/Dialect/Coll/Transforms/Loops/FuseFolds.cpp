@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loop.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -155,6 +156,8 @@ static PathOpInterface findPartner(PathOpInterface second) {
 namespace {
 struct FuseFoldsPass : impl::CollFuseFoldsBase<FuseFoldsPass> {
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     IRRewriter rewriter(&getContext());
     // Only a loop and those before it are replaced.
     getOperation().walk([&](PathOpInterface second) {

@@ -8,6 +8,7 @@
 
 #include "../Steps.h"
 #include "Loop.h"
+#include "memopt/Support/Bisect.h"
 
 using namespace mlir;
 
@@ -30,6 +31,8 @@ struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
                                const Frequency &frequency);
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     SmallVector<Hoisting> hoistings;

@@ -9,6 +9,7 @@
 
 #include "../../IR/Canonicalize.h"
 #include "Loop.h"
+#include "memopt/Support/Bisect.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -64,6 +65,8 @@ struct ReservePass : impl::CollReserveBase<ReservePass> {
   void reserve(const Filling &filling);
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     for (FunctionOpInterface function : flow.getFunctions()) {

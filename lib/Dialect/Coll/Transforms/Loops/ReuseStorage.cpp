@@ -10,6 +10,8 @@
 
 #include "Loop.h"
 
+#include "memopt/Support/Bisect.h"
+
 using namespace mlir;
 
 namespace memopt::coll {
@@ -186,6 +188,8 @@ struct ReuseStoragePass : impl::CollReuseStorageBase<ReuseStoragePass> {
              const Frequency &frequency);
 
   void runOnOperation() override {
+    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+      return;
     Flow flow(getOperation());
     Frequency frequency(flow);
     llvm::MapVector<std::pair<Value, Block *>, Reuse> plans;
