@@ -140,10 +140,23 @@ void not_overlapping_types(long *p) {
 // CHECK-NOT:     store i64
 // CHECK:         !llvm.loop
 // CHECK:         store i64
-void inner_after_outer(int *rows, long *all, short *v) {
+void inner_after_outer(int *rows, long *restrict all, short *v) {
   for (long i = 0; i < 8; i++)
     for (long j = 0; j < 8; j++) {
       rows[i] += v[j];
       *all = j;
     }
+}
+
+// The last store to `reused` may be to the storage of `total`.
+// CHECK-LABEL: @not_past_another_type(
+// CHECK:         phi
+// CHECK:         store i64
+// CHECK:         store float
+// CHECK:         !llvm.loop
+void not_past_another_type(long *total, float *reused) {
+  for (long i = 0; i < 8; i++) {
+    *total += i;
+    reused[i] = 1;
+  }
 }

@@ -19,7 +19,7 @@ int straight(int *p, int *q) {
   return x + *p;
 }
 
-void loop(long *total, short *step, int *p, int *out) {
+void loop(long *restrict total, short *step, int *p, int *out) {
   for (int i = 0; i < 8; i++) {
     // CHECK-DAG: remarks.c:[[@LINE+2]]:15: load moved out of its loop
     // CHECK-DAG: remarks.c:[[@LINE+1]]:12: location kept in a register through its loop
