@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+
+# clang builds the project about twice as fast as g++, so it is the default. For a wheel, CXX says
+# nothing: the build sets it to whatever built Python.
+if(NOT CMAKE_CXX_COMPILER AND (SKBUILD OR NOT DEFINED ENV{CXX}))
+  find_program(MEMOPT_DEFAULT_CXX clang++-22)
+  if(MEMOPT_DEFAULT_CXX)
+    set(CMAKE_CXX_COMPILER ${MEMOPT_DEFAULT_CXX})
+  endif()
+endif()
 project(MemOpt VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,8 +19,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(NOT CMAKE_BUILD_TYPE)
+  # As in the presets: optimized, with assertions.
+  add_compile_options(-O2)
+endif()
 
 include(cmake/FindToolchain.cmake)
+include(cmake/Sanitize.cmake)
 include(cmake/AddMemOpt.cmake)
 
 add_subdirectory(include/memopt)
@@ -22,4 +37,7 @@ option(MEMOPT_PYTHON "Build the Python package" OFF)
 if(MEMOPT_PYTHON)
   add_subdirectory(python)
 endif()
-add_subdirectory(test)
+if(NOT SKBUILD)
+  add_subdirectory(test)
+endif()
+include(cmake/Install.cmake)

@@ -10,10 +10,8 @@ build:
 	  $(MAKE) --no-print-directory configure
 	cmake --build --preset default -j $(JOBS)
 
-# clang builds the project about twice as fast as g++, so it is the default.
 configure:
-	CC=$${CC:-$$(command -v clang-22 || echo cc)} CXX=$${CXX:-$$(command -v clang++-22 || echo c++)} \
-	  cmake --preset default -DMEMOPT_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
+	cmake --preset default -DMEMOPT_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python"
 
 check: build
 	@scripts/setup.sh check

@@ -8,16 +8,18 @@ if(MEMOPT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     ${MEMOPT_CCACHE})
 endif()
 
-# The flags and libraries of all our C++.
+# The flags and libraries of all our C++. Projects that use an installed copy get only what they need.
 add_library(MemOptOptions INTERFACE)
-target_include_directories(MemOptOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(MemOptOptions INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(MemOptOptions SYSTEM INTERFACE
-  ${PROJECT_BINARY_DIR}/include ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
-target_compile_options(MemOptOptions INTERFACE
-  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${MLIR_INCLUDE_DIRS};${LLVM_INCLUDE_DIRS}>")
+set(own_flags -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -fno-exceptions -fvisibility-inlines-hidden
-  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_compile_options(MemOptOptions INTERFACE "$<BUILD_INTERFACE:${own_flags}>"
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_compile_features(MemOptOptions INTERFACE cxx_std_20)
 target_link_libraries(MemOptOptions INTERFACE MLIR LLVM)
 
 include(CheckLinkerFlag)

@@ -9,10 +9,12 @@ if(NOT MLIR_DIR AND MEMOPT_LLVM_CONFIG)
     OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 
+string(CONCAT MEMOPT_MISSING_MLIR "mem-opt needs LLVM 22 and MLIR 22. On Debian: apt-get install "
+  "libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 clang-tools-22 lld-22 "
+  "libzstd-dev zlib1g-dev. Elsewhere, set MLIR_DIR to the folder that holds MLIRConfig.cmake.")
 find_package(MLIR CONFIG QUIET HINTS ${llvm_prefix}/lib/cmake/mlir)
 if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22)
-  message(FATAL_ERROR "mem-opt needs MLIR 22. Run `make build` to install Debian's, "
-    "or set MLIR_DIR to the folder that holds MLIRConfig.cmake.")
+  message(FATAL_ERROR ${MEMOPT_MISSING_MLIR})
 endif()
 if(NOT TARGET MLIR OR NOT TARGET LLVM)
   message(FATAL_ERROR "mem-opt links the shared libMLIR and libLLVM, but the MLIR in "

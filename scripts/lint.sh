@@ -19,15 +19,5 @@ files '\.pyi?$' | xargs -r "$build/venv/bin/ruff" format -q --check
 files '^(scripts|bench|python)/.*\.pyi?$' |
   xargs -r "$build/venv/bin/mypy" --explicit-package-bases --cache-dir "$build/mypy"
 
-# A file that CMake does not compile takes its flags from the nearest compile_flags.txt.
-tidy() {
-  if grep -qF "\"file\": \"$PWD/$2\"" "$1/compile_commands.json"; then
-    clang-tidy-22 --quiet -p "$1" "$2"
-  else
-    clang-tidy-22 --quiet "$2"
-  fi 2> >(grep -v 'warnings\? generated' >&2)
-}
-export -f tidy
 echo clang-tidy
-# shellcheck disable=SC2016
-files '\.cpp$' | xargs -r -n 1 -P "$(nproc)" bash -c 'tidy "$0" "$1"' "$build"
+files '\.cpp$' | xargs -r python3 scripts/tidy.py "$build"
