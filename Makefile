@@ -2,7 +2,7 @@
 
 JOBS ?= $(shell nproc)
 
-.PHONY: build configure check demo bench docs lint clean
+.PHONY: build configure check sanitize check-wheel fuzz demo bench docs lint clean
 
 build:
 	@scripts/setup.sh build
@@ -16,7 +16,24 @@ configure:
 check: build
 	@scripts/setup.sh check
 	cmake --build --preset default --target MemOptReference
-	python3 scripts/run_tests.py build/bin/memopt-lit test
+	$(MAKE) --no-print-directory sanitize
+	python3 scripts/run_tests.py build build-sanitize
+
+sanitize:
+	@scripts/setup.sh build check
+	@test -f build-sanitize/build.ninja || cmake --preset sanitize
+	cmake --build --preset sanitize -j $(JOBS)
+
+check-wheel: build
+	python3 scripts/check_wheel.py build
+
+# `make fuzz SEED=5000 COUNT=200` tries other programs, and fewer.
+SEED ?= 1
+COUNT ?= 2400
+fuzz: build sanitize
+	python3 scripts/csmith.py build --first-seed $(SEED) --count $(COUNT)
+	python3 scripts/variants.py build --first-seed $(SEED) --count $(COUNT)
+	python3 scripts/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 
 demo: build
 	@examples/demo.sh build
@@ -36,4 +53,4 @@ lint: build
 	scripts/lint.sh build
 
 clean:
-	rm -rf build build-debug
+	rm -rf build build-debug build-sanitize

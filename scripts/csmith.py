@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from programs import use_tools_of
-from same_behavior import FRONT_END, OPTIMIZE, THROUGH_SCF
+from same_behavior import FRONT_END, INSTRUMENT, OPTIMIZE, THROUGH_SCF
 
 # The seed picks one. Volatile accesses stand in the way of most rewrites.
 PROFILES = [
@@ -34,6 +34,7 @@ IN_TURN = {
     "whole-then-O2": ("sroa", [WHOLE], "-O2"),
     "structured": ("sroa", THROUGH_SCF, ""),
     "per-file-then-O2": ("inlined", [OPTIMIZE], "-O2"),
+    "instrumented": ("sroa", [f"{INSTRUMENT}=whole-program=true"], ""),
 }
 INPUTS = {"sroa": "sroa", "inlined": "cgscc(inline),function(sroa,instsimplify,loop(loop-rotate))"}
 RUN = ["lli", "--jit-kind=mcjit", "-O0"]
@@ -90,7 +91,7 @@ class Case:
             self.expected = self.run(*RUN, "raw.bc", seconds=1)
         except Failure:
             return "endless"
-        further = list(IN_TURN.items())[self.seed % len(IN_TURN)]
+        further = list(IN_TURN.items())[self.seed // 2 % len(IN_TURN)]
         for name, (form, passes, level) in [*ALWAYS.items(), further]:
             if (actual := self.output_of(name, form, passes, level)) == self.expected:
                 continue

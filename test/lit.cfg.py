@@ -39,6 +39,12 @@ config.substitutions += [
 config.available_features.add(platform.machine())
 config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith"]))
 
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizers")
+    # libLLVM is not instrumented, and would not undo what its inline code poisons in ours.
+    config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:verify_asan_link_order=0"
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
+
 # `REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest.
 download = subprocess.run(
     [sys.executable, os.path.join(scripts, "programs.py"), config.build_root],

@@ -24,12 +24,11 @@ namespace mem = memopt::mem;
 /// Whether the place that `load` reads is in `state` as the load saw it.
 static bool isUnchanged(mem::LoadOp load, Value state,
                         memopt::PointsToAliasAnalysis &aliases) {
-  while (!llvm::is_contained(load.getReads(), state)) {
+  while (!llvm::is_contained(load.getReadTokens(), state)) {
     auto writer = state.getDefiningOp<mem::StoreOp>();
     if (!writer || !aliases.alias(writer.getAddr(), load.getAddr()).isNo())
       return false;
-    // Each result of a store replaces the token at the same position.
-    state = writer.getWrites()[cast<OpResult>(state).getResultNumber()];
+    state = writer.getTokenBefore(state);
   }
   return true;
 }
@@ -37,10 +36,9 @@ static bool isUnchanged(mem::LoadOp load, Value state,
 static bool isSilent(mem::StoreOp store,
                      memopt::PointsToAliasAnalysis &aliases) {
   auto load = store.getValue().getDefiningOp<mem::LoadOp>();
-  // Volatile and atomic accesses hold the I/O token.
-  if (!load || load.getAddr() != store.getAddr() || store.getIo())
+  if (!load || load.getAddr() != store.getAddr())
     return false;
-  return llvm::all_of(store.getWrites(), [&](Value state) {
+  return llvm::all_of(store.getConsumedTokens(), [&](Value state) {
     return isUnchanged(load, state, aliases);
   });
 }
