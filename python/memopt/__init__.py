@@ -44,6 +44,7 @@ from memopt._ir import (
 from memopt._jit import CompiledFunction, ExecutionEngine, ExecutionError
 from memopt._module import Module
 from memopt._native import Pointer
+from memopt._paths import get_include, get_plugin
 from memopt._views import Diff, Graph
 
 __all__ = [
@@ -80,6 +81,8 @@ __all__ = [
     "WalkOrder",
     "WalkResult",
     "__version__",
+    "get_include",
+    "get_plugin",
     "load_ipython_extension",
 ]
 

@@ -11,9 +11,7 @@ from pathlib import Path
 
 from memopt import _native
 from memopt._diagnostics import CompileError, Diagnostic, Location, ToolNotFoundError
-
-# Holds bin/, lib/ and include/.
-TOOLS = Path(__file__).parent / "_tools"
+from memopt._paths import get_include
 
 _MESSAGE = re.compile(
     r"^(?:(.*?):(\d+):(\d+): |\S+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.MULTILINE
@@ -51,7 +49,7 @@ def front_end(
     if not any(str(flag).startswith("-g") for flag in flags):
         # This has the reader drop all debug info but what locations and the JIT need.
         command += ["-Xclang", "-dwarf-debug-flags", "-Xclang", "lines-and-signatures"]
-    command += ["-fno-caret-diagnostics", "-idirafter", str(TOOLS / "include")]
+    command += ["-fno-caret-diagnostics", "-idirafter", get_include()]
     command += ["-std=gnu++20"] if language == "c++" else []
     command += [*flags, "-emit-llvm", "-c", "-o", "-", "-x", language]
     if isinstance(source, Path):

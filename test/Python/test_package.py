@@ -71,3 +71,8 @@ def test_it_needs_no_other_package() -> None:
     assert "@f" in subprocess.check_output([sys.executable, "-S", "-c", code], text=True)
     code = "import memopt, sys; print({'numpy', 'IPython', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_paths():
+    assert (Path(memopt.get_include()) / "memopt/collections.hpp").is_file()
+    assert Path(memopt.get_plugin()).is_file()
