@@ -245,6 +245,35 @@ public:
   std::vector<std::string> missing;
 };
 
+/// Tells the host where the linker puts machine code.
+class CodeLocator : public orc::ObjectLinkingLayer::Plugin {
+public:
+  explicit CodeLocator(Host &host) : host(host) {}
+
+  void modifyPassConfig(orc::MaterializationResponsibility &,
+                        jitlink::LinkGraph &,
+                        jitlink::PassConfiguration &passes) override {
+    passes.PostAllocationPasses.emplace_back([this](jitlink::LinkGraph &graph) {
+      for (jitlink::Section &section : graph.sections())
+        if (jitlink::SectionRange range(section);
+            (section.getMemProt() & orc::MemProt::Exec) != orc::MemProt::None)
+          host.addCode(range.getStart().getValue(), range.getEnd().getValue());
+      return Error::success();
+    });
+  }
+  Error notifyFailed(orc::MaterializationResponsibility &) override {
+    return Error::success();
+  }
+  Error notifyRemovingResources(orc::JITDylib &, orc::ResourceKey) override {
+    return Error::success();
+  }
+  void notifyTransferringResources(orc::JITDylib &, orc::ResourceKey,
+                                   orc::ResourceKey) override {}
+
+private:
+  Host &host;
+};
+
 /// Turns LLVM's errors into MLIR's. Left alone, one would end the process.
 struct ErrorForwarder : DiagnosticHandler {
   explicit ErrorForwarder(mlir::Location loc) : loc(loc) {}
@@ -265,14 +294,15 @@ struct ErrorForwarder : DiagnosticHandler {
 } // namespace
 
 static Expected<std::unique_ptr<orc::LLJIT>>
-createLinker(const orc::JITTargetMachineBuilder &target) {
-  auto createLayer = [](orc::ExecutionSession &session)
+createLinker(const orc::JITTargetMachineBuilder &target, Host &host) {
+  auto createLayer = [&](orc::ExecutionSession &session)
       -> Expected<std::unique_ptr<orc::ObjectLayer>> {
     auto frames = orc::EHFrameRegistrationPlugin::Create(session);
     if (!frames)
       return frames.takeError();
     auto layer = std::make_unique<orc::ObjectLinkingLayer>(session);
     layer->addPlugin(std::move(*frames));
+    layer->addPlugin(std::make_shared<CodeLocator>(host));
     return layer;
   };
   return orc::LLJITBuilder()
@@ -348,7 +378,13 @@ LogicalResult Engine::compile(mlir::ModuleOp module,
        !(triple.isOSLinux() || triple.isOSUnknown())))
     return mlir::emitError(loc, "the module is for '")
            << triple.str() << "', not for this machine";
+  size_t lowered = signatures.size();
   addNativeEntries(*exported, signatures);
+  // A `func.func` named `exp` must not get the calls that LLVM makes of libm's.
+  for (const Signature &signature : ArrayRef(signatures).take_front(lowered))
+    if (llvm::Function *function = exported->getFunction(signature.symbol);
+        function && function->hasLocalLinkage())
+      function->setName(signature.symbol + ".local");
   addStackChecks(*exported);
   addStart(*exported, host);
   adaptToHost(*exported, **machine);
@@ -359,7 +395,7 @@ LogicalResult Engine::compile(mlir::ModuleOp module,
   if (context.getDiagHandlerPtr()->HasErrors)
     return failure();
 
-  if (Error error = createLinker(*target).moveInto(code))
+  if (Error error = createLinker(*target, host).moveInto(code))
     return report(std::move(error));
   Resolver &notes = code->getMainJITDylib().addGenerator(std::move(resolver));
   auto errors = std::make_shared<std::string>();

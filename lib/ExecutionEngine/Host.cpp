@@ -17,6 +17,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <algorithm>
 #include <atomic>
 #include <csetjmp>
 #include <csignal>
@@ -26,6 +27,8 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <typeinfo>
+#include <ucontext.h>
+#include <unistd.h>
 
 namespace memopt::jit {
 
@@ -37,6 +40,7 @@ struct Call {
   char *results = nullptr;
   uint64_t size = 0, capacity = 0;
 
+  volatile sig_atomic_t isInterrupted = false;
   sigjmp_buf escape;
   // A signal handler sets these, so they must not allocate.
   Fault::Kind kind;
@@ -122,6 +126,7 @@ public:
 
   /// The value for `stackWindow` that stands for this stack.
   uint64_t window = 0;
+  const bool isOfMainThread = gettid() == getpid();
 
 private:
   static constexpr size_t kSpareSize = 128 << 10;
@@ -185,16 +190,39 @@ const void *getStackWindow() { return &stackWindow; }
 
 static struct sigaction earlierActions[NSIG];
 
+/// A jump out of a handler leaves its signal blocked.
+static void unblock(int number) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, number);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+static bool isFunction(const struct sigaction &action) {
+  return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+static void passOn(int number, siginfo_t *info, void *context) {
+  const struct sigaction &earlier = earlierActions[number];
+  if (!isFunction(earlier)) {
+    if (earlier.sa_handler == SIG_IGN && info->si_code <= 0)
+      return;
+    signal(number, SIG_DFL);
+    raise(number);
+  } else if (earlier.sa_flags & SA_SIGINFO) {
+    earlier.sa_sigaction(number, info, context);
+  } else {
+    earlier.sa_handler(number);
+  }
+}
+
 static void onSignal(int number, siginfo_t *info, void *context) {
   // The code is positive if an instruction raised the signal. A handler that
   // was installed after this one raises it again to pass it on.
   if (currentCall && (info->si_code > 0 || info->si_code == SI_TKILL)) {
     constexpr uintptr_t kGuard = 1 << 20;
     auto address = reinterpret_cast<uintptr_t>(info->si_addr);
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, number);
-    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    unblock(number);
     if (number == SIGFPE)
       stop(Fault::DivisionByZero, "division by zero, or one that overflows");
     if (number == SIGILL || number == SIGTRAP)
@@ -203,18 +231,7 @@ static void onSignal(int number, siginfo_t *info, void *context) {
       stop(Fault::StackOverflow, kTooDeep);
     stop(Fault::Other, "invalid memory access");
   }
-
-  const struct sigaction &earlier = earlierActions[number];
-  if (earlier.sa_handler == SIG_IGN && info->si_code <= 0)
-    return;
-  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
-    signal(number, SIG_DFL);
-    raise(number);
-  } else if (earlier.sa_flags & SA_SIGINFO) {
-    earlier.sa_sigaction(number, info, context);
-  } else {
-    earlier.sa_handler(number);
-  }
+  passOn(number, info, context);
 }
 
 void handleSignals() {
@@ -226,6 +243,54 @@ void handleSignals() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP})
     sigaction(number, &action, &earlierActions[number]);
+}
+
+static void stopIfInterrupted() {
+  if (currentCall && currentCall->isInterrupted)
+    stop(Fault::Interrupt, "interrupted");
+}
+
+/// Inside a library, which may hold a lock, the call goes on to its next
+/// allocation or interrupt.
+static void onInterrupt(int number, siginfo_t *info, void *context) {
+  passOn(number, info, context);
+  if (!currentCall || gettid() != getpid())
+    return;
+  currentCall->isInterrupted = true;
+#ifdef __x86_64__
+  if (currentCall->host.isCode(
+          static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP])) {
+    unblock(number);
+    stopIfInterrupted();
+  }
+#endif
+}
+
+namespace {
+/// Lets `SIGINT` stop a call, if the program has a handler for it. A notebook
+/// sets that anew for each cell, so ours cannot stay installed.
+class Interruptible {
+public:
+  Interruptible() {
+    struct sigaction action = {};
+    action.sa_sigaction = onInterrupt;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaction(SIGINT, &action, &earlierActions[SIGINT]);
+    if (!isFunction(earlierActions[SIGINT]))
+      restore();
+  }
+  Interruptible(const Interruptible &) = delete;
+  ~Interruptible() { restore(); }
+
+private:
+  static void restore() { sigaction(SIGINT, &earlierActions[SIGINT], nullptr); }
+};
+} // namespace
+
+bool Host::isCode(uintptr_t address) const {
+  return std::ranges::any_of(code, [&](auto range) {
+    return range.first <= address && address < range.second;
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -287,10 +352,12 @@ static void *advise(void *block, uint64_t size) {
 // The runtime asks for less than 2^63 bytes, so no sum here overflows.
 
 static void *allocate(uint64_t size) {
+  stopIfInterrupted();
   return Ring().add(advise(malloc(sizeof(Link) + size), size));
 }
 
 static void *allocateZeros(uint64_t count, uint64_t size) {
+  stopIfInterrupted();
   size *= count;
   return Ring().add(advise(calloc(1, sizeof(Link) + size), size));
 }
@@ -298,6 +365,7 @@ static void *allocateZeros(uint64_t count, uint64_t size) {
 static void *reallocate(void *bytes, uint64_t size) {
   if (!bytes)
     return allocate(size);
+  stopIfInterrupted();
   Ring ring;
   Link *old = ring.remove(bytes);
   if (void *block = realloc(old, sizeof(Link) + size))
@@ -380,15 +448,19 @@ attempt(Call &call, llvm::function_ref<void()> code) {
   return std::nullopt;
 }
 
-Outcome Host::run(llvm::function_ref<void()> code) {
+Outcome Host::run(llvm::function_ref<void()> job) {
   static thread_local Stack stack;
   uint64_t vacant = 0;
   bool ownsWindow =
       stack.window && stackWindow.compare_exchange_strong(vacant, stack.window);
 
+  std::optional<Interruptible> interruptible;
+  if (stack.isOfMainThread && !currentCall)
+    interruptible.emplace();
+
   Call call = {*this, currentCall};
   currentCall = &call;
-  Outcome outcome = {attempt(call, code)};
+  Outcome outcome = {attempt(call, job)};
   currentCall = call.outer;
 
   if (ownsWindow)

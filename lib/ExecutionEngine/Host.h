@@ -22,6 +22,8 @@ struct Fault {
     DivisionByZero,
     StackOverflow,
     OutOfMemory,
+    /// `SIGINT` came, and the program's own handler has seen it.
+    Interrupt,
     Other
   };
   Kind kind;
@@ -81,9 +83,15 @@ public:
   /// Says that storage may be reachable after the call that allocated it.
   void keepStorage() { keepsStorage = true; }
 
-  /// Runs `code`. Any number of threads may do so at once. Unless storage is
+  /// Says where machine code lies. An interrupt can stop a call only there.
+  void addCode(uintptr_t start, uintptr_t end) {
+    code.emplace_back(start, end);
+  }
+  bool isCode(uintptr_t address) const;
+
+  /// Runs `job`. Any number of threads may do so at once. Unless storage is
   /// kept, all that collections have allocated in it is freed afterwards.
-  Outcome run(llvm::function_ref<void()> code);
+  Outcome run(llvm::function_ref<void()> job);
 
   void atExit(void (*function)(void *), void *argument);
 
@@ -93,6 +101,7 @@ private:
   std::mutex mutex;
   bool keepsStorage = false;
   Link storage;
+  std::vector<std::pair<uintptr_t, uintptr_t>> code;
   std::vector<std::pair<void (*)(void *), void *>> exitHandlers;
 };
 

@@ -6,6 +6,9 @@ True
 """
 
 import sys as _sys
+import typing as _typing
+from importlib import import_module as _import_module
+
 
 try:
     from memopt._native import VERSION as __version__
@@ -92,6 +95,15 @@ def load_ipython_extension(shell: object) -> None:
     from memopt._magic import register
 
     register(shell)
+
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import the builder when it is first used."""
+        if name != "coll":
+            raise AttributeError(f"module 'memopt' has no attribute '{name}'")
+        return _import_module("memopt.coll")
 
 
 if "IPython" in _sys.modules and (_shell := _sys.modules["IPython"].get_ipython()):

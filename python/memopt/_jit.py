@@ -38,15 +38,17 @@ class MemoryFault(ExecutionError, MemoryError):
     """A collection could not be allocated."""
 
 
-# In the order of `jit::Fault::Kind`.
-_FAULTS = [PositionFault, KeyFault, DivisionFault, RecursionFault, MemoryFault, ExecutionError]
+# By the values of `jit::Fault::Kind`.
+_FAULTS = dict(enumerate([PositionFault, KeyFault, DivisionFault, RecursionFault, MemoryFault]))
 
 
 def raise_fault(what: str, kind: int, message: str, place: str) -> NoReturn:
     """Raise the exception for a `jit::Fault`. The extension calls this."""
     found = re.fullmatch(r"(.*):([1-9]\d*):(\d+)", place, re.S)
     location = Location(found[1], int(found[2]), int(found[3])) if found else None
-    error = _FAULTS[kind](f"{what} stopped", [Diagnostic("error", message, location)])
+    error = _FAULTS.get(kind, ExecutionError)(
+        f"{what} stopped", [Diagnostic("error", message, location)]
+    )
     if location and (line := linecache.getline(location.filename, location.start_line)):
         error.add_note(f"    {line.strip()}")
     try:

@@ -18,6 +18,8 @@ static void raiseIfAny(const std::optional<jit::Fault> &fault,
                        const std::string &what) {
   if (!fault)
     return;
+  if (fault->kind == jit::Fault::Interrupt && PyErr_CheckSignals())
+    throw nb::python_error();
   nb::module_::import_("memopt._jit")
       .attr("raise_fault")(toPython(what), int(fault->kind),
                            toPython(fault->message), toPython(fault->location));

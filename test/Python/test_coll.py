@@ -224,6 +224,14 @@ def test_functions_of_one_name() -> None:
         coll.build(first, second)
 
 
+@pytest.mark.parametrize("name", ["exp", "fmod", "free", "memcpy", "main", "größe"])
+def test_any_name(name: str) -> None:
+    def compute(a: float, b: float) -> float:
+        return coll.exp(coll.full(99, a).copy()[-1]) % b
+
+    assert coll.build(lift(name, compute, float, float)).jit(opt_level=0)[name](0, 0.75) == 0.25
+
+
 def test_faults_name_their_line(jit: Compile) -> None:
     @coll.function
     def fail(how: int, xs: list[int], table: dict[int, int]) -> int:
@@ -334,6 +342,15 @@ for _ in range(2):
 v = coll.var(0)
 old = v
 v += 1  # one variable
+
+v = coll.var(0)
+pair = (v, 1)
+v += 1  # one variable
+
+found = []
+with coll.range(n):
+    found.append(1)  # Python's own list
+xs.extend(found)
 
 g[0], g[1] = g[1], g[0]  # .copy()
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -183,6 +184,26 @@ def test_threads(c: ExecutionEngine) -> None:
     for thread in threads:
         thread.join()
     assert seen == [[1, 2], [1, 2]]
+
+
+def test_an_interrupt(c: ExecutionEngine) -> None:
+    flag, main = np.zeros(1, np.int32), threading.get_ident()
+
+    def interrupt() -> None:
+        while not flag[0]:
+            time.sleep(0.01)
+        signal.pthread_kill(main, signal.SIGINT)
+
+    # A test that is started in the background ignores the signal.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    for _ in range(2):
+        flag[0] = 0
+        thread = threading.Thread(target=interrupt)
+        thread.start()
+        with pytest.raises(KeyboardInterrupt):
+            c.meet(flag)
+        thread.join()
+    signal.signal(signal.SIGINT, earlier)
 
 
 def test_errors_of_compiling(tmp_path: Path) -> None:

@@ -439,10 +439,14 @@ class Variable(Number):
         return get_recorder().load(self._place)
 
     def _store(self, value: object) -> None:
-        names = [name for name, held in get_user_frame().f_locals.items() if held is self]
+        names = [
+            name
+            for name, held in get_user_frame().f_locals.items()
+            if held is self or (isinstance(held, tuple) and any(part is self for part in held))
+        ]
         if len(names) > 1:
             raise misuse(
-                f"'{names[0]}' and '{names[1]}' name one variable, so both would change; "
+                f"'{names[0]}' and '{names[1]}' hold one variable, so both would change; "
                 "keep an old value with coll.copy"
             )
         get_recorder().store(self._place, convert_number(value, self._type)._load())

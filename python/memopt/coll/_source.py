@@ -14,6 +14,7 @@ from memopt.coll._errors import misuse
 from memopt.coll._numbers import Symbolic, get_literal_type
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_CONTAINERS = (list, set, dict)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -69,11 +70,23 @@ def _find_uses(nodes: Iterable[ast.AST], name: str) -> Iterator[tuple[ast.Name, 
         yield from _find_uses(dict.fromkeys(children), name)
 
 
+def _identify(value: object) -> list[int]:
+    """Return what tells whether one of Python's own collections has changed."""
+    if isinstance(value, dict):
+        return [*map(id, value), *map(id, value.values())]
+    return list(map(id, value)) if isinstance(value, list | set) else []
+
+
 class SourceCheck:
     """Watches one `with` statement, from when `frame` enters it."""
 
     def __init__(self, frame: FrameType) -> None:
         self.frame, self.before = frame, dict(frame.f_locals)
+        self.contents = {
+            name: _identify(value)
+            for name, value in self.before.items()
+            if isinstance(value, _CONTAINERS)
+        }
         source = "".join(linecache.getlines(frame.f_code.co_filename, frame.f_globals))
         self.found = _index(source).get(frame.f_lineno)
         # The file may have changed since it was loaded.
@@ -91,13 +104,15 @@ class SourceCheck:
         return misuse(message, Location(self.frame.f_code.co_filename, line, 0))
 
     def finish(self, is_loop: bool) -> None:
-        """Refuse a name that the block rebinds, if that should carry a value out of it."""
+        """Refuse a change of Python's own, if it should carry a value out of the block."""
         if not self.found:
             return
         statement, function = self.found
         for name, value in self.frame.f_locals.items():
-            is_data = isinstance(value, Symbolic | tuple) or get_literal_type(value)
-            if not is_data or self.before.get(name, value) is value:
+            is_data = isinstance(value, (Symbolic, tuple, *_CONTAINERS)) or get_literal_type(value)
+            is_rebound = is_data and self.before.get(name, value) is not value
+            is_changed = name in self.contents and self.contents[name] != _identify(value)
+            if not is_rebound and not is_changed:
                 continue
             inside = list(_find_uses(self.get_repeated(statement), name))
             after = (
@@ -105,13 +120,20 @@ class SourceCheck:
                 for use, reads in _find_uses(ast.iter_child_nodes(function), name)
                 if use.lineno > (statement.end_lineno or 0)
             )
+            is_read_after = next(after, False)
             stores = [use for use, reads in inside if not reads]
-            if stores and ((is_loop and inside[0][1]) or next(after, False)):
+            if is_rebound and stores and (is_read_after or (is_loop and inside[0][1])):
                 raise self.report(
                     f"'{name}' is bound anew in a block, and read "
                     f"{'in its next round' if is_loop and inside[0][1] else 'after it'}; make it a "
                     "coll.var before the block, and change that with += or coll.assign",
                     stores[0].lineno,
+                )
+            if is_changed and inside and is_read_after:
+                raise self.report(
+                    f"'{name}' is Python's own {type(value).__name__}, so the block changes it "
+                    "just once, while it is built; make it with coll.new",
+                    inside[0][0].lineno,
                 )
 
     @staticmethod
