@@ -9,7 +9,6 @@ import sys as _sys
 import typing as _typing
 from importlib import import_module as _import_module
 
-
 try:
     from memopt._native import VERSION as __version__
 except ImportError as _error:

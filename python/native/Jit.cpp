@@ -101,7 +101,7 @@ void memopt::python::bindJit(nb::module_ &scope) {
       });
 
   using Engine = std::shared_ptr<jit::Engine>;
-  auto wrap = [](const Engine &engine, auto functions) {
+  auto wrap = [](const Engine &engine, const auto &functions) {
     nb::list wrapped;
     for (const jit::Engine::Function *function : functions)
       wrapped.append(CompiledFunction{engine, function});

@@ -22,7 +22,7 @@ using llvm::APInt;
 template <typename T>
 static T load(const char *bytes) {
   T value;
-  memcpy(&value, bytes, sizeof value);
+  memcpy(static_cast<void *>(&value), bytes, sizeof value);
   return value;
 }
 
@@ -298,7 +298,7 @@ void Arguments::addPointer(const ValueType &type, nb::handle value) {
                        spell(type) + "; pass a NumPy array"};
     std::string before = std::exchange(bytes, "");
     // Storage on the heap is aligned for every number.
-    bytes.reserve(sizeof bytes);
+    bytes.reserve(bytes.capacity() + 1);
     size_t position = 0;
     for (nb::handle element : value)
       addAt(*pointee, element, position++);

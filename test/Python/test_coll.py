@@ -164,6 +164,16 @@ def test_inner_collections(jit: Compile) -> None:
     assert jit(grid).grid(3) == ([[-1, -1], [7, 8, -1], [-1, 5]], [0, -1, 5, 9, 5], [])
 
 
+def test_one_collection_from_another(jit: Compile) -> None:
+    @coll.function
+    def sort(table: dict[int, float], xs: list[int]) -> tuple[list[tuple[int, float]], set[int]]:
+        ordered = coll.new(Annotated[dict[int, float], "ordered"], table)
+        return coll.new(list[tuple[int, float]], ordered.items()), coll.new(set[int], xs)
+
+    table = {9: 0.5, -4: 1.0, 2: 2.0}
+    assert jit(sort).sort(table, [1, 1, 3]) == (sorted(table.items()), {1, 3})
+
+
 class Sale(NamedTuple):
     shop: coll.u16
     items: list[coll.i8]

@@ -342,3 +342,26 @@ def test_faults_of_coll() -> None:
         engine.zeros(2**62)
     with pytest.raises(AttributeError, match="coll.ref"):
         engine.object(None)
+
+
+def test_objects_that_outlive_a_call() -> None:
+    engine = Module.parse("""
+        !list = !coll.ref<!coll.seq<i8>>
+        llvm.mlir.global internal @kept() : !llvm.ptr
+        func.func @keep(%s: !coll.seq<i8>) {
+          %r = coll.ref.new %s : !list
+          %p = builtin.unrealized_conversion_cast %r : !list to !llvm.ptr
+          %kept = llvm.mlir.addressof @kept : !llvm.ptr
+          llvm.store %p, %kept : !llvm.ptr, !llvm.ptr
+          return
+        }
+        func.func @look() -> !coll.seq<i8> {
+          %kept = llvm.mlir.addressof @kept : !llvm.ptr
+          %p = llvm.load %kept : !llvm.ptr -> !llvm.ptr
+          %r = builtin.unrealized_conversion_cast %p : !llvm.ptr to !list
+          %s = coll.ref.read %r : !list
+          return %s : !coll.seq<i8>
+        }
+    """).jit()
+    engine.keep(range(50))
+    assert engine.look() == engine.look() == list(range(50))

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, overload
 
 from memopt.coll._collections import (
     Collection,
+    Dict,
     Keyed,
     List,
     Traversal,
@@ -49,15 +50,28 @@ def new(type: object, contents: object = None, /) -> Any: ...
 def new(type: object, contents: object = None, /) -> Any:
     """Return a new list, set or dict, which is empty or has a copy of `contents`.
 
-    `contents` is a collection of that type, or one of Python's own.
+    `contents` is one of Python's own, or anything that `coll.for_` takes. For a dict, that is
+    another dict or pairs.
     """
     made = to_type(type)
     if made.is_number or made.kind == "tuple":
         raise misuse(f"coll.new makes lists, sets and dicts; for {made}, use coll.var")
-    if isinstance(contents, Collection):
+    if isinstance(contents, Collection) and contents._type == made:
         return adopt(convert(contents, made), made)
     result = adopt(make_zero(made), made)
-    if contents is not None:
+    if isinstance(contents, Dict) and made.kind == "dict":
+        contents = contents.items()
+    if isinstance(contents, Collection):
+        contents = contents._traverse()
+    if isinstance(contents, Traversal):
+        with traverse(contents) as element:
+            if made.kind != "dict":
+                (result.append if made.kind == "list" else result.add)(element)
+            elif isinstance(element, tuple) and builtins.len(element) == 2:
+                result[element[0]] = element[1]
+            else:
+                raise misuse(f"a dict is made from pairs, not from {describe(element)}")
+    elif contents is not None:
         (result.extend if made.kind == "list" else result.update)(contents)
     return result
 
