@@ -73,6 +73,9 @@ def main() -> None:
         "structured": [structured],
         "instrumented": [transform(whole, "instrumented", f"{INSTRUMENT}=whole-program=true")],
     }
+    if sys.argv[3] == "lua":
+        checked = in_parallel(lambda file: transform(file, "checked", INSTRUMENT), files[::2])
+        variants["half-instrumented"] = checked + files[1::2]
     for name, modules in variants.items():
         if not expected or output_of(name, modules) != expected:
             sys.exit(f"{name}: the program's output changed")

@@ -13,6 +13,7 @@
 #include "Runtime.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 
 namespace memopt {
 #define GEN_PASS_DEF_MEMINSTRUMENTPASS
@@ -229,6 +230,10 @@ void Emitter::instrument(const PlannedFunction &planned) {
 namespace {
 struct InstrumentPass : memopt::impl::MemInstrumentPassBase<InstrumentPass> {
   using Base::Base;
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registerLLVMDialectImport(registry);
+  }
   void runOnOperation() override {
     ModuleOp module = getOperation();
     FailureOr<Runtime> runtime = Runtime::load(module);

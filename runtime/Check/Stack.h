@@ -16,7 +16,7 @@
 
 // Programs often have a `backtrace` of their own.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::weak]] int __backtrace(void **addresses, int capacity);
+extern "C" int __backtrace(void **addresses, int capacity);
 
 namespace memopt::check {
 
@@ -38,7 +38,7 @@ static void *getSignalReturn() {
 static bool unwindsTo(const Frame &frame, void *barrier = nullptr) {
   constexpr int kCapacity = 1 << 22;
   auto *addresses = static_cast<void **>(mapZeros(kCapacity * sizeof(void *)));
-  int depth = __backtrace ? __backtrace(addresses, kCapacity) : 0;
+  int depth = __backtrace(addresses, kCapacity);
   bool found = depth <= 1;
   for (int i = 0; i < depth && !found && addresses[i] != barrier; ++i)
     found = addresses[i] == frame.returnAddress;

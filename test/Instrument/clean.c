@@ -2,7 +2,7 @@
 // RUN: clang -w -O1 -c %S/Inputs/plain.c -o %t.o
 // RUN: %front-end %s | mem-opt --mem-instrument --emit-llvm -o %t.ll
 // RUN: clang -w %t.ll %t.o -pthread -o %t && %t | FileCheck %s
-// RUN: clang -w -O2 %t.ll %t.o -pthread -o %t && %t | FileCheck %s
+// RUN: clang -w -O2 -static %t.ll %t.o -pthread -o %t && %t | FileCheck %s
 // RUN: mem-cc -fmem-instrument %s %t.o -pthread -o %t && %t | FileCheck %s
 
 #include <errno.h>

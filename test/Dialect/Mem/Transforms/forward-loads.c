@@ -390,3 +390,36 @@ __attribute__((optnone)) int not_optnone(void) {
   exported = 1;
   return exported;
 }
+
+// The two accesses of `exported` have a partition of their own, which a store
+// through an unknown pointer must take too.
+// CHECK-LABEL: @not_past_unknown_pointer(
+// CHECK:         load i32
+int not_past_unknown_pointer(int **p) {
+  exported = 1;
+  **p = 2;
+  return exported;
+}
+
+// Each function hands on its argument, and the last writes behind it.
+static void set_behind(int **p) { **p = 2; }
+static void hand_on(int **p) { set_behind(p); }
+// CHECK-LABEL: @not_past_write_behind_argument(
+// CHECK:         call {{.*}}@hand_on
+// CHECK-NEXT:    load i32
+int not_past_write_behind_argument(void) {
+  int local = 1, *pointer = &local;
+  hand_on(&pointer);
+  return local;
+}
+
+// CHECK-LABEL: @not_past_pointer_that_realloc_moved(
+// CHECK:         store i32 2
+// CHECK-NEXT:    load i32
+int not_past_pointer_that_realloc_moved(void) {
+  int local = 1, **block = malloc(sizeof *block);
+  *block = &local;
+  block = realloc(block, 2 * sizeof *block);
+  **block = 2;
+  return local;
+}
