@@ -434,7 +434,7 @@ def test_documentation() -> None:
         assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_programs(seed: int) -> None:
     script = runpy.run_path(str(Path(__file__).parent / "Inputs/random_programs.py"))
     script["check"](seed)

@@ -23,6 +23,31 @@ INPUTS = [
     (-17, [2], {0: 0}, {0: [9, 8, 7], 2: [1], 3: [0, 0]}),
 ]
 
+# A collection keeps its layout if it crosses a public signature. This lets none of `main`'s do so.
+WRAPPER = f"""
+def rebuild(value):
+    if isinstance(value, tuple):
+        return tuple(map(rebuild, value))
+    if repr(value).startswith("<coll list"):
+        result = coll.new(list[int])
+        with coll.for_(value) as element:
+            result.append(element)
+    elif repr(value).startswith("<coll set"):
+        result = coll.new(set[int], coll.new(list[int], value))
+    elif repr(value).startswith("<coll dict"):
+        result = coll.new(dict[int, list[int] if "list" in repr(value) else int])
+        with coll.for_(value.items()) as (key, element):
+            result[key] = rebuild(element)
+    else:
+        result = value
+    return result
+
+@coll.function
+def outer({PARAMETERS}) -> {RESULT}:
+    return rebuild(main(*rebuild((n, xs, tree, rows))))
+"""
+FORCED = "coll-simplify,coll-enumerate{force},coll-optimize"
+
 
 def fill(template: str | Both, *parts: Both) -> Both:
     plain, built = (template, template) if isinstance(template, str) else template
@@ -206,10 +231,11 @@ def check(seed: int) -> None:
     plain, built = dict(GLOBALS), dict(GLOBALS)
     try:
         exec(sources[0], plain)
-        exec(sources[1], built)
-        module = coll.build(built["main"])
-        for form in (module, module.run("coll-optimize")):
-            main = form.jit(opt_level=2 if seed % 4 == 0 else 0).main
+        exec(sources[1] + WRAPPER, built)
+        name = "outer" if seed % 2 else "main"
+        module = coll.build(built[name])
+        for form in (module, module.run(FORCED if seed % 4 == 3 else "coll-optimize")):
+            main = form.jit(opt_level=2 if seed % 3 == 0 else 0)[name]
             for arguments in INPUTS:
                 expected = plain["main"](*copy.deepcopy(arguments))
                 assert main(*arguments) == expected, (form is module, main(*arguments), expected)
