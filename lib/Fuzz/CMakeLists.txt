@@ -5,7 +5,9 @@ memopt_library(MemOptFuzz
   DataFlow.cpp
   Editing.cpp
   FuzzMain.cpp
+  Inputs.cpp
   Oracle.cpp
+  Routes.cpp
   Sequence.cpp
   Toolchain.cpp
   Variant.cpp

@@ -1,7 +1,7 @@
 //===- Collections.cpp - Transformations of programs on coll --------------===//
 //
-// None adds an op that can fault. None makes a loop copy a collection in each
-// of its steps either, which would keep the meaning but never finish.
+// None adds an op that can fault. They also avoid making a loop copy a large
+// collection in each step, which would keep the meaning but never finish.
 //
 //===----------------------------------------------------------------------===//
 

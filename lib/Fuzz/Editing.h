@@ -14,6 +14,10 @@ Refusal checkFunction(const llvm::Function &function);
 /// Whether code may be added before `at`, and its block be split there.
 Refusal checkPoint(llvm::Instruction *at);
 
+/// Whether only direct calls from `main` lead to `function`, so that neither a
+/// second thread nor a signal handler can run it.
+bool runsOnlyUnderMain(const llvm::Function &function);
+
 /// Whether `function` may call `malloc` and `free` unnoticed.
 Refusal checkHeap(const llvm::Function &function);
 

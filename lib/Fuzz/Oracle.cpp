@@ -159,6 +159,9 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
       outcome->ending.kind == Ending::TimedOut &&
       slowdown * before->ending.seconds > outcome->ending.seconds)
     return Finding{Finding::TooSlow, explain(*outcome)};
+  // The variant is valid, so the lowering must take it.
+  if (!before->isBuilt && variant.isColl)
+    return Finding{Finding::PassFailure, explain(*before)};
   if (!isExpected(*before) && before->ending.kind != Ending::TimedOut)
     return Finding{Finding::BadVariant, explain(*before)};
 

@@ -83,6 +83,9 @@ public:
                                    llvm::StringRef text);
 
 private:
+  /// A build may take this many times as long as a run.
+  static constexpr unsigned kBuildTimeFactor = 30;
+
   Toolchain(Options options, mlir::MLIRContext &context, std::string folder);
 
   std::string getPath(const llvm::Twine &name) const;
