@@ -33,7 +33,9 @@ inline bool mayRewrite(llvm::StringRef pass, mlir::Operation *op) {
   stream << "memopt-rewrite " << number << ": " << pass << " on "
          << op->getName();
   auto function = mlir::dyn_cast<mlir::FunctionOpInterface>(op);
-  if (function || (function = op->getParentOfType<mlir::FunctionOpInterface>()))
+  if (!function)
+    function = op->getParentOfType<mlir::FunctionOpInterface>();
+  if (function)
     stream << " in '" << function.getName() << "'";
   auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
   if (place && place.getLine())
