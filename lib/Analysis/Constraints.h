@@ -114,6 +114,10 @@ void bindCallFromOutside(const Cell &function, Copy &&copy) {
 /// `p++` of a loop, stand for any number of rounds.
 void widenCycles(Constraints &constraints);
 
+/// The work for each use of a pointer, here and in all that asks the analysis,
+/// grows with its places.
+constexpr unsigned kMaxPointees = 256;
+
 /// The least solution in which the objects that `places` says are collapsed
 /// are. A set that holds `kAllEscaped` lists no place in an escaped object.
 struct Solution {
@@ -123,6 +127,9 @@ struct Solution {
   std::vector<PlaceSet> sets;
   /// Every place in an escaped object.
   PlaceSet escaped;
+  /// Nodes that were merged with the outside since they held too many places.
+  /// It is the least solution only given copies both ways for these.
+  std::vector<Node> crowded;
 
   const PlaceSet &get(Node node) const { return sets[representatives[node]]; }
   /// Brings `sets` into the form that is promised above.

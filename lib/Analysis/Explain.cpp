@@ -178,6 +178,9 @@ void EscapeChains::search() {
 
 /// What `op` does with a pointer that it hands on; empty if that is plain.
 static std::string describeFlow(Operation *op, bool leaves) {
+  if (!op)
+    return "is one of over " + std::to_string(kMaxPointees) +
+           " that one pointer may hold";
   auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
   if (isa<LLVM::GlobalOp, LLVM::LLVMFuncOp>(op) && leaves)
     return "is visible to outside code";

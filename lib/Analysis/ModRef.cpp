@@ -38,6 +38,9 @@ using enum Behavior::Trait;
 static constexpr unsigned kInherited = MayExit | Observable | CallsBack;
 /// Further accesses through an argument count as being behind it.
 static constexpr unsigned kMaxRelative = 32;
+/// A summary with more shared fields says that it has all of them. Otherwise
+/// the summaries along a chain of calls would take quadratic space.
+static constexpr unsigned kMaxSharedFields = 512;
 
 namespace {
 
@@ -435,6 +438,10 @@ void ModRefAnalysis::Builder::solveComponent(ArrayRef<unsigned> members) {
       simplify(summary.anywhere[mode]);
       simplify(summary.behindArguments[mode]);
       dropUnreachable(summary.anywhere[mode], function.reachable);
+      if ((summary.anywhere[mode] & shared).count() > kMaxSharedFields) {
+        summary.anywhere[mode].set(kAllShared);
+        simplify(summary.anywhere[mode]);
+      }
     }
     if (summary == function.summary)
       continue;

@@ -25,6 +25,11 @@ static void crossCheck(const Constraints &constraints, const Solution &fast) {
     llvm::report_fatal_error("the points-to solvers disagree");
 }
 
+static void addMergeWithOutside(Constraints &constraints, Node node) {
+  constraints.copies.push_back({kOutside, node, nullptr});
+  constraints.copies.push_back({node, kOutside, nullptr});
+}
+
 static std::optional<Solution> solveAt(Precision precision, Problem &problem,
                                        unsigned stepsEach) {
   Constraints &constraints = problem.constraints;
@@ -35,17 +40,20 @@ static std::optional<Solution> solveAt(Precision precision, Problem &problem,
     for (auto [id, object] : llvm::enumerate(problem.objects))
       constraints.addresses.push_back({kOutside, ObjectId(id), object.site});
     // Every node is merged with the outside, which takes linear time.
-    for (Node node = 1; node < constraints.numNodes; ++node) {
-      constraints.copies.push_back({kOutside, node, nullptr});
-      constraints.copies.push_back({node, kOutside, nullptr});
-    }
+    for (Node node = 1; node < constraints.numNodes; ++node)
+      addMergeWithOutside(constraints, node);
     return solve(constraints, std::move(places), UINT64_MAX);
   }
   uint64_t size = constraints.addresses.size() + constraints.copies.size() +
                   constraints.shifts.size() + constraints.loads.size() +
                   constraints.stores.size() + constraints.calls.size();
-  return solve(constraints, std::move(places),
-               stepsEach * std::max(size, kSmallProblem));
+  std::optional<Solution> solution =
+      solve(constraints, std::move(places),
+            stepsEach * std::max(size, kSmallProblem));
+  if (solution)
+    for (Node node : solution->crowded)
+      addMergeWithOutside(constraints, node);
+  return solution;
 }
 
 static std::unique_ptr<PointsToSets> makeSets(Problem problem,

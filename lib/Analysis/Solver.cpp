@@ -60,6 +60,8 @@ struct NodeState {
   PlaceSet cells, pending;
   SmallVector<Node, 2> successors;
   Uses uses;
+  /// One of the nodes merged here that is no slot, if there is any.
+  Node original = kNoNode;
   unsigned rank = 0;
   bool leaks = false;
   bool isQueued = false;
@@ -101,6 +103,7 @@ private:
 
   ObjectSet unknown, escaped;
   std::vector<ObjectId> newlyEscaped;
+  std::vector<Node> crowded;
   BitVector callsOutside;
   /// Calls through a data object, which may hold code once it has escaped.
   DenseMap<ObjectId, SmallVector<unsigned, 0>> callsOfData;
@@ -119,6 +122,8 @@ Solver::Solver(const Constraints &constraints, Places places)
       memory(constraints.cells.size()), nodes(constraints.numNodes),
       parents(constraints.numNodes), callsOutside(constraints.calls.size()) {
   std::iota(parents.begin(), parents.end(), 0);
+  for (auto [node, state] : enumerate(nodes))
+    state.original = node;
   unknown.set(kAllEscaped);
   nodes[kOutside].cells = nodes[kOutside].pending = unknown;
   enqueue(kOutside);
@@ -326,6 +331,8 @@ void Solver::merge(Node into, Node node) {
   NodeState &merged = nodes[into];
   parents[node] = into;
   merged.cells |= state.cells;
+  if (merged.original == kNoNode)
+    merged.original = state.original;
   merged.leaks |= state.leaks;
   merged.successors.append(state.successors);
   merged.uses.loads.append(state.uses.loads);
@@ -365,6 +372,10 @@ void Solver::process(Node node) {
   NodeState &state = nodes[node];
   if (!std::exchange(state.isQueued, false))
     return;
+  if (state.original != kNoNode && state.cells.count() > kMaxPointees) {
+    crowded.push_back(state.original);
+    return mergeWithOutside(node);
+  }
   if (state.leaks) {
     if (holdsAllEscaped(state.cells))
       return mergeWithOutside(node);
@@ -402,7 +413,7 @@ std::optional<Solution> Solver::run(uint64_t budget) {
     }
   }
 
-  Solution solution{std::move(places), {}, {}, escaped};
+  Solution solution{std::move(places), {}, {}, escaped, std::move(crowded)};
   for (auto [node, state] : enumerate(nodes)) {
     solution.representatives.push_back(find(node));
     solution.sets.push_back(std::move(state.cells));

@@ -20,6 +20,8 @@ using Kind = Dependence::Kind;
 
 /// How many values an exit's test may be made of.
 static constexpr unsigned kMaxValues = 64;
+/// How many pairs of accesses are compared in one loop.
+static constexpr unsigned kMaxPairs = 100000;
 
 DependenceFinder::DependenceFinder(Evaluator &evaluator, Effort effort)
     : evaluator(evaluator), function(evaluator.function),
@@ -156,12 +158,14 @@ void DependenceFinder::findInMemory(unsigned limit) {
         updates[update->load] = updates[update->store] = *update;
 
   llvm::SetVector<Operation *> reducing;
+  unsigned pairs = 0;
   auto check = [&](const Touch *source, const Touch *sink, Kind kind) {
+    bool isSpent = ++pairs > kMaxPairs;
     if (dependences.size() >= limit ||
-        !mayMeet(*source, *sink, When::FirstEarlier))
+        (!isSpent && !mayMeet(*source, *sink, When::FirstEarlier)))
       return;
     auto one = updates.find(source->op), other = updates.find(sink->op);
-    if (one != updates.end() && other != updates.end() &&
+    if (!isSpent && one != updates.end() && other != updates.end() &&
         commute(one->second, other->second))
       reducing.insert_range(std::array{one->second.load, other->second.load});
     else if (llvm::none_of(dependences, [&](const Dependence &old) {

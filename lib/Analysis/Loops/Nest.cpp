@@ -14,6 +14,9 @@ using namespace memopt::loops;
 
 /// How many dominators are searched for guards, and merges looked through.
 static constexpr unsigned kMaxSteps = 64;
+/// An op is analysed once for each loop round it. So a loop that holds a nest
+/// of this many is taken for a cycle of unknown form.
+static constexpr unsigned kMaxHeight = 16;
 
 static bool isBranching(Operation *op) {
   return isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op);
@@ -118,6 +121,24 @@ Loop &Nest::addLoop(Operation *op, Block *header, const Loop *parent) {
       Loop{op, header, parent, parent ? parent->depth + 1 : 0});
 }
 
+/// Whether `loop` holds a nest of `levels` loops.
+static bool holdsNest(const CFGLoop *loop, unsigned levels) {
+  return !levels ||
+         llvm::any_of(loop->getSubLoops(), [&](const CFGLoop *inner) {
+           return holdsNest(inner, levels - 1);
+         });
+}
+
+static bool holdsNest(Operation *loop, unsigned levels) {
+  auto visit = [&](Operation *op) {
+    if (op == loop || !isa<scf::ForOp, scf::WhileOp>(op))
+      return WalkResult::advance();
+    return holdsNest(op, levels - 1) ? WalkResult::interrupt()
+                                     : WalkResult::skip();
+  };
+  return !levels || loop->walk<WalkOrder::PreOrder>(visit).wasInterrupted();
+}
+
 void Nest::visitBlock(Block &block, Loop *around) {
   innermost[&block] = around;
   for (Operation &op : block) {
@@ -127,9 +148,11 @@ void Nest::visitBlock(Block &block, Loop *around) {
     if (!op.getNumRegions() || hidesRegions(&op))
       continue;
     Loop *inner = around;
-    if (!isBranching(&op))
+    if (!isBranching(&op) && holdsNest(&op, kMaxHeight))
+      hasUnlisted = true;
+    else if (!isBranching(&op))
       inner = &addLoop(&op, &op.getRegion(0).front(), around);
-    if (auto loop = dyn_cast<scf::WhileOp>(op))
+    if (auto loop = dyn_cast<scf::WhileOp>(op); loop && inner != around)
       inner->exits.push_back(
           {loop.getConditionOp(),
            Guard{loop.getConditionOp().getCondition(), /*holds=*/true}});
@@ -146,16 +169,23 @@ void Nest::visitRegion(Region &region, Loop *around) {
 
   CFGLoopInfo natural(dominance.getDomTree(&region));
   llvm::MapVector<CFGLoop *, Loop *> made;
+  auto getMade = [&](CFGLoop *found) {
+    Loop *loop = made.lookup(found);
+    return loop ? loop : around;
+  };
   for (Block *block : llvm::ReversePostOrderTraversal(&region.front())) {
     CFGLoop *found = natural.getLoopFor(block);
     if (found && found->getHeader() == block) {
-      CFGLoop *outer = found->getParentLoop();
-      Loop &loop = addLoop(nullptr, block, outer ? made.lookup(outer) : around);
-      made[found] = &loop;
+      if (holdsNest(found, kMaxHeight)) {
+        hasUnlisted = true;
+      } else {
+        Loop &loop = addLoop(nullptr, block, getMade(found->getParentLoop()));
+        made[found] = &loop;
+      }
     }
-    visitBlock(*block, found ? made.lookup(found) : around);
+    visitBlock(*block, getMade(found));
     for (Block *next : block->getSuccessors())
-      isIrreducible |=
+      hasUnlisted |=
           innermost.contains(next) && !dominance.dominates(next, block);
   }
   for (auto [found, loop] : made)

@@ -67,7 +67,8 @@ public:
   const std::deque<Loop> &getLoops() const { return loops; }
   /// The ops that can run, in the order of `Loop::ops`.
   llvm::ArrayRef<mlir::Operation *> getOps() const { return ops; }
-  bool hasIrreducibleCycle() const { return isIrreducible; }
+  /// Whether a cycle is no `Loop`: it has several entries, or holds too many.
+  bool hasUnlistedCycle() const { return hasUnlisted; }
 
   const Loop *getLoop(mlir::Block *block) const {
     return innermost.lookup(block);
@@ -95,7 +96,7 @@ private:
   std::deque<Loop> loops;
   llvm::DenseMap<mlir::Block *, Loop *> innermost;
   llvm::SmallVector<mlir::Operation *, 0> ops;
-  bool isIrreducible = false;
+  bool hasUnlisted = false;
 };
 
 } // namespace memopt::loops

@@ -138,7 +138,7 @@ bool ParallelLoopFinder::isParallel(const Loop &loop) {
 
 SmallVector<ParallelLoop> ParallelLoopFinder::run() {
   SmallVector<ParallelLoop> found;
-  if (function.nest.hasIrreducibleCycle())
+  if (function.nest.hasUnlistedCycle())
     return found;
   // The loops round one that writes memory and is not parallel.
   DenseSet<const Loop *> excluded;

@@ -16,6 +16,9 @@ using namespace memopt;
 using namespace memopt::loops;
 using Kind = Reduction::Kind;
 
+/// How many values may lie between the load and the store of an update.
+static constexpr size_t kMaxUpdateLinks = 16;
+
 namespace {
 
 struct Operator {
@@ -31,7 +34,8 @@ struct Choice {
 
 class Chain {
 public:
-  Chain(Function &function, const Loop &loop, Value start);
+  Chain(Function &function, const Loop &loop, Value start,
+        size_t maxLinks = SIZE_MAX);
 
   bool contains(Value value) const { return members.contains(value); }
   /// Nothing unless it is a reduction, apart from what `ends` do with it.
@@ -230,12 +234,13 @@ bool Chain::hasOnlyOwnInputs(Value member) const {
          }) == (isa<SelectLikeOpInterface>(op) ? 2 : 1);
 }
 
-Chain::Chain(Function &function, const Loop &loop, Value start)
+Chain::Chain(Function &function, const Loop &loop, Value start, size_t maxLinks)
     : function(function), loop(loop) {
   members.insert(start);
   for (size_t i = 0; isValid && i < members.size(); ++i)
-    isValid = llvm::all_of(members[i].getUses(),
-                           [&](OpOperand &use) { return follow(use); });
+    isValid = i < maxLinks && llvm::all_of(
+                                  members[i].getUses(),
+                                  [&](OpOperand &use) { return follow(use); });
 }
 
 std::optional<Reduction> Chain::getReduction() const {
@@ -272,7 +277,7 @@ std::optional<Reduction> loops::matchReduction(Function &function,
 
 std::optional<Reduction> loops::matchUpdate(Function &function,
                                             const Loop &loop, Operation *load) {
-  Chain chain(function, loop, load->getResult(0));
+  Chain chain(function, loop, load->getResult(0), kMaxUpdateLinks);
   std::optional<Reduction> reduction = chain.getReduction();
   if (!reduction || chain.ends.size() != 1)
     return std::nullopt;

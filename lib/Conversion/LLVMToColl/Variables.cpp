@@ -1,6 +1,8 @@
 //===- Variables.cpp - Values that are assigned, until SSA ----------------===//
 //
-// Pruned SSA construction, after Cytron et al. (TOPLAS 1991).
+// Pruned SSA construction, after Cytron et al. (TOPLAS 1991). Dominance
+// frontiers are found once for all variables, as in Cooper, Harvey and Kennedy,
+// "A Simple, Fast Dominance Algorithm", so that a short-lived one costs little.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +14,6 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
-#include "llvm/Support/GenericIteratedDominanceFrontier.h"
 
 using namespace mlir;
 
@@ -58,11 +59,29 @@ Value getWrittenVariable(Operation *op) {
   return isPlaceholder(op, 2) ? op->getOperand(0) : Value();
 }
 
+using Tree = llvm::DominatorTreeBase<Block, false>;
+using Frontiers = DenseMap<Block *, SmallVector<Block *, 1>>;
+
+static Frontiers findFrontiers(Region &region, const Tree &tree) {
+  Frontiers frontiers;
+  for (Block &merge : region)
+    for (Block *predecessor : merge.getPredecessors())
+      for (auto *node = tree.getNode(predecessor);
+           node && node != tree.getNode(&merge)->getIDom();
+           node = node->getIDom()) {
+        auto &frontier = frontiers[node->getBlock()];
+        if (!frontier.empty() && frontier.back() == &merge)
+          break;
+        frontier.push_back(&merge);
+      }
+  return frontiers;
+}
+
 namespace {
 class Promotion {
 public:
-  Promotion(Value variable, llvm::DominatorTreeBase<Block, false> *tree)
-      : variable(variable), tree(tree) {}
+  Promotion(Value variable, const Tree *tree, const Frontiers &frontiers)
+      : variable(variable), tree(tree), frontiers(frontiers) {}
 
   void run();
 
@@ -73,7 +92,8 @@ private:
   Value createZero(Block *block);
 
   Value variable;
-  llvm::DominatorTreeBase<Block, false> *tree;
+  const Tree *tree;
+  const Frontiers &frontiers;
   llvm::MapVector<Block *, SmallVector<Operation *, 2>> accesses;
   DenseMap<Block *, Operation *> lastWrites;
   llvm::MapVector<Block *, Value> arguments;
@@ -93,14 +113,21 @@ void Promotion::addArguments() {
       llvm::copy_if(block->getPredecessors(), std::back_inserter(pending),
                     [&](Block *each) { return !writers.contains(each); });
 
-  llvm::IDFCalculatorBase<Block, false> frontier(*tree);
-  frontier.setDefiningBlocks(writers);
-  frontier.setLiveInBlocks(live);
-  SmallVector<Block *> merges;
-  frontier.calculate(merges);
-  for (Block *block : merges)
-    arguments[block] =
-        block->addArgument(variable.getType(), variable.getLoc());
+  llvm::copy_if(accesses.keys(), std::back_inserter(pending),
+                [&](Block *each) { return writers.contains(each); });
+  while (!pending.empty()) {
+    auto frontier = frontiers.find(pending.pop_back_val());
+    if (frontier == frontiers.end())
+      continue;
+    for (Block *merge : frontier->second) {
+      if (!live.erase(merge))
+        continue;
+      arguments[merge] =
+          merge->addArgument(variable.getType(), variable.getLoc());
+      if (!writers.contains(merge))
+        pending.push_back(merge);
+    }
+  }
 }
 
 Value Promotion::createZero(Block *block) {
@@ -176,10 +203,11 @@ void promoteVariables(Region &region) {
     if (isPlaceholder(&op, 0))
       variables.push_back(op.getResult(0));
   DominanceInfo dominance;
+  const Tree *tree =
+      region.hasOneBlock() ? nullptr : &dominance.getDomTree(&region);
+  Frontiers frontiers = tree ? findFrontiers(region, *tree) : Frontiers();
   for (Value variable : variables)
-    Promotion(variable,
-              region.hasOneBlock() ? nullptr : &dominance.getDomTree(&region))
-        .run();
+    Promotion(variable, tree, frontiers).run();
 }
 
 void joinBlocks(Region &region) {

@@ -8,6 +8,7 @@
 #include "memopt/Pipelines/Registration.h"
 #include "memopt/Target/Input.h"
 #include "memopt/Target/LLVMIR.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
@@ -17,6 +18,7 @@ int main(int argc, char **argv) {
   if (!file)
     return EXIT_FAILURE;
   DialectRegistry registry;
+  registry.insert<func::FuncDialect>();
   memopt::registerAll(registry);
   memopt::registerLLVMIRTranslations(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);

@@ -43,6 +43,53 @@ KINDS = {
     "coll-types": nest("func.func private @f(NEST)", "!coll.seq<", "i8", ">"),
     "coll-aliases": chain("!t0 = i8", "!tNEW = !coll.ref<!tOLD>", TAKES_TYPE),
     "doubled-coll-types": chain("!t0 = i8", "!tNEW = !coll.tuple<!tOLD, !tOLD>", TAKES_TYPE),
+    "use-chains": chain(
+        """llvm.func @f(%p0: !llvm.ptr, %i0: i64, %c: i1) -> i64 {
+  llvm.br ^loop
+^loop:""",
+        """  %iNEW = llvm.add %iOLD, %i0 : i64
+  %qNEW = llvm.getelementptr %pOLD[1] : (!llvm.ptr) -> !llvm.ptr, i8
+  %pNEW = llvm.select %c, %qNEW, %pOLD : i1, !llvm.ptr""",
+        """  %at = llvm.getelementptr %pOLD[%iOLD] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  llvm.store %iOLD, %at : i64, !llvm.ptr
+  %x = llvm.load %qOLD : !llvm.ptr -> i64
+  llvm.cond_br %c, ^loop, ^exit
+^exit:
+  llvm.return %x : i64
+}""",
+    ),
+    "call-chains": chain(
+        "llvm.func @malloc(i64) -> !llvm.ptr\nllvm.func @f0(!llvm.ptr) -> !llvm.ptr",
+        """llvm.func internal @fNEW(%p: !llvm.ptr) -> !llvm.ptr {
+  %q = llvm.call @fOLD(%p) : (!llvm.ptr) -> !llvm.ptr
+  llvm.return %q : !llvm.ptr
+}""",
+        """llvm.func @main(%n: i64) {
+  %p = llvm.call @malloc(%n) : (i64) -> !llvm.ptr
+  %q = llvm.call @fOLD(%p) : (!llvm.ptr) -> !llvm.ptr
+  llvm.return
+}""",
+    ),
+    "coll-chains": chain(
+        """!s = !coll.seq<index>
+func.func private @f0(%s: !s) -> !s { return %s : !s }""",
+        """func.func private @fNEW(%s: !s) -> !s {
+  %t = call @fOLD(%s) : (!s) -> !s
+  return %t : !s
+}""",
+        """func.func @main() -> !s {
+  %s = coll.new : !s
+  %t = call @fOLD(%s) : (!s) -> !s
+  return %t : !s
+}""",
+    ),
+    "update-chains": chain(
+        """!s = !coll.seq<index>
+func.func @f(%i0: index) -> index {
+  %s0 = coll.new(%i0) : !s""",
+        "  %iNEW = arith.addi %iOLD, %i0 : index\n  %sNEW = coll.write %sOLD[%iNEW], %i0 : !s",
+        "  %x = coll.read %sOLD[%i0] : !s\n  return %x : index\n}",
+    ),
     "llvm-types": nest("@g = external global NEST", "[1 x ", "i8", "]"),
     "llvm-structs": chain("%t0 = type { i8 }", "%tNEW = type { %tOLD }", COPIES),
     "llvm-doubled-structs": chain("%t0 = type { i8 }", "%tNEW = type { %tOLD, %tOLD }", COPIES),

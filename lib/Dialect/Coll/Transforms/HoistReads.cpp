@@ -206,21 +206,33 @@ void hoistReads(FunctionOpInterface function, const Ownership &ownership) {
       if (ownership.consumes(use))
         consumers.push_back(&use);
 
+  // Each case of a switch may consume one value, so its ranges are kept until
+  // something moves.
+  Value measured;
+  std::optional<LiveRange> withParts, alone;
   for (OpOperand *use : consumers) {
     Operation *consumer = use->getOwner();
-    auto hoistUsesOf = [&](ArrayRef<Value> parts) {
+    Value value = use->get();
+    if (value.hasOneUse() || isZeroValue(value))
+      continue;
+    if (std::exchange(measured, value) != value) {
+      withParts.emplace(value, getLoadedParts(value));
+      alone.reset();
+    }
+    auto hoistUsesIn = [&](const LiveRange &range) {
       SmallVector<OpOperand *> later =
-          LiveRange(use->get(), parts).getUsesAfter(consumer, kMostReads + 1);
+          range.getUsesAfter(consumer, kMostReads + 1);
       Hoisting hoisting(consumer, dominance);
       if (later.size() > kMostReads || failed(hoisting.plan(later)))
         return failure();
       hoisting.apply();
+      if (!later.empty())
+        measured = nullptr;
       return success();
     };
     // If a part must outlive the update, then at least only that is copied.
-    if (!use->get().hasOneUse() && !isZeroValue(use->get()) &&
-        failed(hoistUsesOf(getLoadedParts(use->get()))))
-      (void)hoistUsesOf({});
+    if (failed(hoistUsesIn(*withParts)))
+      (void)hoistUsesIn(alone ? *alone : alone.emplace(value));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
@@ -64,6 +65,101 @@ static bool forwardArguments(Region &region) {
   return !known.empty();
 }
 
+/// Whether every edge into `block` passes all its arguments as operands.
+static bool hasPlainEdges(Block *block) {
+  return !block->isEntryBlock() &&
+         llvm::all_of(block->getUses(), [](BlockOperand &edge) {
+           auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+           return branch &&
+                  !branch.getSuccessorOperands(edge.getOperandNumber())
+                       .getProducedOperandCount();
+         });
+}
+
+namespace {
+/// Finds the ops and block arguments that only serve each other. Upstream
+/// sweeps the function until nothing changes, which is once for each level of
+/// loops.
+class DeadCode {
+public:
+  explicit DeadCode(Operation *function);
+  /// Returns true if there was any.
+  bool erase();
+
+private:
+  void keep(Operation *op);
+
+  SmallVector<Operation *> ops;
+  llvm::SetVector<Block *> merges;
+  /// What is passed for each argument of those.
+  DenseMap<Value, SmallVector<Value, 2>> passed;
+  DenseSet<Operation *> liveOps;
+  llvm::SetVector<Value> live;
+};
+} // namespace
+
+void DeadCode::keep(Operation *op) {
+  if (!liveOps.insert(op).second)
+    return;
+  BitVector isNeeded(op->getNumOperands(), true);
+  for (BlockOperand &edge : op->getBlockOperands()) {
+    if (!merges.contains(edge.get()))
+      continue;
+    MutableOperandRange operands =
+        cast<BranchOpInterface>(op)
+            .getSuccessorOperands(edge.getOperandNumber())
+            .getMutableForwardedOperands();
+    for (auto [argument, operand] :
+         llvm::zip_equal(edge.get()->getArguments(), operands)) {
+      passed[argument].push_back(operand.get());
+      isNeeded.reset(operand.getOperandNumber());
+    }
+  }
+  for (unsigned index : isNeeded.set_bits())
+    live.insert(op->getOperand(index));
+}
+
+DeadCode::DeadCode(Operation *function) {
+  function->walk([&](Block *block) {
+    if (block->getNumArguments() && hasPlainEdges(block))
+      merges.insert(block);
+    llvm::append_range(ops, llvm::make_pointer_range(*block));
+  });
+  for (Operation *op : ops)
+    if (!wouldOpBeTriviallyDead(op))
+      keep(op);
+  for (size_t next = 0; next < live.size(); ++next) {
+    if (Operation *op = live[next].getDefiningOp())
+      keep(op);
+    else if (auto found = passed.find(live[next]); found != passed.end())
+      live.insert_range(found->second);
+  }
+}
+
+bool DeadCode::erase() {
+  bool changed = false;
+  for (Block *block : merges)
+    for (unsigned index = block->getNumArguments(); index--;) {
+      if (live.contains(block->getArgument(index)))
+        continue;
+      for (BlockOperand &edge : block->getUses())
+        cast<BranchOpInterface>(edge.getOwner())
+            .getSuccessorOperands(edge.getOperandNumber())
+            .erase(index);
+      block->getArgument(index).dropAllUses();
+      block->eraseArgument(index);
+      changed = true;
+    }
+  // Those in an op's regions come before it.
+  for (Operation *op : ops)
+    if (!liveOps.contains(op)) {
+      op->dropAllUses();
+      op->erase();
+      changed = true;
+    }
+  return changed;
+}
+
 namespace {
 struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
   LogicalResult initialize(MLIRContext *context) override {
@@ -76,18 +172,29 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
     return success();
   }
 
+  /// The result is valid whether or not a fixed point was reached.
+  void canonicalize(Operation *function, RewriterBase &rewriter) {
+    constexpr int kMostRounds = 10;
+    GreedyRewriteConfig config;
+    config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+    config.setUseTopDownTraversal();
+    for (int round = 0; round < kMostRounds; ++round) {
+      (void)applyPatternsGreedily(function, patterns, config);
+      bool hadUnreachable =
+          succeeded(eraseUnreachableBlocks(rewriter, function->getRegions()));
+      if (!DeadCode(function).erase() && !hadUnreachable)
+        break;
+    }
+  }
+
   void runOnOperation() override {
     if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
       return;
-    GreedyRewriteConfig config;
-    config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
-    config.setUseTopDownTraversal();
     IRRewriter rewriter(&getContext());
     for (auto function : getOperation().getOps<FunctionOpInterface>()) {
       if (!usesCollections(function))
         continue;
-      // The result is valid whether or not a fixed point was reached.
-      (void)applyPatternsGreedily(function, patterns, config);
+      canonicalize(function, rewriter);
       DominanceInfo dominance;
       bool forwarded = forwardLocals(function), merged = false;
       function->walk([&](Region *region) {
@@ -95,7 +202,7 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
       });
       eliminateCommonSubExpressions(rewriter, dominance, function, &merged);
       if (forwarded || merged)
-        (void)applyPatternsGreedily(function, patterns, config);
+        canonicalize(function, rewriter);
     }
   }
 

@@ -8,6 +8,16 @@ using namespace mlir;
 using namespace memopt;
 
 Value mem::getIncomingValue(BlockOperand &edge, BlockArgument argument) {
+  // The interface would intern an attribute for each question.
+  auto pick = [&](auto twoWay) {
+    return (edge.getOperandNumber()
+                ? twoWay.getFalseDestOperands()
+                : twoWay.getTrueDestOperands())[argument.getArgNumber()];
+  };
+  if (auto twoWay = dyn_cast<CondBrOp>(edge.getOwner()))
+    return pick(twoWay);
+  if (auto twoWay = dyn_cast<LLVM::CondBrOp>(edge.getOwner()))
+    return pick(twoWay);
   auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
   if (!branch)
     return {};
@@ -29,24 +39,46 @@ static SmallVector<int32_t> getWideSegments(Operation *op) {
   return lengths;
 }
 
+/// The argument for operand number `position` of those that `op` passes to its
+/// successors from `first` on, in runs of `lengths`.
+static BlockArgument findInRuns(Operation *op, unsigned first,
+                                ArrayRef<int32_t> lengths, int32_t position) {
+  // No op stores where its runs start. Whole strides add up in a few vector
+  // instructions.
+  constexpr size_t kStride = 64;
+  size_t run = 0;
+  for (; run + kStride < lengths.size(); run += kStride) {
+    int32_t sum = llvm::sum_of(lengths.slice(run, kStride));
+    if (position < sum)
+      break;
+    position -= sum;
+  }
+  while (position >= lengths[run])
+    position -= lengths[run++];
+  return op->getSuccessor(first + run)->getArgument(position);
+}
+
 BlockArgument mem::getReceivingArgument(OpOperand &use) {
   Operation *op = use.getOwner();
-  unsigned position = use.getOperandNumber();
   if (!op->getNumSuccessors())
     return {};
-  SmallVector<int32_t> lengths = getWideSegments(op);
-  if (lengths.empty()) {
+  auto position = int32_t(use.getOperandNumber());
+  if (!isa<LLVM::SwitchOp, LLVM::IndirectBrOp>(op)) {
     auto branch = dyn_cast<BranchOpInterface>(op);
     return branch ? branch.getSuccessorBlockArgument(position).value_or(nullptr)
                   : nullptr;
   }
-  int64_t left = int64_t(position) - 1;
-  for (auto [successor, length] : llvm::zip(op->getSuccessors(), lengths)) {
-    if (left >= 0 && left < length)
-      return successor->getArgument(left);
-    left -= length;
-  }
-  return {};
+  // The first operand chooses the successor.
+  if (!position--)
+    return {};
+  if (auto indirect = dyn_cast<LLVM::IndirectBrOp>(op))
+    return findInRuns(op, 0, indirect.getIndbrOperandSegments(), position);
+  auto multiway = cast<LLVM::SwitchOp>(op);
+  auto toDefault = int32_t(multiway.getDefaultOperands().size());
+  if (position < toDefault)
+    return multiway.getDefaultDestination()->getArgument(position);
+  return findInRuns(op, 1, multiway.getCaseOperandSegments(),
+                    position - toDefault);
 }
 
 void mem::editSuccessorOperands(
@@ -85,7 +117,8 @@ void mem::editSuccessorOperands(
 bool mem::hasEditableArguments(Block *block) {
   return !block->isEntryBlock() &&
          llvm::all_of(block->getUses(), [](BlockOperand &edge) {
-           if (isa<LLVM::SwitchOp, LLVM::IndirectBrOp>(edge.getOwner()))
+           if (isa<BrOp, CondBrOp, LLVM::BrOp, LLVM::CondBrOp, LLVM::SwitchOp,
+                   LLVM::IndirectBrOp>(edge.getOwner()))
              return true;
            auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
            return branch &&

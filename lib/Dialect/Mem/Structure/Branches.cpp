@@ -4,13 +4,18 @@
 // Reconstructability of Control Flow from Demand Dependence Graphs", which
 // adds flags and copies no code. This file tells it which ops to make.
 //
+// After each branch, upstream searches all the blocks that follow it. So in a
+// large region, it is first given each part with one way in and one way out.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
 
+#include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -18,6 +23,8 @@ using namespace memopt::mem::detail;
 
 /// Stock passes lower `scf.index_switch` to a switch of this width.
 static constexpr unsigned kSwitchWidth = 32;
+/// A region with no more blocks goes to upstream whole.
+static constexpr unsigned kFewBlocks = 8;
 
 namespace {
 
@@ -150,10 +157,155 @@ FailureOr<Operation *> OpMaker::createUnreachableTerminator(Location loc,
   return LLVM::UnreachableOp::create(builder, loc).getOperation();
 }
 
+namespace {
+/// The blocks between the terminator of `start` and `end`. No other edge leads
+/// into them, or out.
+struct Part {
+  Block *start, *end;
+  llvm::SetVector<Block *> blocks;
+};
+} // namespace
+
+/// For each block that branches or enters a loop, the first block that all
+/// paths from there come to. Inner ones come first.
+static std::vector<Part> proposeParts(Region &region,
+                                      DominanceInfo &dominance) {
+  PostDominanceInfo postDominance;
+  CFGLoopInfo loops(dominance.getDomTree(&region));
+  std::vector<Part> parts;
+  for (DominanceInfoNode *node :
+       llvm::post_order(dominance.getRootNode(&region))) {
+    Block *start = node->getBlock();
+    DominanceInfoNode *end = postDominance.getNode(start)->getIDom();
+    CFGLoop *loop = end ? loops.getLoopFor(end->getBlock()) : nullptr;
+    bool entersLoop =
+        loop && loop->getHeader() == end->getBlock() && !loop->contains(start);
+    while (entersLoop && loop->contains(end->getBlock()))
+      end = end->getIDom();
+    if (end && end->getBlock() && (entersLoop || start->getNumSuccessors() > 1))
+      parts.push_back({start, end->getBlock()});
+  }
+  return parts;
+}
+
+/// Returns false if there is another way in, or back to the start.
+static bool findBlocks(Part &part, const DominanceInfo &dominance) {
+  auto addSuccessors = [&](Block *block) {
+    return llvm::all_of(block->getSuccessors(), [&](Block *next) {
+      return next == part.end || !part.blocks.insert(next) ||
+             dominance.properlyDominates(part.start, next);
+    });
+  };
+  if (!addSuccessors(part.start))
+    return false;
+  for (size_t i = 0; i < part.blocks.size(); ++i)
+    if (!addSuccessors(part.blocks[i]))
+      return false;
+  return llvm::all_of(part.blocks, [&](Block *block) {
+    return llvm::all_of(block->getPredecessors(), [&](Block *before) {
+      return before == part.start || part.blocks.contains(before);
+    });
+  });
+}
+
+/// Joins each block to its predecessor, if neither has another edge.
+static void joinChains(Region &region) {
+  IRRewriter rewriter(region.getContext());
+  for (Block *block :
+       llvm::to_vector(llvm::ReversePostOrderTraversal(&region.front()))) {
+    Block *before = block->getSinglePredecessor();
+    if (!before || before->getNumSuccessors() != 1)
+      continue;
+    SmallVector<Value> passed(getEdge(&before->back(), 0).operands);
+    before->back().erase();
+    rewriter.mergeBlocks(block, before, passed);
+  }
+}
+
+/// Leaves `part.start` with structured ops, and then a branch to `part.end`.
+static LogicalResult structurizePart(const Part &part, OpMaker &maker) {
+  Operation *branch = &part.start->back();
+  Location loc = branch->getLoc();
+  OpBuilder builder(branch);
+  auto holder = scf::ExecuteRegionOp::create(builder, loc, TypeRange());
+  Region &region = holder.getRegion();
+  Block *entry = builder.createBlock(&region);
+  branch->moveBefore(entry, entry->end());
+  Block *exit = createBlockLike(builder, part.end);
+  for (Block *block : part.blocks)
+    block->moveBefore(&region, region.end());
+  exit->moveBefore(&region, region.end());
+
+  // A loop may also define values for the blocks after it.
+  SmallVector<Value> results(exit->getArguments());
+  SmallVector<std::pair<OpOperand *, unsigned>> usesAfter;
+  auto addIfUsedAfter = [&](Value value) {
+    size_t known = usesAfter.size();
+    for (OpOperand &use : value.getUses())
+      if (!region.isAncestor(use.getOwner()->getParentRegion()))
+        usesAfter.emplace_back(&use, results.size());
+    if (usesAfter.size() > known)
+      results.push_back(value);
+  };
+  for (Block &block : region) {
+    llvm::for_each(block.getArguments(), addIfUsedAfter);
+    for (Operation &op : block) {
+      llvm::for_each(op.getResults(), addIfUsedAfter);
+      for (BlockOperand &edge : op.getBlockOperands())
+        if (edge.get() == part.end)
+          edge.set(exit);
+    }
+  }
+  scf::YieldOp::create(builder, loc, results);
+  // Upstream would take those uses for ones in the region. Until it is done,
+  // they use stand-ins.
+  builder.setInsertionPointAfter(holder);
+  auto standIns = UnrealizedConversionCastOp::create(
+      builder, loc, ValueRange(results).getTypes(), ValueRange());
+  for (auto [use, index] : usesAfter)
+    use->set(standIns.getResult(index));
+  createBranch(
+      builder, loc,
+      {part.end, standIns.getResults().take_front(exit->getNumArguments())});
+
+  joinChains(region);
+  DominanceInfo dominance;
+  if (failed(transformCFGToSCF(region, maker, dominance)))
+    return failure();
+  assert(region.hasOneBlock() && "a region with one exit keeps no branch");
+  Block &body = region.front();
+  standIns->replaceAllUsesWith(body.back().getOperands());
+  standIns.erase();
+  body.back().erase();
+  part.start->getOperations().splice(holder->getIterator(),
+                                     body.getOperations());
+  holder.erase();
+  return success();
+}
+
+static LogicalResult structurizeParts(Region &region, OpMaker &maker) {
+  // Among the blocks that are left, dominance stays as it was.
+  DominanceInfo dominance;
+  DenseSet<Block *> gone;
+  for (Part &proposed : proposeParts(region, dominance)) {
+    Part part = std::move(proposed);
+    if (gone.contains(part.end) || !findBlocks(part, dominance))
+      continue;
+    gone.insert_range(part.blocks);
+    if (failed(structurizePart(part, maker)))
+      return failure();
+  }
+  joinChains(region);
+  return success();
+}
+
 LogicalResult mem::detail::structurizeBranches(Region &region,
                                                HintsByHeader &hints,
                                                Constants &constants) {
   OpMaker maker(hints, constants);
+  if (llvm::hasNItemsOrMore(region, kFewBlocks + 1) &&
+      failed(structurizeParts(region, maker)))
+    return failure();
   DominanceInfo dominance;
   return transformCFGToSCF(region, maker, dominance);
 }

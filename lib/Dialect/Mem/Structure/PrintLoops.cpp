@@ -37,6 +37,7 @@ public:
   json::Object describe(const FunctionSummary &summary);
 
 private:
+  std::string makeName(Value value);
   std::string getName(Value value);
   std::string format(const Polynomial &polynomial);
   json::Object describe(const Subset &subset);
@@ -49,6 +50,8 @@ private:
   /// The value that each of the source's names has gone to.
   llvm::StringMap<Value> owners;
   llvm::DenseSet<Value> counters;
+  /// Making a name takes a look at every use.
+  llvm::DenseMap<Value, std::string> known;
 };
 
 } // namespace
@@ -66,7 +69,7 @@ static json::Object describePlace(Operation *op) {
   return result;
 }
 
-std::string Reporter::getName(Value value) {
+std::string Reporter::makeName(Value value) {
   // A variable takes many values, and its name can stand for only one. Those of
   // counters are told apart by their loops.
   StringRef variable = getVariableName(value);
@@ -78,6 +81,13 @@ std::string Reporter::getName(Value value) {
   llvm::raw_string_ostream stream(name);
   value.printAsOperand(stream << toUTF8(variable), names);
   return name;
+}
+
+std::string Reporter::getName(Value value) {
+  auto [entry, isNew] = known.try_emplace(value);
+  if (isNew)
+    entry->second = makeName(value);
+  return entry->second;
 }
 
 std::string Reporter::format(const Polynomial &polynomial) {
@@ -134,7 +144,10 @@ json::Object Reporter::describe(const Subset &subset) {
 }
 
 json::Object Reporter::describe(const Footprint &footprint) {
+  // An array copies its elements, deeply, when it grows.
   json::Array reads, writes;
+  reads.reserve(footprint.reads.size());
+  writes.reserve(footprint.writes.size());
   for (const Subset &subset : footprint.reads)
     reads.push_back(describe(subset));
   for (const Subset &subset : footprint.writes)
@@ -173,6 +186,7 @@ json::Object Reporter::describe(const FunctionSummary &summary) {
       counters.insert(loop.counter);
   json::Object result = describe(summary.footprint);
   json::Array loops;
+  loops.reserve(summary.loops.size());
   for (const LoopSummary &loop : summary.loops)
     loops.push_back(describe(loop));
   result["name"] = toUTF8(function.getName());

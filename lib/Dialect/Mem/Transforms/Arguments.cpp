@@ -27,34 +27,41 @@ static bool removeInRegion(Region &region, function_ref<bool(Value)> filter) {
   });
 
   DenseSet<Value> replaced;
-  for (bool changed = true; std::exchange(changed, false);)
-    for (Block *block : blocks) {
-      // By what each edge passes, with null for the argument itself.
-      std::map<SmallVector<void *>, Value> merges;
-      for (BlockArgument argument : block->getArguments()) {
-        if (!filter(argument) || replaced.contains(argument))
+  // A block is looked at again when a value that is passed to it is replaced.
+  DenseSet<Block *> editable(blocks.begin(), blocks.end()), queued = editable;
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    Block *block = blocks[next];
+    queued.erase(block);
+    // By what each edge passes, with null for the argument itself.
+    std::map<SmallVector<void *>, Value> merges;
+    for (BlockArgument argument : block->getArguments()) {
+      if (!filter(argument) || replaced.contains(argument))
+        continue;
+      SmallVector<void *> passed;
+      llvm::SmallSetVector<Value, 2> distinct;
+      for (BlockOperand &edge : block->getUses()) {
+        if (!reachable.contains(edge.getOwner()->getBlock()))
           continue;
-        SmallVector<void *> passed;
-        llvm::SmallSetVector<Value, 2> distinct;
-        for (BlockOperand &edge : block->getUses()) {
-          if (!reachable.contains(edge.getOwner()->getBlock()))
-            continue;
-          Value value = mem::getIncomingValue(edge, argument);
-          passed.push_back(value == argument ? nullptr
-                                             : value.getAsOpaquePointer());
-          if (value != argument)
-            distinct.insert(value);
-        }
-        Value same = distinct.size() == 1
-                         ? distinct.front()
-                         : merges.try_emplace(passed, argument).first->second;
-        if (same == argument)
-          continue;
-        argument.replaceAllUsesWith(same);
-        replaced.insert(argument);
-        changed = true;
+        Value value = mem::getIncomingValue(edge, argument);
+        passed.push_back(value == argument ? nullptr
+                                           : value.getAsOpaquePointer());
+        if (value != argument)
+          distinct.insert(value);
       }
+      Value same = distinct.size() == 1
+                       ? distinct.front()
+                       : merges.try_emplace(passed, argument).first->second;
+      if (same == argument)
+        continue;
+      for (OpOperand &use : argument.getUses())
+        if (BlockArgument receiver = mem::getReceivingArgument(use))
+          if (Block *target = receiver.getOwner();
+              editable.contains(target) && queued.insert(target).second)
+            blocks.push_back(target);
+      argument.replaceAllUsesWith(same);
+      replaced.insert(argument);
     }
+  }
   mem::eraseBlockArguments(
       region, [&](Value argument) { return replaced.contains(argument); });
   return !replaced.empty();

@@ -16,7 +16,8 @@
 // address is made of values that are defined at the place visited. So comparing
 // it with an op there never mixes two iterations of a loop.
 //
-// Complexity: at most `kBudget` steps for each load.
+// Complexity: a search may take `kShortSearch` steps. One that needs more, up
+// to `kLongSearch`, draws on a reserve that is linear in the function's size.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +31,8 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-static constexpr unsigned kBudget = 4000;
+static constexpr unsigned kShortSearch = 24, kLongSearch = 4000;
+static constexpr unsigned kLeastReserve = 4000, kReservePerOp = 4;
 /// Each address that one node is asked for takes a register there.
 static constexpr unsigned kAddressesPerNode = 3;
 
@@ -63,7 +65,12 @@ static bool canConvert(Type from, Type to, bool mayTakePart) {
 class AvailableValues::Search {
 public:
   Search(const AvailableValues &known, LoadOp load)
-      : known(known), queries(known.queries), load(load) {}
+      : known(known), queries(known.queries), load(load),
+        budget(std::min<size_t>(kShortSearch + known.reserve, kLongSearch)) {}
+  Search(const Search &) = delete;
+  ~Search() {
+    known.reserve -= std::clamp(steps, kShortSearch, budget) - kShortSearch;
+  }
 
   /// Finds the value on every path.
   bool runFully(Node *node, const Access &access);
@@ -91,6 +98,7 @@ private:
   /// A value that must outlive a call is not worth a new load.
   bool stopsAtCalls = false;
   unsigned steps = 0;
+  const unsigned budget;
 };
 
 Outcome AvailableValues::Search::examineCopy(TokenOpInterface copy,
@@ -150,7 +158,7 @@ Outcome AvailableValues::Search::scan(Node *node, Operation *end, Query &query,
     return fits ? other : LoadOp();
   };
 
-  for (LoadOp earlier = findEarlier(end); ++steps < kBudget;) {
+  for (LoadOp earlier = findEarlier(end); ++steps < budget;) {
     if (earlier && agree(earlier.getTokens(), query.tokens)) {
       source = {earlier};
       return Outcome::Found;
@@ -297,9 +305,10 @@ bool AvailableValues::Search::runWithGap() {
 
 AvailableValues::AvailableValues(const FlowGraph &graph,
                                  const AliasQueries &queries)
-    : queries(queries) {
+    : queries(queries), reserve(kLeastReserve) {
   for (Node *node : graph.getNodes())
     for (Operation &op : node->getOps()) {
+      reserve += kReservePerOp;
       // A search that goes round a loop meets loads that come later.
       if (auto load = dyn_cast<LoadOp>(op))
         note(load, node, queries.decompose(load.getAddr()));

@@ -57,7 +57,7 @@ public:
   /// Makes `load` the known load of its address in its node.
   void note(LoadOp load, Node *node, const Address &address);
 
-  /// Changes nothing.
+  /// Changes no op.
   std::optional<Availability> find(LoadOp load, Node *node,
                                    const Access &access) const;
   /// The op that ends a search which fails, or null if that gets to a place
@@ -75,6 +75,8 @@ private:
   /// The first and the last op of a node for which `isCallOrBarrier` holds.
   llvm::DenseMap<Node *, std::pair<mlir::Operation *, mlir::Operation *>> calls;
   bool scopesAreFixed = true;
+  /// The steps that are left for long searches.
+  mutable size_t reserve;
 };
 
 } // namespace memopt::mem::detail

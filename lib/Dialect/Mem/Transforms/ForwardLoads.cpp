@@ -45,6 +45,8 @@ public:
   bool run();
 
 private:
+  std::optional<Availability> findValue(LoadOp load, Node *node,
+                                        const Access &access);
   void visitLoad(LoadOp load, Node *node);
   void mergeWithEqual(Operation *op, Node *node);
   void replace(Operation *op, ValueRange values);
@@ -58,6 +60,13 @@ private:
   FlowGraph graph;
   AvailableValues available;
   DenseMap<size_t, SmallVector<std::pair<Operation *, Node *>, 1>> byHash;
+  struct Earlier {
+    LoadOp load;
+    Node *node;
+    Address address;
+  };
+  /// The last load of each address and states, by their hash.
+  DenseMap<size_t, Earlier> earlierLoads;
   DenseMap<Value, Value> replacements;
   SmallVector<Operation *> replaced;
   /// For each replaced load, the loads that its value now comes from.
@@ -194,6 +203,25 @@ static std::string describeSource(const Availability &availability) {
          describeOp(availability.source.op);
 }
 
+/// A load above that has the same address and states spares a search, which
+/// would go round every loop in between.
+std::optional<Availability> Forwarder::findValue(LoadOp load, Node *node,
+                                                 const Access &access) {
+  size_t hash = llvm::hash_combine(
+      hash_value(access.address), load.getType(),
+      llvm::hash_combine_range(llvm::to_vector_of<Value>(load.getTokens())));
+  Earlier &earlier = earlierLoads[hash >> 1];
+  if (earlier.load && earlier.node != node &&
+      graph.dominates(earlier.node, node) &&
+      earlier.load->getParentRegion()->isAncestor(load->getParentRegion()) &&
+      earlier.address == access.address &&
+      earlier.load.getType() == load.getType() &&
+      llvm::equal(earlier.load.getTokens(), load.getTokens()))
+    return Availability{{earlier.load}};
+  earlier = {load, node, access.address};
+  return available.find(load, node, access);
+}
+
 void Forwarder::visitLoad(LoadOp load, Node *node) {
   Access access = *queries.getRead(load);
   Value value = foldConstantLoad(load, access, queries);
@@ -204,7 +232,7 @@ void Forwarder::visitLoad(LoadOp load, Node *node) {
       return "load removed: it reads a global that never changes";
     });
   } else if (std::optional<Availability> availability =
-                 available.find(load, node, access);
+                 findValue(load, node, access);
              availability && kReporter.mayRewrite(load)) {
     kReporter.passed(load, availability->gap ? "PartlyRedundant" : "Forwarded",
                      [&] { return describeSource(*availability); });

@@ -7,7 +7,7 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-static constexpr unsigned kQuestionsPerEffect = 200;
+static constexpr unsigned kQuestionsPerEffect = 20, kLeastQuestions = 20000;
 
 LoopEffects::LoopEffects(const Loop &loop, const AliasQueries &queries)
     : queries(queries) {
@@ -32,7 +32,7 @@ LoopEffects::LoopEffects(const Loop &loop, const AliasQueries &queries)
         writers.push_back(effects.size());
       effects.push_back(std::move(effect));
     }
-  budget = kQuestionsPerEffect * effects.size();
+  budget = kLeastQuestions + kQuestionsPerEffect * effects.size();
 }
 
 bool LoopEffects::mayOverlap(const Access &first, const Access &second) {
@@ -44,8 +44,9 @@ bool LoopEffects::mayWrite(const Effect &effect, const Access &access,
                            TokenMask partitions) {
   if (!(effect.written & partitions))
     return false;
-  return effect.write ? mayOverlap(*effect.write, access)
-                      : !leavesAlone(effect.op, access, queries);
+  return effect.write
+             ? mayOverlap(*effect.write, access)
+             : ++questions > budget || !leavesAlone(effect.op, access, queries);
 }
 
 bool LoopEffects::mayRead(const Effect &effect, const Access &access,
@@ -70,18 +71,25 @@ bool LoopEffects::mayRetype(const Effect &effect, const Access &access,
   return mayOverlap(*effect.write, untyped);
 }
 
+ArrayRef<unsigned> LoopEffects::getWriters(TokenMask partitions) {
+  auto [entry, isNew] = writersOf.try_emplace(partitions);
+  if (isNew)
+    for (unsigned index : writers)
+      if (effects[index].written & partitions)
+        entry->second.push_back(index);
+  return entry->second;
+}
+
 Operation *LoopEffects::findWriter(const Access &access, TokenMask partitions) {
-  for (unsigned index : writers)
+  for (unsigned index : getWriters(partitions))
     if (mayWrite(effects[index], access, partitions))
       return effects[index].op;
   return nullptr;
 }
 
-Operation *LoopEffects::findWriter(TokenMask partitions) const {
-  for (unsigned index : writers)
-    if (effects[index].written & partitions)
-      return effects[index].op;
-  return nullptr;
+Operation *LoopEffects::findWriter(TokenMask partitions) {
+  ArrayRef<unsigned> found = getWriters(partitions);
+  return found.empty() ? nullptr : effects[found.front()].op;
 }
 
 bool LoopEffects::hasHotCall(const Frequencies &frequencies) const {

@@ -6,6 +6,8 @@
 #include "Accesses.h"
 #include "Loops.h"
 
+#include <map>
+
 namespace memopt::mem::detail {
 
 /// An op that takes tokens.
@@ -38,7 +40,7 @@ public:
   /// An op that may write them, or null.
   mlir::Operation *findWriter(const Access &access, TokenMask partitions);
   /// An op that writes one of `partitions` at all, or null.
-  mlir::Operation *findWriter(TokenMask partitions) const;
+  mlir::Operation *findWriter(TokenMask partitions);
 
   bool isOverBudget() const { return questions > budget; }
   bool declaresScopes() const { return hasScopes; }
@@ -47,10 +49,12 @@ public:
 
 private:
   bool mayOverlap(const Access &first, const Access &second);
+  llvm::ArrayRef<unsigned> getWriters(TokenMask partitions);
 
   const AliasQueries &queries;
   llvm::SmallVector<Effect, 0> effects;
   llvm::SmallVector<unsigned> writers;
+  std::map<TokenMask, llvm::SmallVector<unsigned>> writersOf;
   llvm::SmallVector<Node *> callers;
   size_t questions = 0, budget = 0;
   bool hasScopes = false;

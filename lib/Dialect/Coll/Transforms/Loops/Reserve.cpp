@@ -82,9 +82,14 @@ struct ReservePass : impl::CollReserveBase<ReservePass> {
     }
     for (const Filling &filling : std::exchange(fillings, {}))
       reserve(filling);
+    fillingsByStart.clear();
+    endsEarly.clear();
   }
 
   std::vector<Filling> fillings;
+  DenseMap<OpOperand *, SmallVector<size_t, 1>> fillingsByStart;
+  /// By the header of a loop.
+  DenseMap<Block *, bool> endsEarly;
 };
 } // namespace
 
@@ -110,7 +115,10 @@ const char *ReservePass::plan(InsertOp insert, const Loop &loop,
   std::optional<Loop::Counter> counter = loop.getCounter();
   if (!counter && !isa<FoldOp, UpdateOp>(loop.getEntry()))
     return "the number of rounds is not known";
-  if (mayEndEarly(loop))
+  auto [ends, isNew] = endsEarly.try_emplace(loop.getHeader());
+  if (isNew)
+    ends->second = mayEndEarly(loop);
+  if (ends->second)
     return "the loop may end early";
   if (!runsEachRound(insert, loop, frequency.getDominance()))
     return "it may not run in each round";
@@ -138,12 +146,13 @@ const char *ReservePass::plan(InsertOp insert, const Loop &loop,
     return "keys may repeat";
   if (origin.getDefiningOp<ReserveOp>())
     return "room is reserved already";
-  for (Filling &known : fillings) {
-    if (known.start == starts[0] && isSamePath(known.path, path)) {
+  for (size_t index : fillingsByStart[starts[0]]) {
+    if (Filling &known = fillings[index]; isSamePath(known.path, path)) {
       known.count += isa<SeqType>(type);
       return nullptr;
     }
   }
+  fillingsByStart[starts[0]].push_back(fillings.size());
   fillings.push_back({loop, starts[0], path, type, 1});
   return nullptr;
 }
