@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from programs import run, use_tools_of
@@ -61,7 +62,7 @@ def find_programs() -> Iterator[Program]:
 
 
 def lift(program: Program, build: Path) -> Path:
-    front_end = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-I", build / "include"]
+    front_end = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", f"-I{build}/include"]
     bitcode = run("clang++", *front_end, *program.flags, "-c", program.source, "-o", "-")
     lifted = build / f"variants/{program.source.stem}-lifted.mlirbc"
     lifted.parent.mkdir(exist_ok=True)
@@ -115,12 +116,12 @@ def main() -> None:
         arguments.first_seed + arguments.count * index // len(programs)
         for index in range(len(programs) + 1)
     ]
-    shares = [(each, range(*ends[index : index + 2])) for index, each in enumerate(programs)]
-    shares = [share for share in shares if share[1]]
+    seeds = [range(start, end) for start, end in pairwise(ends)]
+    shares = [share for share in zip(programs, seeds, strict=True) if share[1]]
     extra = [f"--checks={arguments.checks}"] if arguments.checks else []
     totals: Counter[str] = Counter()
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for counts in pool.map(lambda share: fuzz(*share, build, extra), shares):
+        for counts in pool.map(lambda share: fuzz(share[0], share[1], build, extra), shares):
             totals.update(counts)
 
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
