@@ -301,7 +301,9 @@ Error Campaign::report(uint64_t seed, Sequence sequence, const Check &check,
         finding = *other;
       return other && other->kind == finding.kind;
     });
-    if (error || (error = save(folder, sequence, check, finding)))
+    if (!error)
+      error = save(folder, sequence, check, finding);
+    if (error)
       return error;
   }
   outs() << "  " << sequence.size() << " of " << before

@@ -76,7 +76,9 @@ Toolchain::loadLLVM(const std::string &path, LLVMContext &llvmContext,
   // The shared reader knows the limits, and has the best messages.
   MemoryBufferRef input((*file)->getBuffer(), path);
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  if (!isSource && !(module = readModule(input, &context)))
+  if (!isSource)
+    module = readModule(input, &context);
+  if (!isSource && !module)
     return createStringError("cannot read '" + path + "'");
 
   std::unique_ptr<Module> result;
@@ -132,7 +134,7 @@ Expected<Program> Toolchain::load(ArrayRef<std::string> paths) {
     if (!whole)
       whole = std::move(*module);
     else if (Linker::linkModules(*whole, std::move(*module)))
-      return createStringError("cannot link '" + path + "': " + faults);
+      return createStringError("cannot link '" + Twine(path) + "': " + faults);
   }
   return Program::of(*whole);
 }

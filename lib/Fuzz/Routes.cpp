@@ -141,16 +141,19 @@ static Value *emitPointerRoute(Editor &editor, StringRef via, Value *value,
   Type *type = value->getType();
   Type *number = editor.getIntPtrTy(editor.getLayout());
   auto *pair = StructType::get(type, type);
-  if (via == "integer") {
+  auto hide = [&](Value *address) {
     Value *zero = editor.CreateZExtOrTrunc(editor.createZero(), number);
-    return editor.CreateIntToPtr(
-        editor.CreateXor(editor.CreatePtrToInt(value, number), zero), type);
-  }
+    return editor.CreateXor(address, zero);
+  };
+  if (via == "integer")
+    return editor.CreateIntToPtr(hide(editor.CreatePtrToInt(value, number)),
+                                 type);
   if (via == "distance") {
     // The decoy may be poison.
     Value *base = editor.CreatePtrToInt(editor.CreateFreeze(decoy), number);
     Value *gap = editor.CreateSub(editor.CreatePtrToInt(value, number), base);
-    return editor.CreateIntToPtr(editor.CreateAdd(base, gap), type);
+    // If LLVM saw the base, it would make this an offset within the decoy.
+    return editor.CreateIntToPtr(editor.CreateAdd(hide(base), gap), type);
   }
   if (via == "offset") {
     Value *moved = editor.createOffset(value, 8);
