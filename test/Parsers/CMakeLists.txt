@@ -14,6 +14,6 @@ target_include_directories(memopt-fuzz-sequence PRIVATE ${PROJECT_SOURCE_DIR}/li
 
 if(MEMOPT_SANITIZE)
   foreach(library MemOptMemDialect MemOptCollDialect MemOptFuzz)
-    target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    target_compile_options(${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()
 endif()
