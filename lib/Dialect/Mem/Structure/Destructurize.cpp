@@ -42,10 +42,10 @@ private:
   Value toInteger(Value value) {
     return value.getType().isIndex() ? convert(value, indexType) : value;
   }
-  Edge makeEdge(Block *target, ValueRange operands);
+  Jump makeEdge(Block *target, ValueRange operands);
   void retypeArguments(Block *block);
   Block *inlineRegion(Region &region);
-  Edge enterArm(Region &region);
+  Jump enterArm(Region &region);
   void annotate(Operation *branch, bool closesLoop, bool decides);
   void lower(scf::IfOp conditional);
   void lower(scf::IndexSwitchOp multiway);
@@ -68,7 +68,7 @@ Value Lowering::convert(Value value, Type type) {
       .getResult(0);
 }
 
-Edge Lowering::makeEdge(Block *target, ValueRange operands) {
+Jump Lowering::makeEdge(Block *target, ValueRange operands) {
   return {target, llvm::map_to_vector(
                       operands, [&](Value value) { return toInteger(value); })};
 }
@@ -92,7 +92,7 @@ Block *Lowering::inlineRegion(Region &region) {
 }
 
 /// Returns the edge that runs `region`, and then the ops after `op`.
-Edge Lowering::enterArm(Region &region) {
+Jump Lowering::enterArm(Region &region) {
   if (region.empty())
     return {rest};
   if (auto yield = dyn_cast<scf::YieldOp>(region.front().front()))
@@ -124,8 +124,8 @@ void Lowering::annotate(Operation *branch, bool closesLoop, bool decides) {
 }
 
 void Lowering::lower(scf::IfOp conditional) {
-  Edge onTrue = enterArm(conditional.getThenRegion());
-  Edge onFalse = enterArm(conditional.getElseRegion());
+  Jump onTrue = enterArm(conditional.getThenRegion());
+  Jump onFalse = enterArm(conditional.getElseRegion());
   annotate(
       createBranch(rewriter, loc, conditional.getCondition(), onTrue, onFalse),
       /*closesLoop=*/false, /*decides=*/true);
@@ -143,19 +143,19 @@ void Lowering::lower(scf::IndexSwitchOp multiway) {
   selector = toInteger(selector);
 
   SmallVector<APInt> values;
-  SmallVector<Edge> edges;
+  SmallVector<Jump> edges;
   for (auto [value, region] :
        llvm::zip_equal(multiway.getCases(), multiway.getCaseRegions())) {
     values.push_back(APInt(64, value).zextOrTrunc(
         selector.getType().getIntOrFloatBitWidth()));
     edges.push_back(enterArm(region));
   }
-  Edge otherwise = enterArm(multiway.getDefaultRegion());
+  Jump otherwise = enterArm(multiway.getDefaultRegion());
   auto branch = LLVM::SwitchOp::create(
       rewriter, loc, selector, otherwise.target, otherwise.operands, values,
-      llvm::map_to_vector(edges, [](Edge &edge) { return edge.target; }),
+      llvm::map_to_vector(edges, [](Jump &edge) { return edge.target; }),
       llvm::map_to_vector(
-          edges, [](Edge &edge) { return ValueRange(edge.operands); }));
+          edges, [](Jump &edge) { return ValueRange(edge.operands); }));
   annotate(branch, /*closesLoop=*/false, /*decides=*/true);
 }
 
@@ -172,7 +172,7 @@ void Lowering::lower(scf::WhileOp loop) {
 
   bool testsLast = &body->front() == yield;
   rewriter.setInsertionPoint(testsLast ? condition.getOperation() : yield);
-  Edge onward = makeEdge(header, yield.getOperands());
+  Jump onward = makeEdge(header, yield.getOperands());
   if (!testsLast) {
     annotate(createBranch(rewriter, loc, onward), /*closesLoop=*/true,
              /*decides=*/false);

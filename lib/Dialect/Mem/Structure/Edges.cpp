@@ -8,27 +8,27 @@
 using namespace mlir;
 using namespace memopt;
 using mem::detail::Constants;
-using mem::detail::Edge;
+using mem::detail::Jump;
 
 static constexpr StringLiteral kHintsTag = "memopt.hints";
 
-Edge mem::detail::getEdge(Operation *branch, unsigned index) {
+Jump mem::detail::getEdge(Operation *branch, unsigned index) {
   return {branch->getSuccessor(index), cast<BranchOpInterface>(branch)
                                            .getSuccessorOperands(index)
                                            .getForwardedOperands()};
 }
 
-static bool hasTokens(const Edge &edge) {
+static bool hasTokens(const Jump &edge) {
   return llvm::any_of(edge.operands, mem::isToken);
 }
 
-static bool hasLLVMTypes(const Edge &edge) {
+static bool hasLLVMTypes(const Jump &edge) {
   return llvm::all_of(ValueRange(edge.operands).getTypes(),
                       LLVM::isCompatibleOuterType);
 }
 
 Operation *mem::detail::createBranch(OpBuilder &builder, Location loc,
-                                     const Edge &edge) {
+                                     const Jump &edge) {
   if (hasTokens(edge))
     return BrOp::create(builder, loc, edge.operands, nullptr, edge.target);
   if (hasLLVMTypes(edge))
@@ -37,8 +37,8 @@ Operation *mem::detail::createBranch(OpBuilder &builder, Location loc,
 }
 
 Operation *mem::detail::createBranch(OpBuilder &builder, Location loc,
-                                     Value condition, const Edge &onTrue,
-                                     const Edge &onFalse) {
+                                     Value condition, const Jump &onTrue,
+                                     const Jump &onFalse) {
   if (hasTokens(onTrue) || hasTokens(onFalse))
     return CondBrOp::create(builder, loc, condition, onTrue.operands,
                             onFalse.operands, nullptr, nullptr, onTrue.target,

@@ -14,20 +14,20 @@ inline constexpr llvm::StringLiteral kBranchWeights = "branch_weights";
 inline constexpr llvm::StringLiteral kSpinAttr = "memopt.spin";
 
 /// The target of an edge, with the values for its arguments.
-struct Edge {
+struct Jump {
   mlir::Block *target;
   llvm::SmallVector<mlir::Value> operands;
 };
 
-Edge getEdge(mlir::Operation *branch, unsigned index);
+Jump getEdge(mlir::Operation *branch, unsigned index);
 
 /// These make the LLVM dialect's op if that can carry the operands, and
 /// otherwise that of `mem` or `cf`.
 mlir::Operation *createBranch(mlir::OpBuilder &builder, mlir::Location loc,
-                              const Edge &edge);
+                              const Jump &edge);
 mlir::Operation *createBranch(mlir::OpBuilder &builder, mlir::Location loc,
-                              mlir::Value condition, const Edge &onTrue,
-                              const Edge &onFalse);
+                              mlir::Value condition, const Jump &onTrue,
+                              const Jump &onFalse);
 
 /// Whether `op` takes its first edge if its first operand is true.
 bool isConditionalBranch(mlir::Operation *op);

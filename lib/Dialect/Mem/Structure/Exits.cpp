@@ -100,7 +100,7 @@ void mem::detail::closeDeadEnds(LLVM::LLVMFuncOp function,
   DominanceInfo dominance;
   auto &tree = dominance.getDomTree(&body);
   CFGLoopInfo loops(tree);
-  llvm::MapVector<Block *, Edge> detours;
+  llvm::MapVector<Block *, Jump> detours;
   for (Block *block : live) {
     Operation *branch = &block->back();
     std::optional<unsigned> onward;
