@@ -108,6 +108,9 @@ static LogicalResult verifyLoop(Loop loop) {
   auto yield = body->empty() ? YieldOp() : dyn_cast<YieldOp>(body->back());
   if (!yield)
     return loop.emitOpError("must end its region with 'coll.yield'");
+  // MLIR reports a null operand itself, but only once it enters the region.
+  if (llvm::is_contained(yield->getOperands(), Value()))
+    return success();
   return success(
       succeeded(check("take", arguments, body->getArgumentTypes())) &&
       succeeded(yield.verifyInvariantsImpl()) &&
