@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 from memopt import _native
-from memopt._diagnostics import Diagnostic, Error, Location
+from memopt._diagnostics import Diagnostic, Error, Location, check_type
 
 
 class ExecutionError(Error):
@@ -87,6 +87,7 @@ class ExecutionEngine:
 
     def __getitem__(self, name: str) -> CompiledFunction:
         """Return a function by its symbol, or by a C++ name such as `ns::f` or `f(int)`."""
+        check_type("a function's name", name, str)
         found = self.__handle.find(name)
         if not found:
             names = list(self)

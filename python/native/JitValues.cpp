@@ -213,6 +213,32 @@ static bool isInstance(nb::handle value, const char *abstractClass) {
       value, nb::module_::import_("collections.abc").attr(abstractClass));
 }
 
+/// The buffer of NumPy's masked array shows the masked elements like any other.
+static void refuseMasked(nb::handle value) {
+  if (nb::hasattr(value, "mask") && nb::hasattr(value, "filled"))
+    throw Misfit{PyExc_TypeError, "the array has a mask; pass its filled()"};
+}
+
+/// NumPy's narrow and wide complex numbers are no `complex`, and as a float
+/// they lose their imaginary part.
+static bool isComplex(nb::handle value) {
+  if (PyFloat_Check(value.ptr()))
+    return false;
+  Buffer scalar(value);
+  return PyComplex_Check(value.ptr()) ||
+         (scalar && llvm::StringRef(scalar->format).contains('Z'));
+}
+
+/// A range or a broadcast array can be far larger than the memory. This makes
+/// that a `MemoryError`, before any is filled.
+static void makeRoom(std::string &bytes, const ValueType &element,
+                     uint64_t count) {
+  uint64_t size = element.getFixedSize().value_or(sizeof count);
+  if (size && count > (bytes.max_size() - bytes.size()) / size)
+    throw std::bad_alloc();
+  bytes.reserve(bytes.size() + (count * size));
+}
+
 void Arguments::addBytes(const void *start, size_t size) {
   bytes.append(static_cast<const char *>(start), size);
 }
@@ -307,6 +333,7 @@ void Arguments::addPointer(const ValueType &type, nb::handle value) {
     const Buffer &buffer = buffers.emplace_back(value);
     if (!buffer || llvm::StringRef(buffer->format).contains('O'))
       refuse(type, value);
+    refuseMasked(value);
     std::optional<ValueType> element = buffer.getElementType();
     if (pointee && !(element && isSameNumber(*pointee, *element)))
       throw Misfit{PyExc_TypeError,
@@ -336,10 +363,12 @@ void Arguments::addAxis(const ValueType &type, const Buffer &buffer,
     return addInteger(type, word, isNegative);
   }
   uint64_t length = buffer->shape[axis], position = 0;
-  if (type.kind == ValueType::Tuple || type.kind == ValueType::Array)
+  if (type.kind == ValueType::Tuple || type.kind == ValueType::Array) {
     checkLength(type, length);
-  else
+  } else {
     addBytes(&length, sizeof length);
+    makeRoom(bytes, type.parts.front(), length);
+  }
   ptrdiff_t stride = buffer->strides[axis];
   if (stride == buffer->itemsize && element.kind != ValueType::Bool &&
       llvm::all_of(type.parts, [&](const ValueType &part) {
@@ -416,6 +445,7 @@ void Arguments::addFixed(const ValueType &type, nb::handle value) {
 void Arguments::addElements(const ValueType &type, nb::handle value) {
   uint64_t count = 0, start = bytes.size();
   addBytes(&count, sizeof count);
+  makeRoom(bytes, type.parts.front(), nb::len(value));
   if (PyList_CheckExact(value.ptr()))
     for (; count < size_t(PyList_GET_SIZE(value.ptr())); ++count)
       addAt(type.parts.front(), nb::borrow(PyList_GET_ITEM(value.ptr(), count)),
@@ -458,7 +488,7 @@ void Arguments::add(const ValueType &type, nb::handle value) {
   if (type.kind == ValueType::Map)
     return addMap(type, value);
   if (type.kind == ValueType::Float) {
-    if (PyComplex_Check(value.ptr()))
+    if (isComplex(value))
       refuse(type, value);
     double real = PyFloat_AsDouble(value.ptr());
     if (real != -1 || !PyErr_Occurred())
@@ -475,6 +505,8 @@ void Arguments::add(const ValueType &type, nb::handle value) {
     Buffer buffer(value);
     if (buffer && buffer->ndim == 0)
       refuse(type, value);
+    if (buffer)
+      refuseMasked(value);
     if (std::optional<ValueType> element =
             buffer && buffer->strides ? buffer.getElementType() : std::nullopt;
         element && canTakeAxes(type, buffer->ndim, *element))

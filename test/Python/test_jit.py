@@ -321,6 +321,22 @@ def test_arrays() -> None:
         pairs(np.zeros((1, 3), int))
 
 
+def test_nothing_is_dropped_from_an_array() -> None:
+    f, masked = identity("!coll.seq<f64>"), np.ma.array([1.0, 2.0], mask=[0, 1])
+    for function in (f, identity("!llvm.ptr")):
+        with pytest.raises(TypeError, match="mask"):
+            function(masked)
+    with pytest.raises(TypeError, match="complex64"):
+        f(np.array([1j], np.complex64))
+
+
+def test_an_argument_that_is_larger_than_the_memory() -> None:
+    f = identity("!coll.seq<i64>")
+    for huge in (range(2**55), range(2**62), np.broadcast_to(np.int8(0), 2**55)):
+        with pytest.raises(MemoryError):
+            f(huge)
+
+
 def test_faults_of_coll() -> None:
     engine = Module.parse("""
         func.func @at(%s: !coll.seq<i8>, %i: index) -> (i8, index) {
