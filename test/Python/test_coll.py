@@ -10,6 +10,7 @@ import runpy
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, NamedTuple
 
 import pytest
@@ -254,7 +255,7 @@ def test_faults_name_their_line(jit: Compile) -> None:
         with coll.elif_(lambda: how == 3):
             coll.return_(1 % xs[0])  # ZeroDivisionError
         with coll.elif_(lambda: how == 4):
-            coll.assign(xs, coll.full(how << 58, 1))  # MemoryError
+            xs[:] = coll.full(how << 58, 1)  # MemoryError
             coll.return_(xs[table[1]])
         coll.assert_(how != 5, 'a "{message}"')  # ExecutionError
         with coll.if_(how == 6):
@@ -362,6 +363,80 @@ with coll.range(n):
     found.append(1)  # Python's own list
 xs.extend(found)
 
+found = False
+with coll.if_(n > 1):
+    found = True  # after it
+with coll.if_(n < 0):
+    found = True
+xs.append(found)
+
+last = 0
+for _ in range(2):
+    xs.append(last)
+    with coll.if_(n):
+        last = 1  # after it
+
+count = 0
+def bump():
+    nonlocal count
+    count += 1
+with coll.range(n):  # bound anew
+    bump()
+
+sign = 1
+def get():
+    return sign
+with coll.if_(n < 0):
+    sign = -1  # after it
+xs.append(get())
+
+global OPERATORS
+with coll.range(n):
+    OPERATORS = 1  # bound anew
+
+state = SimpleNamespace(rows=[[0]])
+with coll.range(n):
+    state.rows[0][0] += 1  # Python's own SimpleNamespace
+
+def mix(v):
+    v ^= 5  # one variable
+v = coll.var(n)
+mix(v)
+
+sums = [coll.var(0)] * 2
+sums[0] += 1  # one variable
+
+v = coll.var(0)
+history = [v]
+coll.assign(v, 1)  # one variable
+
+log = []
+move(xs, log)  # 'log' is Python's own
+
+coll.assign(xs, [1])  # parameter
+
+row = g[0]
+coll.assign(row, [1])  # inner collection
+
+row = g[0]
+coll.assign(g[0], [1])
+row.append(1)  # replaced or moved
+
+ys = old = xs.copy()
+coll.assign(ys, [1])  # one variable
+
+ys = xs.copy()
+with coll.for_(ys):
+    coll.assign(ys, [1])  # loop over a copy
+
+either = coll.where(n, xs, g[0])
+g[n].append(1)
+xs.append(either[0])  # changed its original
+
+rows = coll.new(dict[int, list[int]])
+with coll.for_(rows.get(n, [])):
+    rows[n].append(1)  # changed its original
+
 g[0], g[1] = g[1], g[0]  # .copy()
 
 row = g[0]
@@ -414,6 +489,30 @@ def test_names_may_be_used_again() -> None:
         return total
 
     assert coll.build(f).jit().f(3) == 37
+
+
+def test_what_only_looks_like_misuse(jit: Compile) -> None:
+    @coll.function
+    def f(rows: dict[int, list[int]], g: list[list[int]]) -> tuple[int, list[list[int]]]:
+        state, k = SimpleNamespace(sums=[coll.var(0), coll.var(0)]), coll.var(0)
+
+        def add(given: SimpleNamespace, x: int) -> None:
+            nonlocal k
+            given.sums[0] += x
+            k ^= 1
+
+        with coll.for_(rows.get(0, [])) as x:
+            rows[0] = []
+            add(state, x)
+        row = g[k]
+        k -= 1
+        row += [5]
+        g[k] = row
+        move([7], g[0])
+        coll.assign((g[0], g[1]), (g[1], g[0]))
+        return state.sums[0] + coll.new(dict[int, int], [(1, 10)])[1], g
+
+    assert jit(f).f({0: [1, 2, 3]}, [[], [4]]) == (16, [[4, 5], [4, 5, 7]])
 
 
 def test_outside_a_function() -> None:

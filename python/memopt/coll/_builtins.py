@@ -20,14 +20,17 @@ from memopt.coll._collections import (
     fetch,
     infer_type,
     make_zero,
+    watch_origins,
 )
 from memopt.coll._control import count, to_condition, traverse
 from memopt.coll._errors import misuse
+from memopt.coll._names import find_holders
 from memopt.coll._numbers import (
     Number,
     Variable,
     apply,
     cast_number,
+    check_unshared,
     convert_number,
     describe,
     get_literal_type,
@@ -67,10 +70,8 @@ def new(type: object, contents: object = None, /) -> Any:
         with traverse(contents) as element:
             if made.kind != "dict":
                 (result.append if made.kind == "list" else result.add)(element)
-            elif isinstance(element, tuple) and builtins.len(element) == 2:
-                result[element[0]] = element[1]
             else:
-                raise misuse(f"a dict is made from pairs, not from {describe(element)}")
+                result._set_pair(element)
     elif contents is not None:
         (result.extend if made.kind == "list" else result.update)(contents)
     return result
@@ -112,8 +113,30 @@ def var(value: T, /, type: object = None) -> T:
     return result
 
 
+def _is_element(place: Place) -> bool:
+    return not all(isinstance(step, int) for step in place.steps)
+
+
+def _check_assignable(target: Collection) -> None:
+    """Refuse what would show where Python's `=` does not."""
+    recorder, place = get_recorder(), target._place
+    if _is_element(place):
+        if names := find_holders(target, in_callers=False):
+            raise misuse(
+                f"'{names[0]}' names an inner collection, so the outer one would change; "
+                "assign to an index of that, or take a .copy() first"
+            )
+    elif place.variable in recorder.parameters:
+        raise misuse("a caller would see new contents of a parameter; take a .copy() first")
+    elif recorder.is_traversed(place):
+        raise misuse("the loop over this collection would see its new contents; loop over a copy")
+
+
 def _prepare(target: object, value: object) -> list[tuple[Variable | Collection, Value]]:
+    if isinstance(target, Collection):
+        _check_assignable(target)
     if isinstance(target, Variable | Collection):
+        check_unshared(target, in_callers=False)
         return [(target, convert(value, target._type))]
     if not isinstance(target, tuple):
         raise misuse(
@@ -128,12 +151,16 @@ def assign(target: T, value: T, /) -> None:
     """Give a variable a new value, or a collection new contents.
 
     Tuples are assigned all at once, so `coll.assign((a, b), (b, a))` swaps, and copies nothing.
+    As with Python's `=`, no other name may see the change, so a parameter is refused.
     """
-    for each, prepared in _prepare(target, value):
+    pairs = _prepare(target, value)
+    for each, prepared in pairs:
         if isinstance(each, Variable):
             each._store(Number(each._type, prepared))
         else:
             each._replace("write", prepared, rest=", {}")
+    for place in (each._place for each, _ in pairs if _is_element(each._place)):
+        get_recorder().disturb(Place(place.variable, place.type, place.steps[:-1]))
 
 
 def copy(value: T, /) -> T:
@@ -220,7 +247,7 @@ def where(condition: object, yes: T | Callable[[], T], no: T | Callable[[], T], 
         with recorder.enter(side):
             recorder.store(place, convert(value, type))
     place.variable.last_read = recorder.tick()
-    result: T = fetch(place, is_copy=True)
+    result: T = fetch(place, watch_origins(*values))
     return result
 
 

@@ -1,10 +1,10 @@
 """Lists, sets and dicts, with Python's methods. Each object names a place, and changes that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, Self
 
-from memopt.coll._errors import misuse
+from memopt.coll._errors import get_location, misuse
 from memopt.coll._numbers import (
     Number,
     Symbolic,
@@ -19,11 +19,14 @@ from memopt.coll._numbers import (
     to_position,
     unify,
 )
-from memopt.coll._recorder import get_recorder
+from memopt.coll._recorder import Part, get_recorder
 from memopt.coll._tree import Place, Value
 from memopt.coll._types import BOOL, INT, Type
 
 _ABSENT = object()
+
+# For a copy where Python would have given an original, the places that it may be a copy of.
+Origins = tuple[Part, ...] | None
 
 
 def infer_type(*values: Any) -> Type:
@@ -76,15 +79,32 @@ def convert(value: Any, type: Type) -> Value:
     return recorder.load(place)
 
 
-def fetch(place: Place, *, is_copy: bool = False) -> Any:
+def fetch(place: Place, origins: Origins = None) -> Any:
     """Return what stands for the contents of `place` in the user's code."""
     type = place.type
     if type.is_number:
         return Number(type, get_recorder().load(place))
     if type.kind == "tuple":
-        fields = [fetch(place.enter(field), is_copy=is_copy) for field in range(len(type.parts))]
+        fields = [fetch(place.enter(field), origins) for field in range(len(type.parts))]
         return type.named_tuple(*fields) if type.named_tuple else tuple(fields)
-    return {"list": List, "set": Set, "dict": Dict}[type.kind](place, is_copy)
+    return {"list": List, "set": Set, "dict": Dict}[type.kind](place, origins)
+
+
+def find_collections(value: object) -> Iterator["Collection"]:
+    if isinstance(value, Collection):
+        yield value
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from find_collections(part)
+
+
+def watch_origins(*values: object) -> tuple[Part, ...]:
+    """Return the origins of a copy of one of the values."""
+    origins: list[Part] = []
+    for each in find_collections(values):
+        for place in (each._place, *(origin.place for origin in each._origins or ())):
+            origins.append(get_recorder().add_part(place, is_copy=True))
+    return tuple(origins)
 
 
 def adopt(value: Value, type: Type) -> Any:
@@ -126,12 +146,11 @@ class Traversal:
 class Collection(Symbolic):
     """A list, set or dict of the program."""
 
-    __slots__ = ("_is_copy", "_lookup", "_part", "_place", "_updated_at")
+    __slots__ = ("_lookup", "_origins", "_part", "_place", "_updated_at")
 
-    def __init__(self, place: Place, is_copy: bool) -> None:
+    def __init__(self, place: Place, origins: Origins) -> None:
         self._type, self._place = place.type, place
-        # Whether Python would have given the original, so that a change would be lost.
-        self._is_copy = is_copy
+        self._origins = origins
         self._part = get_recorder().add_part(place) if place.steps else None
         # The parent and the index that gave this, and the time of its last `+=` or `|=`.
         self._lookup: tuple[object, object] = (None, None)
@@ -140,12 +159,12 @@ class Collection(Symbolic):
     def _use(self) -> Place:
         recorder = get_recorder()
         recorder.check_visible(self._place.variable)
-        if self._part:
-            recorder.use_part(self._part)
+        for part in filter(None, [self._part, *(self._origins or ())]):
+            recorder.use_part(part)
         return self._place
 
     def _change(self, name: str, *operands: Value, last: str = "", rest: str = "") -> None:
-        if self._is_copy:
+        if self._origins is not None:
             raise misuse(
                 "this collection is a copy, from .get or coll.where, so a change would not reach "
                 "the original; index that instead, or take a .copy()"
@@ -164,7 +183,7 @@ class Collection(Symbolic):
         return Number(BOOL, get_recorder().query("has", self._use(), "i1", step, last="{}"))
 
     def _enter(self, step: Value, index: object) -> Any:
-        element = fetch(self._use().enter(step), is_copy=self._is_copy)
+        element = fetch(self._use().enter(step), self._origins)
         if isinstance(element, Collection):
             element._lookup = (self, index)
         return element
@@ -176,6 +195,9 @@ class Collection(Symbolic):
             and value._updated_at == get_recorder().time
             and value._lookup[0] is self
             and value._lookup[1] is index
+            # On another line, the same index may mean another place.
+            and value._part is not None
+            and value._part.location == get_location()
         )
 
     def _traverse(self) -> Traversal:
@@ -302,6 +324,9 @@ class Keyed(Collection):
         if isinstance(self, Dict) and isinstance(other, dict):
             for key, value in other.items():
                 self[key] = value
+        elif isinstance(self, Dict) and isinstance(other, list | tuple):
+            for pair in other:
+                self._set_pair(pair)
         elif isinstance(self, Set) and isinstance(other, set | frozenset | list | tuple | range):
             for key in other:
                 self.add(key)
@@ -349,6 +374,11 @@ class Dict(Keyed):
     def __delitem__(self, key: object) -> None:
         self._remove_present(key)
 
+    def _set_pair(self, pair: object) -> None:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise misuse(f"a dict is made from pairs, not from {describe(pair)}")
+        self[pair[0]] = pair[1]
+
     def _find(self, step: Value, default: object) -> Place:
         if default is None:
             raise misuse("a default must be given, since a program has no None")
@@ -361,7 +391,12 @@ class Dict(Keyed):
         )
 
     def get(self, key: object, default: object = None) -> Any:
-        return fetch(self._find(self._locate(key), default), is_copy=True)
+        step = self._locate(key)
+        found = self._find(step, default)
+        if found.type.is_key:
+            return fetch(found)
+        own = get_recorder().add_part(self._place.enter(step), is_copy=True)
+        return fetch(found, (own, *(self._origins or ()), *watch_origins(default)))
 
     def setdefault(self, key: object, default: object) -> Any:
         recorder, step = get_recorder(), self._locate(key)

@@ -205,7 +205,7 @@ def traverse(traversal: Traversal) -> Iterator[Any]:
         if traversal.yields != "values":
             parts.append(from_position(step) if is_list else adopt(step, place.type.parts[0]))
         if traversal.yields != "keys":
-            parts.append(fetch(place.enter(loop), is_copy=collection._is_copy))
+            parts.append(fetch(place.enter(loop), collection._origins))
         yield tuple(parts) if traversal.yields == "items" else parts[0]
 
 

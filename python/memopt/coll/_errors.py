@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Iterator
 from types import FrameType
 
 from memopt._diagnostics import Diagnostic, Error, Location
@@ -19,6 +20,17 @@ def get_user_frame() -> FrameType:
     while frame.f_code.co_filename.startswith(_OURS) and frame.f_back:
         frame = frame.f_back
     return frame
+
+
+def get_user_frames() -> Iterator[FrameType]:
+    """Yield them from the innermost, up to the `@coll.function` that is being recorded."""
+    frame: FrameType | None = get_user_frame()
+    while frame:
+        if not frame.f_code.co_filename.startswith(_OURS):
+            yield frame
+        elif frame.f_code.co_name == "record_body":
+            return
+        frame = frame.f_back
 
 
 def get_location() -> Location:

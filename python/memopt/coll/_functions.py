@@ -8,16 +8,17 @@ are recorded again until that has settled.
 import functools
 import inspect
 import typing
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from memopt._diagnostics import Location
 from memopt._module import Module
-from memopt.coll._collections import Collection, adopt, convert, fetch, make_zero
+from memopt.coll._collections import Collection, adopt, convert, fetch, find_collections, make_zero
 from memopt.coll._control import assert_, set_result
 from memopt.coll._emit import Emitter, quote, spell
 from memopt.coll._errors import BuildError, misuse
+from memopt.coll._names import find_holders
 from memopt.coll._recorder import Recorder, current, get_recorder
 from memopt.coll._tree import Place
 from memopt.coll._types import Type, to_type
@@ -69,25 +70,19 @@ class Function(Generic[P, R]):
 AnyFunction = Function[..., Any]
 
 
-def _find_collections(value: object) -> Iterator[Collection]:
-    if isinstance(value, Collection):
-        yield value
-    elif isinstance(value, tuple):
-        for part in value:
-            yield from _find_collections(part)
-
-
-def _may_overlap(a: Place, b: Place) -> bool:
-    steps = zip(a.steps, b.steps, strict=False)
-    return a.variable is b.variable and not any(isinstance(x, int) and x != y for x, y in steps)
-
-
 def _store_back(argument: object, place: Place) -> None:
     if isinstance(argument, Collection):
         argument._replace("write", get_recorder().load(place), rest=", {}")
     elif isinstance(argument, tuple):
         for field, part in enumerate(argument):
             _store_back(part, place.enter(field))
+    elif isinstance(argument, list | set | dict) and (
+        names := find_holders(argument, in_callers=True)
+    ):
+        raise misuse(
+            f"the call changes its argument, but '{names[0]}' is Python's own and would not show "
+            "that; make it with coll.new"
+        )
 
 
 def _spell_types(types: Sequence[Type]) -> str:
@@ -127,9 +122,9 @@ class _Program:
         self.record(function)
         self.called.add(function)
         changed = self.changed.get(function, [])
-        passed = [each._place for each in _find_collections(tuple(arguments))]
-        for each in _find_collections(tuple(arguments[n] for n in changed)):
-            if sum(_may_overlap(each._place, other) for other in passed) > 1:
+        passed = [each._place for each in find_collections(tuple(arguments))]
+        for each in find_collections(tuple(arguments[n] for n in changed)):
+            if sum(each._place.may_overlap(other) for other in passed) > 1:
                 raise misuse(
                     f"{function._name}() changes a collection that may be in another of its "
                     "arguments too; pass a .copy() as that"
@@ -158,6 +153,7 @@ class _Program:
     def record_body(self, function: AnyFunction, recorder: Recorder) -> None:
         values = [recorder.make_value(type.mlir) for type in function._parameters]
         places = list(map(recorder.declare, function._parameters, values))
+        recorder.parameters = {place.variable for place in places}
         if function._result and recorder.result:
             recorder.store(Place(recorder.result, function._result), make_zero(function._result))
         bound = function._signature.bind_partial()

@@ -5,7 +5,8 @@ import struct
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from memopt.coll._errors import get_location, get_user_frame, misuse
+from memopt.coll._errors import get_location, misuse
+from memopt.coll._names import find_holders
 from memopt.coll._recorder import get_recorder
 from memopt.coll._tree import Block, Body, Place, Value, While
 from memopt.coll._types import BOOL, FLOAT, INT, Type
@@ -414,8 +415,20 @@ def to_position(number: Number) -> Value:
     return number._position or get_recorder().compute("index", text, number._load())
 
 
+def check_unshared(target: Symbolic, *, in_callers: bool) -> None:
+    """Refuse to change `target` if, in Python, another name would keep the old value."""
+    names = find_holders(target, in_callers=in_callers)
+    if len(names) > 1:
+        where = " and ".join(f"'{name}'" for name in dict.fromkeys(names[:2]))
+        raise misuse(
+            f"one variable is held twice, by {where}, so both would change; "
+            "keep an old value with coll.copy"
+        )
+
+
 def _in_place(name: str) -> Callable[["Variable", object], "Variable"]:
     def compute(self: "Variable", other: object) -> "Variable":
+        check_unshared(self, in_callers=True)
         self._store(_OPERATORS[name](self, other))
         return self
 
@@ -439,16 +452,6 @@ class Variable(Number):
         return get_recorder().load(self._place)
 
     def _store(self, value: object) -> None:
-        names = [
-            name
-            for name, held in get_user_frame().f_locals.items()
-            if held is self or (isinstance(held, tuple) and any(part is self for part in held))
-        ]
-        if len(names) > 1:
-            raise misuse(
-                f"'{names[0]}' and '{names[1]}' hold one variable, so both would change; "
-                "keep an old value with coll.copy"
-            )
         get_recorder().store(self._place, convert_number(value, self._type)._load())
 
     __iadd__, __isub__, __imul__ = _in_place("add"), _in_place("sub"), _in_place("mul")

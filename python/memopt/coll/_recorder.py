@@ -1,6 +1,6 @@
 """Recording the statements of one function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
@@ -9,7 +9,19 @@ from typing import TypeVar
 from memopt._diagnostics import Location
 from memopt.coll._emit import quote
 from memopt.coll._errors import get_location, misuse
-from memopt.coll._tree import Access, Block, Body, If, Jump, Op, Place, Statement, Value, Variable
+from memopt.coll._tree import (
+    Access,
+    Block,
+    Body,
+    Each,
+    If,
+    Jump,
+    Op,
+    Place,
+    Statement,
+    Value,
+    Variable,
+)
 from memopt.coll._types import Type
 
 B = TypeVar("B", bound=Block)
@@ -25,13 +37,13 @@ def get_recorder() -> "Recorder":
 
 
 class Part:
-    """What is known of a name for a collection inside another."""
+    """What is known of a name for a collection inside another, or for a copy of `place`."""
 
-    def __init__(self, place: Place, block: Block, time: int) -> None:
-        self.place, self.block = place, block
+    def __init__(self, place: Place, block: Block, time: int, is_copy: bool) -> None:
+        self.place, self.block, self.is_copy = place, block, is_copy
         self.location = get_location()
         self.start = self.last_use = time
-        # The line that may have replaced or moved the collection.
+        # The line that may have replaced or moved the collection, or changed a copy's original.
         self.disturbed_at: Location | None = None
 
 
@@ -41,6 +53,8 @@ class Recorder:
         self.body = Body(None, location, 0)
         self.block: Block = self.body
         self.parts: dict[Variable, list[Part]] = {}
+        self.copies: dict[Variable, list[Part]] = {}
+        self.parameters: set[Variable] = set()
         self.changed: set[Variable] = set()
         self.lines_of_blocks: set[tuple[FrameType, int]] = set()
         self.result = (
@@ -120,6 +134,8 @@ class Recorder:
         self._access(Access(get_location(), name, place, last, rest, operands, None))
         place.variable.last_read = self.time
         self.changed.add(place.variable)
+        is_whole = name == "write" and not last
+        self._outdate(self.copies, place, lambda depth: is_whole or depth <= len(place.steps))
 
     def load(self, place: Place) -> Value:
         return self.query("get", place, place.type.mlir)
@@ -173,9 +189,14 @@ class Recorder:
                     flags.append(block.stop)
         self.add(Jump(get_location(), flags))
 
-    def add_part(self, place: Place) -> Part:
-        part = Part(place, self.block, self.tick())
-        self.parts.setdefault(place.variable, []).append(part)
+    def is_traversed(self, place: Place) -> bool:
+        """Whether the present block is in a loop over just that place."""
+        loops = (block.parent.statements[-1] for block in self.get_open_blocks() if block.parent)
+        return any(isinstance(loop, Each) and loop.place == place for loop in loops)
+
+    def add_part(self, place: Place, *, is_copy: bool = False) -> Part:
+        part = Part(place, self.block, self.tick(), is_copy)
+        (self.copies if is_copy else self.parts).setdefault(place.variable, []).append(part)
         return part
 
     def use_part(self, part: Part) -> None:
@@ -189,24 +210,33 @@ class Recorder:
 
         A name for a collection in one of them would then mean another than it does in Python.
         """
+        self._outdate(self.parts, place, lambda depth: depth > len(place.steps))
+
+    def _outdate(
+        self, known: dict[Variable, list[Part]], place: Place, is_reached: Callable[[int], bool]
+    ) -> None:
+        if not known.get(place.variable):
+            return
         loops = [
             b for b in self.get_open_blocks() if b.parent and b.loop_depth > b.parent.loop_depth
         ]
         intact = []
-        for part in self.parts.get(place.variable, []):
-            steps = zip(place.steps, part.place.steps, strict=False)
-            if len(part.place.steps) <= len(place.steps) or any(
-                isinstance(ours, int) and ours != theirs for ours, theirs in steps
-            ):
+        for part in known[place.variable]:
+            if not is_reached(len(part.place.steps)) or not place.may_overlap(part.place):
                 intact.append(part)
                 continue
             part.disturbed_at = get_location()
             if any(part.start < loop.start < part.last_use for loop in loops):
                 raise _report_disturbed(part, part.disturbed_at)
-        self.parts[place.variable] = intact
+        known[place.variable] = intact
 
 
 def _report_disturbed(part: Part, where: Location) -> Exception:
+    if part.is_copy:
+        return misuse(
+            f"the collection from line {part.location.start_line} is a copy, and is used after "
+            f"line {where.start_line} may have changed its original; index that, or take a .copy()"
+        )
     return misuse(
         f"the inner collection from line {part.location.start_line} is used after line "
         f"{where.start_line} may have replaced or moved it; look it up again, or take a .copy()"

@@ -11,6 +11,7 @@ from types import FrameType
 
 from memopt._diagnostics import Location
 from memopt.coll._errors import misuse
+from memopt.coll._names import get_names, walk
 from memopt.coll._numbers import Symbolic, get_literal_type
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -70,23 +71,56 @@ def _find_uses(nodes: Iterable[ast.AST], name: str) -> Iterator[tuple[ast.Name, 
         yield from _find_uses(dict.fromkeys(children), name)
 
 
-def _identify(value: object) -> list[int]:
-    """Return what tells whether one of Python's own collections has changed."""
-    if isinstance(value, dict):
-        return [*map(id, value), *map(id, value.values())]
-    return list(map(id, value)) if isinstance(value, list | set) else []
+def _get_lines(node: ast.stmt) -> range:
+    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+def _is_read_later(name: str, statement: ast.With, function: ast.AST) -> bool:
+    """Whether a use of `name` may see what `statement` has bound it to."""
+    nodes = list(ast.walk(function))
+    blocks = [node for node in nodes if isinstance(node, ast.With)]
+    uses = list(_find_uses(ast.iter_child_nodes(function), name))
+    start, end = statement.lineno, _get_lines(statement)[-1]
+
+    def is_read(order: Iterable[tuple[ast.Name, bool]]) -> bool:
+        hidden = range(0)
+        for use, reads in order:
+            if use.lineno in hidden:
+                continue
+            if reads:
+                return True
+            # A binding in another block may not run, so it hides ours only there.
+            around = [block for block in blocks if use.lineno in _get_lines(block)]
+            if not around or (around[-1] is not statement and start in _get_lines(around[-1])):
+                return False
+            hidden = _get_lines(around[-1])
+        return False
+
+    later = [each for each in uses if each[0].lineno > end]
+    loops = [_get_lines(node) for node in nodes if isinstance(node, ast.For | ast.While)]
+    return is_read(later) or any(
+        is_read(each for each in later + uses if each[0].lineno in lines)
+        for lines in loops
+        if start in lines
+    )
+
+
+def _is_read_by_helper(name: str, statement: ast.With, function: ast.AST) -> bool:
+    """Whether a function that is defined before `statement`, to be called at any time, reads it."""
+    helpers = (
+        node
+        for node in ast.walk(function)
+        if isinstance(node, ast.FunctionDef) and function is not node
+    )
+    return any(_find_uses((each for each in helpers if each.lineno < statement.lineno), name))
 
 
 class SourceCheck:
     """Watches one `with` statement, from when `frame` enters it."""
 
     def __init__(self, frame: FrameType) -> None:
-        self.frame, self.before = frame, dict(frame.f_locals)
-        self.contents = {
-            name: _identify(value)
-            for name, value in self.before.items()
-            if isinstance(value, _CONTAINERS)
-        }
+        self.frame, self.before = frame, get_names(frame)
+        self.contents = {name: list(walk(self.before[name], frame, set())) for name in self.before}
         source = "".join(linecache.getlines(frame.f_code.co_filename, frame.f_globals))
         self.found = _index(source).get(frame.f_lineno)
         # The file may have changed since it was loaded.
@@ -107,34 +141,44 @@ class SourceCheck:
         """Refuse a change of Python's own, if it should carry a value out of the block."""
         if not self.found:
             return
-        statement, function = self.found
-        for name, value in self.frame.f_locals.items():
-            is_data = isinstance(value, (Symbolic, tuple, *_CONTAINERS)) or get_literal_type(value)
-            is_rebound = is_data and self.before.get(name, value) is not value
-            is_changed = name in self.contents and self.contents[name] != _identify(value)
-            if not is_rebound and not is_changed:
-                continue
-            inside = list(_find_uses(self.get_repeated(statement), name))
-            after = (
-                reads
-                for use, reads in _find_uses(ast.iter_child_nodes(function), name)
-                if use.lineno > (statement.end_lineno or 0)
-            )
-            is_read_after = next(after, False)
-            stores = [use for use, reads in inside if not reads]
-            if is_rebound and stores and (is_read_after or (is_loop and inside[0][1])):
-                raise self.report(
-                    f"'{name}' is bound anew in a block, and read "
-                    f"{'in its next round' if is_loop and inside[0][1] else 'after it'}; make it a "
-                    "coll.var before the block, and change that with += or coll.assign",
-                    stores[0].lineno,
-                )
-            if is_changed and inside and is_read_after:
+        for name, value in get_names(self.frame).items():
+            if self.before.get(name, value) is not value:
+                self.check_binding(name, value, *self.found, is_loop)
+        for name, held in self.contents.items():
+            value = self.before[name]
+            if list(map(id, held)) != list(map(id, walk(value, self.frame, set()))):
+                uses = _find_uses(self.get_repeated(self.found[0]), name)
                 raise self.report(
                     f"'{name}' is Python's own {type(value).__name__}, so the block changes it "
-                    "just once, while it is built; make it with coll.new",
-                    inside[0][0].lineno,
+                    "just once, while it is built; use coll.new or coll.var",
+                    next((use.lineno for use, _ in uses), self.found[0].lineno),
                 )
+
+    def check_binding(
+        self, name: str, value: object, statement: ast.With, function: ast.AST, is_loop: bool
+    ) -> None:
+        inside = list(_find_uses(self.get_repeated(statement), name))
+        stores = [use.lineno for use, reads in inside if not reads]
+        is_carried = is_loop and bool(inside) and inside[0][1]
+        code = self.frame.f_code
+        is_read: object
+        if not stores:
+            # A function that the block calls has bound it, unless it is a `def` or the like.
+            is_read = isinstance(value, (Symbolic, tuple, *_CONTAINERS)) or get_literal_type(value)
+        else:
+            is_read = (
+                is_carried
+                or name not in code.co_varnames + code.co_cellvars
+                or _is_read_later(name, statement, function)
+                or (get_literal_type(value) and _is_read_by_helper(name, statement, function))
+            )
+        if is_read:
+            raise self.report(
+                f"'{name}' is bound anew in a block, and read "
+                f"{'in its next round' if is_carried else 'after it'}; make it a coll.var before "
+                "the block, and change that with += or coll.assign",
+                stores[0] if stores else statement.lineno,
+            )
 
     @staticmethod
     def get_repeated(statement: ast.With) -> Iterator[ast.AST]:

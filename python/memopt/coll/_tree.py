@@ -73,6 +73,12 @@ class Place:
         part = self.type.parts[step if isinstance(step, int) else -1]
         return Place(self.variable, part, (*self.steps, step))
 
+    def may_overlap(self, other: "Place") -> bool:
+        steps = zip(self.steps, other.steps, strict=False)
+        return self.variable is other.variable and not any(
+            isinstance(ours, int) and ours != theirs for ours, theirs in steps
+        )
+
 
 @dataclass(eq=False)
 class Statement:

@@ -203,7 +203,7 @@ class Writer:
         if not self.is_helper and not any(self.held):
             choices += [
                 "t = helper({0} % 99, xs, tree, rows)",
-                ("xs[:] = rows.get({0} % 5, [1])", "coll.assign(xs, rows.get({0} % 5, [1]))"),
+                "xs[:] = rows.get({0} % 5, [1])",
             ]
         self.add(self.random.choice(choices), self.number(), self.number())
         if "t = helper" in self.lines[-1][0]:
