@@ -23,16 +23,16 @@ StringRef Finding::getLabel() const {
 }
 
 Oracle::Oracle(Toolchain &toolchain, const Program &original)
-    : toolchain(toolchain),
+    : toolchain(toolchain), original(original),
       plain{"none", original.isColl ? "coll-lower{remarks=false}" : ""} {}
 
-void Oracle::addChecks(const Variant &original, bool isWhole) {
+void Oracle::addChecks(const Variant &variant, bool isWhole) {
   std::string lower, optimize;
-  if (original.getColl()) {
+  if (variant.getColl()) {
     lower = plain.pipeline + ",";
     optimize = "coll-optimize," + lower;
     checks.push_back({"coll", "coll-optimize," + plain.pipeline});
-  } else if (coll::detail::usesContainers(*original.getLLVM())) {
+  } else if (coll::detail::usesContainers(*variant.getLLVM())) {
     checks.push_back({"coll", "convert-llvm-to-coll,coll-optimize,coll-lower{"
                               "checks=false cleanups=false remarks=false}"});
   }
@@ -41,7 +41,7 @@ void Oracle::addChecks(const Variant &original, bool isWhole) {
   if (isWhole)
     checks.push_back({"whole-program", lower + "mem-optimize" + options});
   // The transformations for coll are aimed at its own passes.
-  numBasic = original.getColl() ? 1 : checks.size();
+  numBasic = variant.getColl() ? 1 : checks.size();
 
   checks.push_back(
       {"structurize", optimize + "convert-llvm-to-mem,mem-structurize,cse,"
@@ -51,7 +51,7 @@ void Oracle::addChecks(const Variant &original, bool isWhole) {
       {"then-O2", optimize + "mem-optimize" + options, Check::O2After});
   checks.push_back(
       {"mem-cc", StringRef(optimize).rtrim(',').str(), Check::O2WithOurs});
-  if (original.getColl())
+  if (variant.getColl())
     return;
   checks.push_back({"instrument", "mem-instrument"});
   if (isWhole)
@@ -166,10 +166,14 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
     return Finding{Finding::BadVariant, explain(*before)};
 
   // LLVM takes liberties that we do not, such as assuming that malloc leaves
-  // errno alone.
-  if (check.llvmPasses != Check::None) {
+  // errno alone. A step may hide one that our passes then bring out again, so
+  // the original counts too.
+  for (const Program *program : {&variant, &original}) {
+    if (check.llvmPasses == Check::None ||
+        (program == &original && !outcome->isBuilt))
+      break;
     Expected<Outcome> alone =
-        observe(variant, {"", plain.pipeline, Check::O2After});
+        observe(*program, {"", plain.pipeline, Check::O2After});
     if (!alone)
       return alone.takeError();
     if (!isExpected(*alone))

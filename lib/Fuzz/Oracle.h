@@ -12,7 +12,7 @@ struct Finding {
     Agrees,
     /// The variant is too slow to tell whether the result hangs.
     TooSlow,
-    /// LLVM's -O2 changes the variant's behavior without us.
+    /// LLVM's -O2 changes the variant or the original without us.
     LLVMDiffers,
     /// The variant is invalid or differs before any optimization.
     BadVariant,
@@ -35,6 +35,7 @@ struct Finding {
 class Oracle {
 public:
   /// Builds and runs `original`, and refuses it if it is no use as a reference.
+  /// It must outlive the oracle.
   static llvm::Expected<Oracle> create(Toolchain &toolchain,
                                        const Program &original,
                                        llvm::StringRef name,
@@ -52,7 +53,7 @@ public:
 
 private:
   Oracle(Toolchain &toolchain, const Program &original);
-  void addChecks(const Variant &original, bool isWhole);
+  void addChecks(const Variant &variant, bool isWhole);
 
   /// How the program ends, or else how its build does.
   struct Outcome {
@@ -65,6 +66,7 @@ private:
   std::string explain(const Outcome &outcome) const;
 
   Toolchain &toolchain;
+  const Program &original;
   Check plain;
   std::vector<Check> checks;
   size_t numBasic = 0;
