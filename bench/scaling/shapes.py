@@ -101,8 +101,8 @@ def call(work: Work, name: str) -> str:
 
 
 def program(work: Work, functions: str, calls: str) -> str:
-    main = work.main.replace("CALLS", calls)
-    return f"{work.prelude}{functions}\nint main(int n, char **words) {{ long sum = 0; {main} return sum; }}\n"
+    main = f"long sum = 0; {work.main.replace('CALLS', calls)} return sum;"
+    return f"{work.prelude}{functions}\nint main(int n, char **words) {{ {main} }}\n"
 
 
 def many_functions(work: Work, size: int) -> str:
