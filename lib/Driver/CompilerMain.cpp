@@ -11,6 +11,7 @@
 #include "Processes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -78,15 +79,26 @@ static bool isOptimizingLld(const Command &job) {
   return isOptimizingLink(job) && sys::path::filename(job[0]).contains("lld");
 }
 
+static StringRef getOutput(const Command &job) {
+  for (auto [flag, path] : zip(job, drop_begin(job)))
+    if (flag == "-o" && path != "-")
+      return path;
+  return "";
+}
+
 /// The files that `jobs` would replace.
 static std::vector<std::string>
 getOldOutputs(const std::vector<Command> &jobs) {
   std::vector<std::string> paths;
   for (const Command &job : jobs)
-    for (auto [flag, path] : zip(job, drop_begin(job)))
-      if (flag == "-o" && path != "-" && sys::fs::is_regular_file(path))
-        paths.push_back(path);
+    if (sys::fs::is_regular_file(getOutput(job)))
+      paths.emplace_back(getOutput(job));
   return paths;
+}
+
+/// A compile's last words are `-x`, a language and the input.
+static bool readsIR(const Command &job) {
+  return isCompile(job) && job[job.size() - 2] == "ir";
 }
 
 /// Puts `flags` before the user's, which can thus override them.
@@ -136,6 +148,32 @@ static std::string findInstalled(const char *self, StringRef relative) {
       sys::path::parent_path(sys::fs::getMainExecutable(self, &anchor)), path);
   sys::path::remove_dots(path, /*remove_dot_dot=*/true);
   return std::string(path);
+}
+
+/// Adds what the messages of a failed `job` may lack. clang does not name a
+/// file of bad IR, GNU ld not the one that filled the disk, and lld crashes
+/// there.
+static void explainFailure(const char *self, const Command &job) {
+  if (readsIR(job) && sys::fs::is_regular_file(job.back())) {
+    std::string printed = memopt::detail::captureErrors(
+        {findInstalled(self, "mem-opt"), "-o", "/dev/null", "--", job.back()});
+    for (StringRef line : split(printed, '\n'))
+      if (line.contains("error: cannot read LLVM IR") ||
+          line.contains("error: invalid LLVM IR") ||
+          line.contains("error: this is"))
+        errs() << line << '\n';
+  }
+  if (isCompile(job) || getOutput(job).empty())
+    return;
+  // What was written is removed by now, so some space is free again.
+  constexpr uint64_t kLittleSpace = 16 << 20;
+  SmallString<128> folder = sys::path::parent_path(getOutput(job));
+  sys::path::append(folder, ".");
+  if (auto space = sys::fs::disk_space(folder);
+      space && space->capacity && space->available < kLittleSpace)
+    WithColor::note(errs(), sys::path::filename(self))
+        << "the disk of '" << getOutput(job) << "' has only "
+        << space->available << " bytes free\n";
 }
 
 constexpr StringLiteral kRequireLift = "-fcoll-require-lift";
@@ -206,9 +244,15 @@ int memopt::compilerMain(int argc, char **argv, StringRef clang,
   // An interrupted clang leaves behind the files that it passes between jobs,
   // and a failing one removes its outputs.
   std::vector<std::string> kept = getOldOutputs(jobs);
-  std::error_code error = jobs.size() > 1 || !kept.empty()
-                              ? detail::supervise(std::move(command), kept)
-                              : detail::become(std::move(command));
+  auto explain = [&] {
+    for (const Command &job : jobs)
+      explainFailure(argv[0], job);
+  };
+  bool isPlain = kept.empty() && jobs.size() <= 1 && all_of(jobs, isCompile) &&
+                 none_of(jobs, readsIR);
+  std::error_code error =
+      isPlain ? detail::become(std::move(command))
+              : detail::supervise(std::move(command), kept, explain);
   WithColor::error(errs(), sys::path::filename(argv[0]))
       << "cannot run '" << clang << "': " << error.message() << '\n';
   return EXIT_FAILURE;

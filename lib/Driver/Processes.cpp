@@ -110,9 +110,9 @@ private:
 };
 } // namespace
 
-std::error_code
-memopt::detail::supervise(Command command,
-                          const std::vector<std::string> &kept) {
+std::error_code memopt::detail::supervise(Command command,
+                                          const std::vector<std::string> &kept,
+                                          function_ref<void()> explain) {
   sigset_t awaited, original;
   sigemptyset(&awaited);
   for (int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM})
@@ -144,6 +144,8 @@ memopt::detail::supervise(Command command,
     }
   for (const Backup &backup : backups)
     backup.finish(/*hasFailed=*/status != 0);
+  if (!wasInterrupted && WIFEXITED(status) && status != 0)
+    explain();
   // Otherwise, what clang leaves is meant to stay, like the report of a crash.
   if (wasInterrupted || WIFSIGNALED(status))
     std::ignore = sys::fs::remove_directories(folder);

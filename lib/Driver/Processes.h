@@ -3,6 +3,8 @@
 #ifndef MEMOPT_LIB_DRIVER_PROCESSES_H
 #define MEMOPT_LIB_DRIVER_PROCESSES_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <string>
 #include <system_error>
 #include <vector>
@@ -21,8 +23,9 @@ std::error_code become(Command command);
 
 /// Like `become`, but stays to remove the command's temporary files if it is
 /// interrupted, and to put back those in `kept` that it removes as it fails.
-std::error_code supervise(Command command,
-                          const std::vector<std::string> &kept);
+/// Calls `explain` if the command exits with an error.
+std::error_code supervise(Command command, const std::vector<std::string> &kept,
+                          llvm::function_ref<void()> explain);
 
 } // namespace memopt::detail
 

@@ -60,6 +60,9 @@ static StringRef findWrongKind(StringRef contents) {
   }
   if (contents.take_front(256).contains('\0'))
     return "this is not MLIR bytecode, LLVM bitcode or UTF-8 text";
+  if (StringRef text = contents.ltrim();
+      text.consume_front("{") && text.ltrim().starts_with("\""))
+    return "this is JSON, not MLIR or LLVM IR";
   if (isCSource(contents))
     return "this is C or C++ source, not MLIR or LLVM IR; compile it with "
            "mem-cc, or with clang -emit-llvm";

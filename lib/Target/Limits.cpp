@@ -26,6 +26,8 @@ static constexpr uint64_t kMaxDepth = 5000;
 static constexpr uint64_t kMaxLLVMDepth = 1000;
 /// The debug info of a large program is one graph, with long paths.
 static constexpr uint64_t kMaxMetadataDepth = 100000;
+/// Operators nest without brackets.
+static constexpr uint64_t kMaxOperators = 100000;
 static constexpr uint64_t kMaxTypeSize = 1000000;
 static constexpr uint64_t kMaxValueSize = 100000000;
 static constexpr uint64_t kAnySize = UINT64_MAX;
@@ -125,6 +127,7 @@ private:
 
 static constexpr Limit kRegions{"regions", kMaxDepth, kAnySize};
 static constexpr Limit kBrackets{"brackets", kMaxDepth, kAnySize};
+static constexpr Limit kOperators{"operators", kMaxOperators, kAnySize};
 static constexpr Limit kTypes{"types", kMaxDepth, kMaxTypeSize};
 /// Arrays and dictionaries, which are printed in full.
 static constexpr Limit kLists{"attributes", kMaxDepth, kMaxValueSize};
@@ -165,6 +168,7 @@ private:
   void open(char opener);
   void close(char closer);
   void takeAlias();
+  void countOperator();
   void add(Extent part);
 
   bool isMLIR;
@@ -175,6 +179,8 @@ private:
   /// The alias whose definition this is, if any.
   Extent *defined = nullptr;
   Limit limit = kBrackets;
+  /// Those of the affine expression that this may be.
+  uint64_t numOperators = 0;
 };
 
 } // namespace
@@ -234,6 +240,15 @@ void TextScanner::takeAlias() {
   }
 }
 
+void TextScanner::countOperator() {
+  if (!isMLIR || brackets.empty() || StringRef(",:=").contains(rest.front()))
+    numOperators = 0;
+  else if (StringRef("([").contains(brackets.back().opener) &&
+           (StringRef("+-*").contains(rest.front()) ||
+            rest.starts_with("div") || rest.starts_with("mod")))
+    fault = kOperators.judge({++numOperators});
+}
+
 std::string TextScanner::run() {
   while (!rest.empty() && fault.empty()) {
     char next = rest.front();
@@ -241,6 +256,7 @@ std::string TextScanner::run() {
       takeAlias();
       continue;
     }
+    countOperator();
     rest = rest.drop_front();
     switch (next) {
     case '"':

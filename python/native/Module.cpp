@@ -255,7 +255,7 @@ void memopt::python::bindModule(nb::module_ &scope) {
   scope.def("read", [](const nb::bytes &contents, const std::string &name,
                        bool isFromClang) {
     StringRef bytes(contents.c_str(), contents.size());
-    return Module::create("read the module", [&](MLIRContext *context) {
+    return Module::create("read " + name, [&](MLIRContext *context) {
       return isFromClang ? detail::readFrontEndIR(bytes, name, context)
                          : readModule({bytes, name}, context);
     });

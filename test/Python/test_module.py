@@ -145,6 +145,13 @@ def test_parse_error() -> None:
     assert caught.value.location == Location("<string>", 2, 3)
 
 
+def test_bad_file_is_named(tmp_path: Path) -> None:
+    file = tmp_path / "é.ll"
+    file.touch()
+    with pytest.raises(memopt.MLIRError, match="é.ll\nerror: the file is empty"):
+        Module.from_file(file)
+
+
 def test_pass_errors(shop: Module) -> None:
     with pytest.raises(memopt.MLIRError, match="error: 'mem-optimise' does not refer to a"):
         shop.run("mem-optimise")
@@ -164,6 +171,9 @@ def test_failed_write_loses_nothing(shop: Module, tmp_path: Path) -> None:
         shop.write(tmp_path / "a.txt")
     with pytest.raises(FileNotFoundError, match="nowhere/a.ll"):
         shop.write(tmp_path / "nowhere/a.ll")
+    (tmp_path / "full.ll").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space left.*full.ll"):
+        shop.write(tmp_path / "full.ll")
     with pytest.raises(FileNotFoundError):
         Module.from_file(tmp_path / "nowhere.c")
 

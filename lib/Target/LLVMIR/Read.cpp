@@ -4,11 +4,13 @@
 #include "Translations.h"
 #include "memopt/Target/LLVMIR.h"
 #include "memopt/Target/Stack.h"
+#include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -22,6 +24,38 @@ static std::string describeIfNewer(StringRef version) {
     return "";
   return llvm::formatv("it is from LLVM {0}, which is newer than our LLVM {1}",
                        major, LLVM_VERSION_MAJOR);
+}
+
+/// Faults of debug info pass, since reading drops it.
+static LogicalResult check(const llvm::Module &module, Location file) {
+  if (failed(checkLimits(module, file)))
+    return failure();
+  std::string faults;
+  llvm::raw_string_ostream stream(faults);
+  bool hasBadDebugInfo = false;
+  if (llvm::verifyModule(module, &stream, &hasBadDebugInfo))
+    return emitError(file) << "invalid LLVM IR: " << StringRef(faults).trim();
+  return success();
+}
+
+/// LLVM's upgrade drops debug info of another version. With this version, it
+/// verifies the module itself, and takes a fault for a fatal error.
+static LogicalResult upgradeAndCheck(const llvm::Module &module, Location file,
+                                     function_ref<LogicalResult()> upgrade) {
+  if (llvm::getDebugMetadataVersionFromModule(module) ==
+      llvm::DEBUG_METADATA_VERSION)
+    return success(succeeded(check(module, file)) && succeeded(upgrade()));
+  return success(succeeded(upgrade()) && succeeded(check(module, file)));
+}
+
+/// Reads the rest of a lazy module, but does not upgrade its debug info.
+static llvm::Error readBodies(llvm::Module &module) {
+  if (llvm::Error error = module.materializeMetadata())
+    return error;
+  for (llvm::Function &function : module)
+    if (llvm::Error error = function.materialize())
+      return error;
+  return llvm::Error::success();
 }
 
 static std::unique_ptr<llvm::Module>
@@ -42,13 +76,23 @@ readBitcode(llvm::MemoryBufferRef input, FileLineColLoc file,
   if (!contents)
     return fail("the bitcode is cut short or damaged: " +
                 toString(contents.takeError()));
-  auto module = llvm::parseBitcodeFile(input, llvmContext);
-  if (module)
-    return std::move(*module);
+  std::unique_ptr<llvm::Module> module;
+  llvm::Error error =
+      llvm::getLazyBitcodeModule(input, llvmContext).moveInto(module);
+  if (!error)
+    error = readBodies(*module);
+  auto upgrade = [&] {
+    error = module->materializeAll();
+    return success(!error);
+  };
+  if (!error && succeeded(upgradeAndCheck(*module, file, upgrade)))
+    return module;
+  if (!error)
+    return nullptr;
   bool isWhole =
       !contents->Mods.empty() && !contents->Mods[0].getStrtab().empty();
   return fail((isWhole ? "" : "the bitcode is cut short or damaged: ") +
-              toString(module.takeError()));
+              toString(std::move(error)));
 }
 
 static std::unique_ptr<llvm::Module>
@@ -57,10 +101,21 @@ readText(StringRef text, FileLineColLoc file, llvm::LLVMContext &llvmContext) {
   if (failed(checkLimits(text, Language::LLVM, file.getFilename())))
     return nullptr;
   llvm::SMDiagnostic error;
-  std::unique_ptr<llvm::Module> module =
-      llvm::parseIR({text, file.getFilename()}, error, llvmContext);
-  if (module)
-    return module;
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(text, file.getFilename()), SMLoc());
+  auto module = std::make_unique<llvm::Module>(file.getFilename(), llvmContext);
+  if (!llvm::LLParser(text, sources, error, module.get(), /*Index=*/nullptr,
+                      llvmContext)
+           .Run(/*UpgradeDebugInfo=*/false)) {
+    auto upgrade = [&] {
+      llvm::UpgradeDebugInfo(*module);
+      return success();
+    };
+    return succeeded(upgradeAndCheck(*module, file, upgrade))
+               ? std::move(module)
+               : nullptr;
+  }
   InFlightDiagnostic diag =
       emitError(error.getLineNo() <= 0
                     ? file
@@ -75,24 +130,6 @@ readText(StringRef text, FileLineColLoc file, llvm::LLVMContext &llvmContext) {
   return nullptr;
 }
 
-static std::unique_ptr<llvm::Module> read(llvm::MemoryBufferRef input,
-                                          FileLineColLoc file,
-                                          llvm::LLVMContext &llvmContext) {
-  std::unique_ptr<llvm::Module> module =
-      llvm::identify_magic(input.getBuffer()) == llvm::file_magic::bitcode
-          ? readBitcode(input, file, llvmContext)
-          : readText(input.getBuffer(), file, llvmContext);
-  if (!module || failed(checkLimits(*module, file)))
-    return nullptr;
-  std::string faults;
-  llvm::raw_string_ostream stream(faults);
-  if (llvm::verifyModule(*module, &stream)) {
-    emitError(file) << "invalid LLVM IR: " << StringRef(faults).trim();
-    return nullptr;
-  }
-  return module;
-}
-
 static OwningOpRef<ModuleOp> importBuffer(llvm::MemoryBufferRef input,
                                           MLIRContext *context) {
   auto file = FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0);
@@ -100,7 +137,10 @@ static OwningOpRef<ModuleOp> importBuffer(llvm::MemoryBufferRef input,
   std::unique_ptr<llvm::Module> module;
   bool hasEnded = false;
   if (failed(guard(file, "read this module", Process::Ours, [&] {
-        module = read(input, file, *llvmContext);
+        module =
+            llvm::identify_magic(input.getBuffer()) == llvm::file_magic::bitcode
+                ? readBitcode(input, file, *llvmContext)
+                : readText(input.getBuffer(), file, *llvmContext);
         hasEnded = true;
         return success(module != nullptr);
       }))) {
