@@ -44,8 +44,9 @@ endforeach()
 file(CONFIGURE OUTPUT ${folder}/Bitcode.inc
   CONTENT "${arrays}static const Bitcode bitcodes[] = {\n${rows}};\n")
 
-# What --mem-instrument puts into a program. It is in no table.
-embed_bitcode(check Check/Check.cpp)
+# What --mem-instrument puts into a program. It is in no table. LLVM must not turn its loops into
+# calls of functions that the program may define.
+embed_bitcode(check Check/Check.cpp -fno-builtin)
 
 add_custom_target(MemOptRuntime DEPENDS ${outputs})
 

@@ -4,6 +4,8 @@
 
 #include "mlir/Target/LLVMIR/Import.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace mlir;
@@ -17,6 +19,25 @@ alignas(4) static const unsigned char kBitcode[] = {
 static constexpr StringLiteral kPrefix = "mem.check.";
 static constexpr StringLiteral kTables = "mem.check.memCheckTables";
 
+/// Keeps `function` from calling `memcpy` or `memset`, which may be the
+/// program's own, and so call the checker.
+static void inlineCopies(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *call = dyn_cast<llvm::MemIntrinsic>(&instruction);
+    SmallVector<llvm::Type *> types;
+    if (!call || isa<llvm::MemMoveInst>(call) ||
+        !isa<llvm::ConstantInt>(call->getLength()) ||
+        !llvm::Intrinsic::getIntrinsicSignature(call->getCalledFunction(),
+                                                types))
+      continue;
+    call->setCalledFunction(llvm::Intrinsic::getOrInsertDeclaration(
+        function.getParent(),
+        isa<llvm::MemSetInst>(call) ? llvm::Intrinsic::memset_inline
+                                    : llvm::Intrinsic::memcpy_inline,
+        types));
+  }
+}
+
 FailureOr<Runtime> Runtime::load(ModuleOp module) {
   if (module.lookupSymbol(kTables))
     return emitError(module.getLoc(), "the module is instrumented already");
@@ -25,7 +46,8 @@ FailureOr<Runtime> Runtime::load(ModuleOp module) {
       {llvm::toStringRef(ArrayRef(kBitcode)), "check"}, context));
   const llvm::Triple &host = source->getTargetTriple();
   if (auto name = module->getAttrOfType<StringAttr>(
-          LLVM::LLVMDialect::getTargetTripleAttrName())) {
+          LLVM::LLVMDialect::getTargetTripleAttrName());
+      name && !name.empty()) {
     llvm::Triple target(llvm::Triple::normalize(name.getValue()));
     if (target.getArch() != host.getArch() || target.getOS() != host.getOS() ||
         target.isX32())
@@ -34,6 +56,7 @@ FailureOr<Runtime> Runtime::load(ModuleOp module) {
              << "': the checker was built for '" << host.str() << "'";
   }
 
+  llvm::for_each(*source, inlineCopies);
   for (llvm::GlobalObject &object : source->global_objects()) {
     object.setComdat(nullptr);
     if (!object.isDeclaration() || object.getName().starts_with("memCheck"))

@@ -13,7 +13,6 @@
 #include "Stack.h"
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 
 using namespace memopt::check;
@@ -219,6 +218,11 @@ static bool dropStale(const Event &event) {
   Block *found = findBlock(event.address);
   if ((found ? found->birth : 0) != event.block.birth)
     return true;
+  if (!found && relink(event.address))
+    return true;
+  // A slot may end within the cell, and hide the object around it.
+  if (!found)
+    found = findBlock(event.address & -kCellBytes);
   if (found && (found->frame || get(found->object).flags & ThreadLocal) &&
       found->frame != &event.frame &&
       (found->thread == self ? found->frame && !unwindsTo(*found->frame)
@@ -238,32 +242,33 @@ static bool dropStale(const Event &event) {
   const Op &op = get(event.access.op);
   const Object *object = event.block.size ? &get(event.block.object) : nullptr;
   bool writes = event.access.mode == Write;
-  dprintf(2, "%s: error: mem-instrument: %s %s ", &get(op.where), &get(op.name),
-          writes ? "writes" : "reads");
+  printTo(STDERR_FILENO, 0, "%s: error: mem-instrument: %s %s ", &get(op.where),
+          &get(op.name), writes ? "writes" : "reads");
   if (object)
-    dprintf(2, "%s at offset %llu", &get(object->name),
+    printTo(STDERR_FILENO, 0, "%s at offset %llu", &get(object->name),
             static_cast<unsigned long long>(event.getOffset()));
   else
-    dprintf(2, "memory that is no live object of this module");
+    printTo(STDERR_FILENO, 0, "memory that is no live object of this module");
 
   const Op &culprit = event.outer ? get(event.outer->call) : op;
   const char *subject = event.outer ? &get(culprit.name) : "it";
   if (miss == Miss::Object || miss == Miss::Offset)
-    dprintf(2, ", but points-to did not predict that %s\n",
+    printTo(STDERR_FILENO, 0, ", but points-to did not predict that %s\n",
             miss == Miss::Object ? "object" : "offset");
   else if (miss == Miss::Immutable)
-    dprintf(2, ", but that field was taken never to change\n");
+    printTo(STDERR_FILENO, 0, ", but that field was taken never to change\n");
   else if (miss == Miss::Field || event.partition == kNoPartition)
-    dprintf(2, ", but %s was not predicted to %s that field\n", subject,
-            writes ? "write" : "read");
+    printTo(STDERR_FILENO, 0, ", but %s was not predicted to %s that field\n",
+            subject, writes ? "write" : "read");
   else
-    dprintf(2, ", but %s does not %s the token of partition %u\n", subject,
+    printTo(STDERR_FILENO, 0,
+            ", but %s does not %s the token of partition %u\n", subject,
             writes ? "consume" : "hold", event.partition);
 
   if (object)
-    dprintf(2, "%s", &get(object->origin));
+    printTo(STDERR_FILENO, 0, "%s", &get(object->origin));
   if (event.outer)
-    dprintf(2, "%s: note: the access is within this call\n",
+    printTo(STDERR_FILENO, 0, "%s: note: the access is within this call\n",
             &get(culprit.where));
   abort();
 }
@@ -275,6 +280,20 @@ static bool dropStale(const Event &event) {
   if (!dropStale(event))
     report(event, miss);
   errno = saved;
+}
+
+/// Where the access, if it overruns its block, comes to another. Otherwise
+/// zero.
+static uintptr_t findOverrun(const Event &event) {
+  // The largest size stands for the rest of the block.
+  if (!event.block.size || event.size == UINT64_MAX)
+    return 0;
+  for (uintptr_t at =
+           ((event.block.start + event.block.size - 1) | (kCellBytes - 1)) + 1;
+       at - event.address < event.size && getChunk(at, false); at += kCellBytes)
+    if (findBlock(at))
+      return at;
+  return 0;
 }
 
 extern "C" {
@@ -290,8 +309,13 @@ extern "C" {
     if (Block *block = findBlock(address))
       event.block = *block;
     Miss miss = event.block.size ? checkBlock(event) : checkOutside(event);
-    if (miss == Miss::None)
-      return;
+    if (miss == Miss::None) {
+      address = findOverrun(event);
+      if (!address)
+        return;
+      size -= address - event.address;
+      continue;
+    }
     Block *before = access.mayBeEmpty ? findBlock(address - 1) : nullptr;
     if (before && before->start + before->size == address)
       return;
@@ -302,7 +326,7 @@ extern "C" {
 [[gnu::noinline]] Frame *memCheckEnter(void *anchor, void *returnAddress,
                                        Ref<Function> function) {
   if (!self) {
-    self = gettid();
+    self = static_cast<int>(syscall(SYS_gettid));
     if (!__atomic_load_n(&hasGlobals, __ATOMIC_ACQUIRE))
       memCheckAddGlobals();
     __atomic_store_n(&hasGlobals, true, __ATOMIC_RELEASE);
@@ -346,7 +370,7 @@ extern "C" {
 [[gnu::noinline]] void memCheckTarget(Ref<Op> call, uint32_t isPredicted) {
   if (isPredicted)
     return;
-  dprintf(2,
+  printTo(STDERR_FILENO, 0,
           "%s: error: mem-instrument: %s runs a function that points-to did "
           "not predict\n",
           &get(get(call).where), &get(get(call).name));
@@ -382,7 +406,10 @@ extern "C" {
 }
 
 [[gnu::noinline]] uint64_t memCheckStringSize(const char *text) {
-  return text ? strlen(text) + 1 : 0;
+  uint64_t size = 0;
+  for (bool goesOn = text; goesOn; ++size)
+    goesOn = text[size];
+  return size;
 }
 
 /// Comes before the call that frees, after which another thread may own the

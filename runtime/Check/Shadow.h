@@ -8,6 +8,10 @@
 // Invariant: no two live allocations share a cell, since all are aligned to
 // one. Where records overlap, the younger is right.
 //
+// The program may define `mmap`, `gettid` or `memset` itself. That code is
+// instrumented, and would call the checker again. So the checker makes system
+// calls by number, and calls libc by reserved names.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMOPT_RUNTIME_CHECK_SHADOW_H
@@ -16,11 +20,15 @@
 #include "Tables.h"
 
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace memopt::check {
+
+[[gnu::format(printf, 3, 4)]] int
+printTo(int file, int checks, const char *format, ...) asm("__dprintf_chk");
 
 constexpr uintptr_t kPageBytes = 512, kChunkBytes = 1 << 22;
 
@@ -69,10 +77,11 @@ static Directory *directories[kFanOut];
 
 [[gnu::noinline]] static void *mapZeros(size_t size) {
   int saved = errno;
-  void *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  auto *memory = reinterpret_cast<void *>(
+      syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
+              long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
   if (memory == MAP_FAILED) {
-    dprintf(2, "mem-instrument: error: out of address space\n");
+    printTo(STDERR_FILENO, 0, "mem-instrument: error: out of address space\n");
     abort();
   }
   errno = saved;
@@ -88,7 +97,7 @@ static T *follow(T *&link, bool create) {
   if (__atomic_compare_exchange_n(&link, &found, made, /*weak=*/false,
                                   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return made;
-  munmap(made, sizeof(T));
+  syscall(SYS_munmap, made, sizeof(T));
   return found;
 }
 
@@ -152,6 +161,25 @@ static Block *findBlock(uintptr_t address) {
   Block *small = getIfHolds(chunk->cells[within / kCellBytes].start, address);
   Block *large = getIfHolds(chunk->pages[within / kPageBytes], address);
   return !large || (small && small->birth > large->birth) ? small : large;
+}
+
+/// A program may run on a stack within one of its objects, and the slots there
+/// overwrite that object's links. If a free `address` lies in such an object,
+/// this links it again, with the free cells before it, and returns true.
+static bool relink(uintptr_t address) {
+  uintptr_t last = address & -kCellBytes;
+  for (uintptr_t at = last; getChunk(at, false); at -= kCellBytes) {
+    Block *before = findBlock(at);
+    if (before && getIfHolds(before->start, address)) {
+      for (uintptr_t cell = last; cell > at; cell -= kCellBytes)
+        if (!findBlock(cell))
+          getCell(cell) = {before->start, 0, 0, nullptr, {}, 0};
+      return findBlock(address);
+    }
+    if (before && !before->frame)
+      break;
+  }
+  return false;
 }
 
 } // namespace memopt::check

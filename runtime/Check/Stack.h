@@ -12,23 +12,22 @@
 #include "Shadow.h"
 
 #include <csignal>
-#include <unistd.h>
-
-// Programs often have a `backtrace` of their own.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" int __backtrace(void **addresses, int capacity);
 
 namespace memopt::check {
 
+int getBacktrace(void **addresses, int capacity) asm("__backtrace");
+int exchangeAction(int signal, const struct sigaction *action,
+                   struct sigaction *old) asm("__sigaction");
+
 static bool isThreadAlive(int thread) {
-  return tgkill(getpid(), thread, 0) == 0;
+  return syscall(SYS_tgkill, syscall(SYS_getpid), long{thread}, 0L) == 0;
 }
 
 /// Where a signal handler returns to, or null if none was ever set.
 static void *getSignalReturn() {
   struct sigaction action;
   for (int signal = 1; signal < NSIG; ++signal)
-    if (sigaction(signal, nullptr, &action) == 0 && action.sa_restorer)
+    if (exchangeAction(signal, nullptr, &action) == 0 && action.sa_restorer)
       return reinterpret_cast<void *>(action.sa_restorer);
   return nullptr;
 }
@@ -38,11 +37,11 @@ static void *getSignalReturn() {
 static bool unwindsTo(const Frame &frame, void *barrier = nullptr) {
   constexpr int kCapacity = 1 << 22;
   auto *addresses = static_cast<void **>(mapZeros(kCapacity * sizeof(void *)));
-  int depth = __backtrace(addresses, kCapacity);
+  int depth = getBacktrace(addresses, kCapacity);
   bool found = depth <= 1;
   for (int i = 0; i < depth && !found && addresses[i] != barrier; ++i)
     found = addresses[i] == frame.returnAddress;
-  munmap(static_cast<void *>(addresses), kCapacity * sizeof(void *));
+  syscall(SYS_munmap, addresses, kCapacity * sizeof(void *));
   return found;
 }
 

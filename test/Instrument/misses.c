@@ -11,6 +11,7 @@
 // RUN: not --crash %t target 2>&1 | FileCheck %s --check-prefix=TARGET
 // RUN: not --crash %t freed 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: not --crash %t library 2>&1 | FileCheck %s --check-prefix=LIBRARY
+// RUN: not --crash %t overrun 2>&1 | FileCheck %s --check-prefix=BEYOND
 
 // The same inside the compiler, where LLVM optimizes the result.
 // RUN: mem-cc -O2 -g -fmem-instrument %s %S/Inputs/plain.c -o %t.cc
@@ -107,6 +108,15 @@ static int library(void) {
   return strlen(left + distance + 1);
 }
 
+static int overrun(void) {
+  char *low = malloc(1000);
+  char *high = malloc(1000);
+  // BEYOND: misses.c:[[@LINE+2]]:{{.*}} the memset in 'overrun' writes {{.*}} at offset 0, but points-to did not predict that object
+  // BEYOND-NEXT: misses.c:[[@LINE-2]]:{{.*}} note: the object is allocated here
+  memset(low, 0, 1500);
+  return *high;
+}
+
 int main(int argc, char **argv) {
   if (!strcmp(argv[1], "object"))
     return object();
@@ -124,6 +134,8 @@ int main(int argc, char **argv) {
     return freed();
   if (!strcmp(argv[1], "library"))
     return library();
+  if (!strcmp(argv[1], "overrun"))
+    return overrun();
   // NONE: nothing ran
   puts("nothing ran");
 }

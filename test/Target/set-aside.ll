@@ -65,6 +65,7 @@ define internal void @callback() {
   ret void
 }
 
+; REMARK-DAG: remark: 'resolver' is left as it is: the loader or the code generator may call it
 define internal ptr @resolver() {
   ret ptr @callback
 }

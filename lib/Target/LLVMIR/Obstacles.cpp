@@ -141,12 +141,34 @@ StringRef Checker::check(const GlobalValue &symbol) {
   return checkConstant(alias->getAliasee());
 }
 
+SetVector<Function *> memopt::detail::findLowLevelCode(Module &module) {
+  SetVector<Function *> found;
+  auto add = [&](Value *callee) {
+    auto *function = dyn_cast_if_present<Function>(
+        callee ? callee->stripPointerCastsAndAliases() : nullptr);
+    if (function && !function->isDeclarationForLinker())
+      found.insert(function);
+  };
+  for (GlobalIFunc &ifunc : module.ifuncs())
+    add(ifunc.getResolver());
+  for (StringRef name : {"memcpy", "memmove", "memset"})
+    add(module.getNamedValue(name));
+  for (size_t i = 0; i < found.size(); ++i)
+    for (Instruction &instruction : instructions(*found[i]))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        add(call->getCalledOperand());
+  return found;
+}
+
 SetAside memopt::detail::findObstacles(Module &module) {
   Checker checker;
   SetAside result;
   for (GlobalValue &symbol : module.global_values())
     if (StringRef found = checker.check(symbol); !found.empty())
       result[&symbol] = ("it uses " + found).str();
+  for (Function *function : findLowLevelCode(module))
+    result.try_emplace(function,
+                       "the loader or the code generator may call it");
   closeOverBlockAddresses(module, result);
   return result;
 }

@@ -4,6 +4,7 @@
 #define MEMOPT_LIB_TARGET_LLVMIR_OBSTACLES_H
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 
 namespace memopt::detail {
@@ -13,6 +14,11 @@ using SetAside = llvm::MapVector<llvm::GlobalValue *, std::string>;
 
 /// Finds what upstream is known to refuse, crash on or change in meaning.
 SetAside findObstacles(llvm::Module &module);
+
+/// The definitions that no code may be added to: the resolvers of ifuncs, which
+/// run before libc is ready; `memcpy`, `memmove` and `memset`, which the code
+/// generator calls unseen; and all that these reach by direct calls.
+llvm::SetVector<llvm::Function *> findLowLevelCode(llvm::Module &module);
 
 /// Adds to `setAside` until no block's address crosses its border.
 void closeOverBlockAddresses(llvm::Module &module, SetAside &setAside);
