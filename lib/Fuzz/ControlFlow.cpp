@@ -425,7 +425,7 @@ struct WrapAllocation : Transformation {
                                                 "keeps-copy"};
   static constexpr StringLiteral kCalls[] = {"one", "all"};
 
-  static Refusal checkCall(const Value &value) {
+  static Refusal checkCall(Value &value) {
     auto *call = dyn_cast<CallBase>(&value);
     Function *callee = call ? call->getCalledFunction() : nullptr;
     if (!callee || callee->isVarArg() || !call->getType()->isPointerTy() ||

@@ -2,6 +2,7 @@
 
 #include "Editing.h"
 
+#include "../Target/LLVMIR/Obstacles.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Dominators.h"
@@ -16,7 +17,7 @@ using namespace memopt::fuzz;
 // Preconditions
 //===----------------------------------------------------------------------===//
 
-Refusal fuzz::checkFunction(const Function &function) {
+Refusal fuzz::checkFunction(Function &function) {
   if (function.hasFnAttribute(Attribute::Naked) ||
       function.hasFnAttribute(Attribute::StrictFP) ||
       function.isPresplitCoroutine() || function.hasGC() ||
@@ -27,8 +28,9 @@ Refusal fuzz::checkFunction(const Function &function) {
   // Another file's copy, which has not changed, may run in its place.
   if (function.hasAvailableExternallyLinkage())
     return "the function is defined elsewhere";
-  if (any_of(function.users(), IsaPred<GlobalIFunc>))
-    return "the function runs before the program is loaded";
+  if (memopt::detail::findLowLevelCode(*function.getParent())
+          .contains(&function))
+    return "the loader or the code generator may call the function";
   return nullptr;
 }
 

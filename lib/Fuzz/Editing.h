@@ -9,7 +9,7 @@
 namespace memopt::fuzz {
 
 /// Whether code may be added to `function` at all.
-Refusal checkFunction(const llvm::Function &function);
+Refusal checkFunction(llvm::Function &function);
 
 /// Whether code may be added before `at`, and its block be split there.
 Refusal checkPoint(llvm::Instruction *at);

@@ -20,6 +20,7 @@
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/xxhash.h"
 
+#include <csignal>
 #include <map>
 
 using namespace llvm;
@@ -128,6 +129,8 @@ Error Campaign::readFlags() {
     if (!kinds.emplace_back(findKind(name)))
       return createStringError("there is no kind of transformation '" + name +
                                "'");
+  if (flags.timeout == 0)
+    return createStringError("--timeout must be at least 1");
   if (!flags.interesting.empty() &&
       !(flags.checks.empty() && flags.pipeline.empty()))
     return createStringError("--interesting excludes --checks and --pipeline");
@@ -373,6 +376,10 @@ Expected<int> Campaign::run() {
   if (!loaded)
     return loaded.takeError();
   original = std::move(*loaded);
+  if (!kinds.empty() && getKindsFor(original.isColl, kinds).empty())
+    return createStringError("none of --kinds is for '" +
+                             Twine(flags.files.front()) + "', which is " +
+                             (original.isColl ? "on coll" : "LLVM IR"));
   if (!flags.emitVariant.empty() || !flags.emitSequence.empty()) {
     if (Error error = emit())
       return error;
@@ -415,6 +422,8 @@ static Expected<int> runCampaign(const Flags &flags, Toolchain::Options options,
 int memopt::fuzzMain(int argc, char **argv, mlir::DialectRegistry &registry,
                      StringRef clang) {
   InitLLVM initLLVM(argc, argv);
+  // Past `ulimit -f`, a write is then an error like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
   Flags flags;
   ArrayRef<char *> words(argv, argc);
   size_t numOurs = find(words, StringRef("--")) - words.begin();

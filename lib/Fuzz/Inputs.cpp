@@ -1,5 +1,6 @@
 //===- Inputs.cpp - Read the program and its outside files ----------------===//
 
+#include "../Target/Limits.h"
 #include "Toolchain.h"
 #include "memopt/Target/Input.h"
 #include "memopt/Target/LLVMIR.h"
@@ -102,6 +103,10 @@ Toolchain::loadLLVM(const std::string &path, LLVMContext &llvmContext,
   }
   if (!result)
     return createStringError("cannot make LLVM IR of '" + path + "'");
+  if (isSource &&
+      failed(memopt::detail::checkLimits(
+          *result, mlir::FileLineColLoc::get(&context, path, 0, 0))))
+    return createStringError("cannot read '" + path + "'");
   setDefaultTarget(*result);
   if (isSource)
     runLLVMPasses(*result, "sroa");

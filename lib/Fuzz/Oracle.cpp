@@ -109,8 +109,14 @@ Oracle::observe(const Program &program, const Check &check, bool useFastISel) {
   return Outcome{isBuilt, std::move(*ending)};
 }
 
+/// A miss in a child process need not change the output or the exit status.
+static bool hasMiss(const Ending &ending) {
+  return StringRef(ending.errors).contains("error: mem-instrument:");
+}
+
 bool Oracle::isExpected(const Outcome &outcome) const {
-  return outcome.isBuilt && outcome.ending.agreesWith(expected);
+  return outcome.isBuilt && outcome.ending.agreesWith(expected) &&
+         hasMiss(outcome.ending) == hasMiss(expected);
 }
 
 std::string Oracle::explain(const Outcome &outcome) const {
@@ -129,6 +135,8 @@ std::string Oracle::explain(const Outcome &outcome) const {
     text += formatv(", and line {0} of its output is '{1}', not '{2}'", line,
                     got.split('\n').first.take_front(200),
                     wanted.split('\n').first.take_front(200));
+  } else if (outcome.isBuilt && ending.agreesWith(expected)) {
+    text += ", but one of its processes reports a miss";
   } else if (outcome.isBuilt) {
     text += ", but the original " + expected.describe();
   }
@@ -176,13 +184,13 @@ Expected<Finding> Oracle::judge(const Program &variant, const Check &check) {
         observe(*program, {"", plain.pipeline, Check::O2After});
     if (!alone)
       return alone.takeError();
-    if (!isExpected(*alone))
+    // Another behavior is no excuse for a failed build.
+    if (outcome->isBuilt ? !isExpected(*alone) : !alone->isBuilt)
       return Finding{Finding::LLVMDiffers, explain(*alone)};
   }
   if (!outcome->isBuilt)
     return Finding{Finding::PassFailure, explain(*outcome)};
-  bool isMiss =
-      StringRef(outcome->ending.errors).contains("error: mem-instrument:");
-  return Finding{isMiss ? Finding::AnalysisMiss : Finding::Miscompile,
+  return Finding{hasMiss(outcome->ending) ? Finding::AnalysisMiss
+                                          : Finding::Miscompile,
                  explain(*outcome)};
 }

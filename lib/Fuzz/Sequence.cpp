@@ -5,6 +5,7 @@
 #include "Variant.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -146,6 +147,8 @@ Expected<Sequence> fuzz::readSequence(StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   if (text.trim().empty())
     return createStringError("the file is empty");
+  if (hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return createStringError("this is UTF-16 or UTF-32 text; save it as UTF-8");
   if (nestsTooDeeply(text))
     return createStringError("JSON nests more than " + Twine(kMaxNesting) +
                              " deep");
@@ -207,16 +210,21 @@ std::string fuzz::writeSequence(const Sequence &sequence) {
 // Choosing, replaying and shrinking
 //===----------------------------------------------------------------------===//
 
-Sequence fuzz::applyRandomSteps(Variant &variant, uint64_t seed, unsigned limit,
-                                ArrayRef<const Kind *> only) {
+SmallVector<const Kind *> fuzz::getKindsFor(bool isColl,
+                                            ArrayRef<const Kind *> only) {
   SmallVector<const Kind *> all;
   for (ArrayRef<Kind> kinds :
-       variant.getColl()
-           ? SmallVector{getCollectionKinds()}
-           : SmallVector{getControlFlowKinds(), getDataFlowKinds()})
+       isColl ? SmallVector{getCollectionKinds()}
+              : SmallVector{getControlFlowKinds(), getDataFlowKinds()})
     for (const Kind &kind : kinds)
       if (only.empty() || is_contained(only, &kind))
         all.push_back(&kind);
+  return all;
+}
+
+Sequence fuzz::applyRandomSteps(Variant &variant, uint64_t seed, unsigned limit,
+                                ArrayRef<const Kind *> only) {
+  SmallVector<const Kind *> all = getKindsFor(bool(variant.getColl()), only);
   if (all.empty() || limit == 0)
     return {};
 

@@ -23,6 +23,10 @@ using Sequence = std::vector<Step>;
 /// Returns null if no kind has that name.
 const Kind *findKind(llvm::StringRef name);
 
+/// The kinds for one sort of program; unless `only` is empty, those in it.
+llvm::SmallVector<const Kind *> getKindsFor(bool isColl,
+                                            llvm::ArrayRef<const Kind *> only);
+
 /// Reads the JSON form, from any bytes.
 llvm::Expected<Sequence> readSequence(llvm::StringRef text);
 

@@ -160,6 +160,7 @@ Expected<Ending> Toolchain::runCommand(Command command, unsigned timeout) {
     for (std::string &word : command)
       words.push_back(word.data());
     words.push_back(nullptr);
+    signal(SIGXFSZ, SIG_DFL);
     execvp(words[0], words.data());
     errs() << "cannot run '" << command[0] << "': " << strerror(errno) << '\n';
     return 127;
