@@ -146,11 +146,12 @@ bool AliasQueries::areAlwaysDisjoint(const Access &first,
          detail::areDisjointByType(first.tbaa, second.tbaa);
 }
 
-/// LLVM makes these when it versions a loop. They hold for one run of that
-/// loop, but no declaration says so.
-static bool isOfLoopVersion(LLVM::AliasScopeAttr scope) {
+/// LLVM makes these when it versions a loop, or expands a copy into one. They
+/// hold for one run of that loop, but no declaration says so.
+static bool holdsForOneRun(LLVM::AliasScopeAttr scope) {
   StringAttr name = scope.getDomain().getDescription();
-  return name && (name == "LVerDomain" || name == "LIVDomain");
+  return name && (name == "LVerDomain" || name == "LVDomain" ||
+                  name == "MemCopyDomain");
 }
 
 /// Whether, in some domain, `excluded` lists every one of `scopes`.
@@ -159,7 +160,7 @@ static bool excludesScopes(ArrayAttr excluded, ArrayAttr scopes) {
     return false;
   auto all = scopes.getAsRange<LLVM::AliasScopeAttr>();
   return llvm::any_of(all, [&](LLVM::AliasScopeAttr one) {
-    return !isOfLoopVersion(one) &&
+    return !holdsForOneRun(one) &&
            llvm::all_of(all, [&](LLVM::AliasScopeAttr scope) {
              return scope.getDomain() != one.getDomain() ||
                     llvm::is_contained(excluded, scope);

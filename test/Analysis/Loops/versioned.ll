@@ -1,6 +1,8 @@
 ; LLVM gives a loop scopes behind a run-time test of its pointers. They hold for one run of that
 ; loop. Here the test has been folded, and each row is made from the one before it.
 ; RUN: mem-opt %s --mem-print-loops -o /dev/null | FileCheck %s
+; RUN: sed s/LVerDomain/LVDomain/ %s | mem-opt --mem-print-loops -o /dev/null | FileCheck %s
+; RUN: sed s/LVerDomain/MemCopyDomain/ %s | mem-opt --mem-print-loops -o /dev/null | FileCheck %s
 ; RUN: sed s/LVerDomain/mine/ %s | mem-opt --mem-print-loops -o /dev/null | FileCheck %s --check-prefix=OTHER
 
 ; CHECK:      loop over {{.*}}: dependent
