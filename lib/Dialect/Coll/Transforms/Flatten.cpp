@@ -21,6 +21,10 @@ using namespace mlir;
 
 namespace memopt::coll {
 
+static bool hasCollType(Value value) {
+  return isa<CollDialect>(value.getType().getDialect());
+}
+
 static bool touchesStorage(Operation *op) {
   return llvm::any_of(op->getOperandTypes(), hasStorage) ||
          llvm::any_of(op->getResultTypes(), hasStorage);
@@ -89,8 +93,14 @@ static void lowerSelect(arith::SelectOp select, scf::IfOp sibling,
 static void lowerSelects(ModuleOp module, IRRewriter &rewriter) {
   SmallVector<arith::SelectOp> selects, rest;
   module.walk([&](arith::SelectOp select) {
-    if (hasStorage(select.getType()))
+    if (hasStorage(select.getType())) {
       selects.push_back(select);
+    } else if (hasCollType(select)) {
+      // It may become the key of a lookup that the program would not have run.
+      rewriter.setInsertionPoint(select);
+      select.getConditionMutable().set(
+          freeze(rewriter, select.getLoc(), select.getCondition()));
+    }
   });
   for (arith::SelectOp select : selects) {
     if (scf::IfOp sibling = findSibling(select, /*before=*/true))
@@ -331,7 +341,7 @@ LogicalResult flatten(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (isa<FoldOp, UpdateOp, DeleteOp>(op) ||
-        (isa<ub::PoisonOp>(op) && touchesStorage(op)))
+        (isa<ub::PoisonOp>(op) && hasCollType(op->getResult(0))))
       ops.push_back(op);
   });
   for (Operation *op : llvm::reverse(ops)) {
@@ -343,8 +353,8 @@ LogicalResult flatten(ModuleOp module) {
     else if (isa<DeleteOp>(op))
       rewriter.eraseOp(op);
     else
-      rewriter.replaceOpWithNewOp<NewOp>(op, op->getResult(0).getType(),
-                                         ValueRange());
+      rewriter.replaceOp(
+          op, createZero(rewriter, op->getLoc(), op->getResult(0).getType()));
   }
   if (failed(lowerSCF(module)))
     return failure();

@@ -25,7 +25,7 @@ namespace memopt::coll {
 /// The most reads, and the most ops in all, that move to save one copy.
 constexpr size_t kMostReads = 64, kMostOps = 256;
 
-static Value createZero(OpBuilder &builder, Location loc, Type type) {
+Value createZero(OpBuilder &builder, Location loc, Type type) {
   if (type.isIntOrIndexOrFloat())
     return arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type));
   if (isa<RefType>(type))
@@ -37,7 +37,12 @@ static Value createZero(OpBuilder &builder, Location loc, Type type) {
 
 Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
-  if (matchPattern(value, m_Constant()) || isa<TupleType, RefType>(type) ||
+  // Poison and undef are constants too.
+  Attribute constant;
+  if ((matchPattern(value, m_Constant(&constant)) &&
+       isa<IntegerAttr, FloatAttr, LLVM::ZeroAttr, FlatSymbolRefAttr>(
+           constant)) ||
+      isa<TupleType, RefType>(type) ||
       isa_and_present<LLVM::FreezeOp>(value.getDefiningOp()))
     return value;
   if (!type.isIndex())

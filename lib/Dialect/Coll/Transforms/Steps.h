@@ -10,7 +10,8 @@
 namespace memopt::coll {
 
 /// Turns folds, `scf` ops and selects of collections into blocks, and erases
-/// unreachable ones. Fails if a collection meets an op of unknown meaning.
+/// unreachable ones. Leaves no op that makes poison of a `coll` type. Fails if
+/// a collection meets an op of unknown meaning.
 mlir::LogicalResult flatten(mlir::ModuleOp module);
 
 /// Gives each edge out of a block with several successors a target of its own,
@@ -27,7 +28,11 @@ mlir::LogicalResult prepareCalls(mlir::ModuleOp module, bool cleanups);
 
 using memopt::detail::canSpeculate;
 
-/// Where a lookup would not have run, its position or key may be poison.
+mlir::Value createZero(mlir::OpBuilder &builder, mlir::Location loc,
+                       mlir::Type type);
+
+/// Where a lookup would not have run, its position or key may be poison. A
+/// tuple or ref is returned as it is, since `flatten` leaves none poison.
 mlir::Value freeze(mlir::OpBuilder &builder, mlir::Location loc,
                    mlir::Value value);
 
