@@ -76,6 +76,7 @@ public:
   bool runFully(Node *node, const Access &access);
   /// After `runFully` has failed, finds it on all but one edge.
   bool runWithGap();
+  bool isOverBudget() const { return steps >= budget; }
 
   Availability result;
   Operation *obstacle = nullptr;
@@ -332,8 +333,11 @@ std::optional<Availability> AvailableValues::find(LoadOp load, Node *node,
   return std::nullopt;
 }
 
-Operation *AvailableValues::findObstacle(LoadOp load, Node *node) const {
+std::optional<Operation *> AvailableValues::findObstacle(LoadOp load,
+                                                         Node *node) const {
   Search search(*this, load);
   search.runFully(node, *queries.getRead(load));
+  if (search.isOverBudget())
+    return std::nullopt;
   return search.obstacle;
 }

@@ -61,8 +61,8 @@ public:
   std::optional<Availability> find(LoadOp load, Node *node,
                                    const Access &access) const;
   /// The op that ends a search which fails, or null if that gets to a place
-  /// before which the address is not known.
-  mlir::Operation *findObstacle(LoadOp load, Node *node) const;
+  /// before which the address is not known. Nothing if its budget ends it.
+  std::optional<mlir::Operation *> findObstacle(LoadOp load, Node *node) const;
 
   /// Whether no scope is declared anew after the first block.
   bool areScopesFixed() const { return scopesAreFixed; }

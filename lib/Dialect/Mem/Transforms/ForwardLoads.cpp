@@ -311,8 +311,12 @@ void mem::detail::explainLoads(LLVM::LLVMFuncOp function,
     for (Operation &op : node->getOps())
       if (auto load = dyn_cast<LoadOp>(op))
         kReporter.missed(load, "LoadStays", [&]() -> std::string {
-          if (Operation *obstacle = available.findObstacle(load, node))
-            return "load stays: " + describeOp(obstacle) + " may write there";
+          std::optional<Operation *> obstacle =
+              available.findObstacle(load, node);
+          if (!obstacle)
+            return "load stays: the budget for its search is spent";
+          if (*obstacle)
+            return "load stays: " + describeOp(*obstacle) + " may write there";
           return "load stays: on some path no earlier access has its address";
         });
 }

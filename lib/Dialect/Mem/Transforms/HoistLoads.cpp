@@ -124,7 +124,10 @@ bool Hoister::visitLoad(LoadOp load, Node *node) {
   };
   if (Operation *writer =
           effects.findWriter(access, getPartitions(load.getTokens())))
-    return decline([&] { return describeOp(writer) + " may write there"; });
+    return decline([&] {
+      return effects.isOverBudget() ? "the budget for the loop is spent"
+                                    : describeOp(writer) + " may write there";
+    });
   std::optional<Safety> safety =
       findSafety(load, access, loop, loop.getHeader(), nullptr, queries);
   if (!safety)

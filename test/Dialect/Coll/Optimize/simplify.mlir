@@ -86,3 +86,25 @@ func.func @not_if_it_escapes_or_may_change(%seq: !coll.seq<i64>, %x: i64, %y: i6
   %2 = llvm.load %maybe : !llvm.ptr -> i64
   return %0, %1, %2 : i64, i64, i64
 }
+
+// The counter and the seq only serve themselves. What the call takes stays.
+// CHECK-LABEL: func @idle_cycle(
+// CHECK-NOT:     {{coll.insert|arith.addi}}
+// CHECK:       ^{{.*}}(%[[POINTER:[^:]+]]: !llvm.ptr):
+// CHECK-NEXT:    call @outside(%[[POINTER]])
+// CHECK-NOT:     {{coll.insert|arith.addi}}
+// CHECK:         return
+func.func @idle_cycle(%seq: !coll.seq<i64>, %x: i64, %start: !llvm.ptr) {
+  cf.br ^loop(%seq, %start, %x : !coll.seq<i64>, !llvm.ptr, i64)
+^loop(%old: !coll.seq<i64>, %pointer: !llvm.ptr, %count: i64):
+  call @outside(%pointer) : (!llvm.ptr) -> ()
+  %new = coll.insert %old[end], %count : !coll.seq<i64>
+  %more = arith.addi %count, %x : i64
+  %next = llvm.getelementptr %pointer[1] : (!llvm.ptr) -> !llvm.ptr, i8
+  %way = llvm.load %next : !llvm.ptr -> i32
+  llvm.switch %way : i32, ^exit [
+    1: ^loop(%new, %next, %more : !coll.seq<i64>, !llvm.ptr, i64),
+    2: ^loop(%old, %pointer, %more : !coll.seq<i64>, !llvm.ptr, i64)]
+^exit:
+  return
+}
