@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import hashlib
 import json
+import os
 import re
 import subprocess
 import sys
@@ -57,9 +58,8 @@ TARGETS = {
 }
 
 
-def fuzz(build: Path, name: str, seed: int, runs: int) -> bool:
+def fuzz(build: Path, folder: Path, name: str, seed: int, runs: int) -> bool:
     program, find_seeds = TARGETS[name]
-    folder = build / "libfuzzer" / name
     corpus = folder / "corpus"
     corpus.mkdir(parents=True, exist_ok=True)
     seeds = {text for text in find_seeds() if len(text) <= LONGEST}
@@ -70,6 +70,8 @@ def fuzz(build: Path, name: str, seed: int, runs: int) -> bool:
 
     flags = [f"-seed={seed}", f"-runs={runs}", f"-max_len={LONGEST}", "-timeout=20", "-dict=words"]
     command = [str(build / "bin" / program), "corpus", *flags]
+    # libLLVM is not instrumented, and would not undo what its inline code poisons in ours.
+    os.environ.setdefault("ASAN_OPTIONS", "allow_user_poisoning=0")
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     printed = done.stderr.decode(errors="replace").splitlines()
     if done.returncode:
@@ -86,9 +88,12 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=1_000_000, help="inputs for each target")
     parser.add_argument("--only", choices=TARGETS)
+    parser.add_argument("--folder", type=Path, help="in place of BUILD/libfuzzer")
     options = parser.parse_args()
+    build = options.build.resolve()
+    folder = options.folder or build / "libfuzzer"
     names = [options.only] if options.only else TARGETS
-    results = [fuzz(options.build.resolve(), name, options.seed, options.runs) for name in names]
+    results = [fuzz(build, folder / name, name, options.seed, options.runs) for name in names]
     return 0 if all(results) else 1
 
 

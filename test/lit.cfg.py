@@ -39,22 +39,27 @@ config.substitutions += [
 config.available_features.add(platform.machine())
 config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith"]))
 
+
+def find_programs():
+    """`REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest."""
+    command = [sys.executable, os.path.join(scripts, "programs.py"), config.build_root]
+    download = subprocess.run(command, capture_output=True, text=True, check=False)
+    if download.returncode == 0:
+        config.available_features.add("programs")
+    elif os.environ.get("CI"):
+        lit_config.fatal(f"cannot download the real programs:\n{download.stderr}")
+    else:
+        lit_config.warning(f"skipping the tests on real programs:\n{download.stderr}")
+
+
 if config.sanitizer_runtime:
-    config.available_features.add("sanitizers")
     # libLLVM is not instrumented, and would not undo what its inline code poisons in ours.
     config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:verify_asan_link_order=0"
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
-
-# `REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest.
-download = subprocess.run(
-    [sys.executable, os.path.join(scripts, "programs.py"), config.build_root],
-    capture_output=True,
-    text=True,
-    check=False,
-)
-if download.returncode == 0:
-    config.available_features.add("programs")
-elif os.environ.get("CI"):
-    lit_config.fatal(f"cannot download the real programs:\n{download.stderr}")
+    # This build has no Python package or reference pages, and is not for installing.
+    config.excludes += ["Python", "reference.test", "Install"]
+    # These compile large programs, or hundreds of them, which takes too long here.
+    config.excludes += ["Builds", "Programs"]
 else:
-    lit_config.warning(f"skipping the tests on real programs:\n{download.stderr}")
+    config.excludes += ["Parsers"]
+    find_programs()
