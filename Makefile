@@ -31,6 +31,7 @@ check-wheel: build
 SEED ?= 1
 COUNT ?= 2400
 fuzz: build sanitize
+	build-sanitize/bin/memopt-lit -sv -Dslow test
 	python3 scripts/csmith.py build --first-seed $(SEED) --count $(COUNT)
 	python3 scripts/variants.py build --first-seed $(SEED) --count $(COUNT)
 	python3 scripts/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))

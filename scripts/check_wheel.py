@@ -3,7 +3,8 @@
 Usage: check_wheel.py BUILD
 
 pip compiles the project once, for a `git+file` URL. It keeps the wheel that it made on the way,
-which a second environment installs as a file.
+which a second environment installs as a file. To save time it does not optimize, unless
+SKBUILD_CMAKE_DEFINE is set.
 """
 
 import os
@@ -57,6 +58,7 @@ def main() -> None:
     os.environ["PATH"] = os.environ["PATH"].removeprefix(f"{build / 'bin'}{os.pathsep}")
     os.environ.pop("PYTHONPATH", None)
     os.environ.pop("PIP_NO_CACHE_DIR", None)
+    os.environ.setdefault("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-O0")
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         os.environ["PIP_CACHE_DIR"] = str(work / "cache")

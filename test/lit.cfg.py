@@ -58,8 +58,12 @@ if config.sanitizer_runtime:
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
     # This build has no Python package or reference pages, and is not for installing.
     config.excludes += ["Python", "reference.test", "Install"]
-    # These compile large programs, or hundreds of them, which takes too long here.
+    # The real programs are too large for it.
     config.excludes += ["Builds", "Programs"]
+    if "slow" not in lit_config.params:
+        config.excludes += ["Hazards", "Containers", "limits.test", "opportunities.test"]
+        config.excludes += ["csmith.test", "campaign.test", "property.test", "no-new-copies.test"]
+        config.excludes += ["random.test", "run-random-gotos.test"]
 else:
     config.excludes += ["Parsers"]
     find_programs()

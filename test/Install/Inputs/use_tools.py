@@ -31,6 +31,9 @@ passes = run(tools / "mem-cc", "-O2", "-mllvm", "-print-pipeline-passes", "-c", 
 assert "mem-optimize" in passes
 run(tools / "mem-cc", "-O2", "-flto", "hello.c", "-o", "hello")
 assert run("./hello") == "hello\n"
+run(tools / "mem-cc", "-O2", "-fmem-instrument", "hello.c", "-o", "checked")
+assert run("./checked") == "hello\n"
+assert "failures: 0" in run(tools / "mem-fuzz", "hello.c", "--count=1")
 
 (work / "squares.cpp").write_text("""
 #include <cstdio>
