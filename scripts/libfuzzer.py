@@ -71,7 +71,7 @@ def fuzz(build: Path, folder: Path, name: str, seed: int, runs: int) -> bool:
     flags = [f"-seed={seed}", f"-runs={runs}", f"-max_len={LONGEST}", "-timeout=20", "-dict=words"]
     command = [str(build / "bin" / program), "corpus", *flags]
     # libLLVM is not instrumented, and would not undo what its inline code poisons in ours.
-    os.environ.setdefault("ASAN_OPTIONS", "allow_user_poisoning=0")
+    os.environ.setdefault("ASAN_OPTIONS", "allow_user_poisoning=0:verify_asan_link_order=0")
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     printed = done.stderr.decode(errors="replace").splitlines()
     if done.returncode:

@@ -1,4 +1,5 @@
-// Calls keep their effects when a set of callees, or of the fields that one touches, is cut off.
+// Calls keep their effects when a set of callees, or of the fields that one
+// touches, is cut off.
 
 // RUN: %front-end %s -o %t.bc
 // RUN: mem-opt %t.bc --mem-print-mod-ref -o /dev/null | FileCheck %s
@@ -8,13 +9,23 @@
 
 #include <stdio.h>
 
-#define TEN(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7) F(n##8) F(n##9)
-#define FIFTY(F, n) TEN(F, n##0) TEN(F, n##1) TEN(F, n##2) TEN(F, n##3) TEN(F, n##4)
-#define MANY(F, n) FIFTY(F, n##0) FIFTY(F, n##1) FIFTY(F, n##2) FIFTY(F, n##3) FIFTY(F, n##4) TEN(F, n##50)
+#define TEN(F, n)                                                              \
+  F(n##0)                                                                      \
+  F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7) F(n##8) F(n##9)
+#define FIFTY(F, n)                                                            \
+  TEN(F, n##0) TEN(F, n##1) TEN(F, n##2) TEN(F, n##3) TEN(F, n##4)
+#define MANY(F, n)                                                             \
+  FIFTY(F, n##0)                                                               \
+  FIFTY(F, n##1) FIFTY(F, n##2) FIFTY(F, n##3) FIFTY(F, n##4) TEN(F, n##50)
 #define DECLARE(name) static int name;
 #define RESET(name) name = value;
 #define ADD(name) +name
-#define DEFINE(name) static int *name(int **slot) { ++calls; ++**slot; return *slot; }
+#define DEFINE(name)                                                           \
+  static int *name(int **slot) {                                               \
+    ++calls;                                                                   \
+    ++**slot;                                                                  \
+    return *slot;                                                              \
+  }
 #define ADDRESS(name) name,
 
 static int calls;
@@ -44,7 +55,8 @@ int main(int count, char **words) {
   *same = 30;
   printf("%d %d %d\n", before, calls, local);
 
-  // A call that only reads sees each store, and one that only writes spares other variables.
+  // A call that only reads sees each store, and one that only writes spares
+  // other variables.
   // OUTPUT: 520 521 1560 7
   calls = 7;
   reset(count);

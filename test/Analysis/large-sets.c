@@ -8,12 +8,14 @@
 
 #include <stdio.h>
 
+// clang-format off
 #define TEN(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7) F(n##8) F(n##9)
 #define HUNDRED(F, n) TEN(F, n##0) TEN(F, n##1) TEN(F, n##2) TEN(F, n##3) TEN(F, n##4) TEN(F, n##5) TEN(F, n##6) TEN(F, n##7) TEN(F, n##8) TEN(F, n##9)
 #define THREE_HUNDRED(F, n) HUNDRED(F, n##0) HUNDRED(F, n##1) HUNDRED(F, n##2)
 #define DECLARE(name) static int name;
 #define ADDRESS(name) &name,
 #define RESET(name) name = value;
+// clang-format on
 
 // CHECK: 'many000' escapes: its address {{.*}}is one of over 256 that one pointer may hold
 THREE_HUNDRED(DECLARE, many)

@@ -18,7 +18,8 @@ void deep(long *out, long n) {
     LOOP FOUR FOUR FOUR FOUR out[row] = i;
 }
 
-// Its first loop is that of `shallow`, but a function with such a nest gets no marks.
+// Its first loop is that of `shallow`, but a function with such a nest gets no
+// marks.
 // CHECK-LABEL: function @beside_deep
 // MARKS-LABEL: @beside_deep(
 // MARKS-NOT:     !llvm.access.group

@@ -11,9 +11,14 @@
 #include <stdio.h>
 
 #define FOUR(F, n) F(4 * (n)) F(4 * (n) + 1) F(4 * (n) + 2) F(4 * (n) + 3)
-#define SIXTEEN(F, n) FOUR(F, 4 * (n)) FOUR(F, 4 * (n) + 1) FOUR(F, 4 * (n) + 2) FOUR(F, 4 * (n) + 3)
-#define SIXTY_FOUR(F, n) SIXTEEN(F, 4 * (n)) SIXTEEN(F, 4 * (n) + 1) SIXTEEN(F, 4 * (n) + 2) SIXTEEN(F, 4 * (n) + 3)
-#define MANY(F) SIXTY_FOUR(F, 0) SIXTY_FOUR(F, 1) SIXTY_FOUR(F, 2) SIXTY_FOUR(F, 3)
+#define SIXTEEN(F, n)                                                          \
+  FOUR(F, 4 * (n))                                                             \
+  FOUR(F, 4 * (n) + 1) FOUR(F, 4 * (n) + 2) FOUR(F, 4 * (n) + 3)
+#define SIXTY_FOUR(F, n)                                                       \
+  SIXTEEN(F, 4 * (n))                                                          \
+  SIXTEEN(F, 4 * (n) + 1) SIXTEEN(F, 4 * (n) + 2) SIXTEEN(F, 4 * (n) + 3)
+#define MANY(F)                                                                \
+  SIXTY_FOUR(F, 0) SIXTY_FOUR(F, 1) SIXTY_FOUR(F, 2) SIXTY_FOUR(F, 3)
 #define SET(n) p[n] = n;
 #define SET_OTHER(n) p[256 + n] = n;
 #define ADD(n) sum = sum * 3 + p[n];
@@ -43,10 +48,13 @@ unsigned past_the_reserve(unsigned *p) {
   return sum + p[0];
 }
 
-#define MAYBE(n) if (sum >> (n) & 1) sum = sum * 5 + 1;
+#define MAYBE(n)                                                               \
+  if (sum >> (n) & 1)                                                          \
+    sum = sum * 5 + 1;
 static unsigned above, aside, changed;
 
-// A load above with the same states needs no search, but one in a branch does not count.
+// A load above with the same states needs no search, but one in a branch does
+// not count.
 // CHECK-LABEL: @without_a_search(
 // CHECK:         load i32, ptr @above
 // CHECK-NOT:     load i32, ptr @above
