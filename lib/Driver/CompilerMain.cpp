@@ -2,12 +2,13 @@
 //
 // We ask clang which jobs a command line stands for, add the flags that load
 // our passes into those that optimize, and run clang. So outputs, diagnostics
-// and exit statuses are all clang's own.
+// and exit statuses are clang's own, but for bad files of IR.
 //
 //===----------------------------------------------------------------------===//
 
 #include "memopt/Driver/CompilerMain.h"
 
+#include "IRFiles.h"
 #include "Processes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -101,6 +102,12 @@ static bool readsIR(const Command &job) {
   return isCompile(job) && job[job.size() - 2] == "ir";
 }
 
+/// A back end of ThinLTO may be given an empty file on purpose.
+static bool mustRefuse(const Command &job) {
+  return readsIR(job) && !hasWordStarting(job, "-fthinlto-index=") &&
+         memopt::detail::isEmptyOrNewerIR(job.back());
+}
+
 /// Puts `flags` before the user's, which can thus override them.
 static Command withFlags(Command command, const Command &flags) {
   command.insert(command.begin() + 1, flags.begin(), flags.end());
@@ -160,6 +167,7 @@ static void explainFailure(const char *self, const Command &job) {
     for (StringRef line : split(printed, '\n'))
       if (line.contains("error: cannot read LLVM IR") ||
           line.contains("error: invalid LLVM IR") ||
+          line.contains("error: the file is") ||
           line.contains("error: this is"))
         errs() << line << '\n';
   }
@@ -225,6 +233,10 @@ int memopt::compilerMain(int argc, char **argv, StringRef clang,
     bool instruments =
         takeOwnFlag(command, "-fmem-instrument", "-fno-mem-instrument");
     jobs = getJobs(command);
+    if (auto refused = find_if(jobs, mustRefuse); refused != jobs.end()) {
+      explainFailure(argv[0], *refused);
+      return EXIT_FAILURE;
+    }
     Command flags = getLinkFlags(command, jobs, path);
     bool optimizes = any_of(jobs, isOptimizingCompile);
     instruments &= any_of(jobs, makesCode);
