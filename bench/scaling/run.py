@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from programs import run, use_tools_of
 from shapes import CONTAINERS, MEMORY, SHAPES, Work
@@ -39,7 +40,7 @@ JOBS = [
 
 
 def measure(source: Path, flags: str, result: Path, repeats: int) -> tuple[float, float]:
-    """Returns the least CPU seconds and peak megabytes of several runs of mem-opt."""
+    """Returns the median CPU seconds and peak megabytes of several runs of mem-opt."""
     command = [
         "mem-opt",
         str(source),
@@ -55,7 +56,7 @@ def measure(source: Path, flags: str, result: Path, repeats: int) -> tuple[float
         if status:
             sys.exit(f"failed: {' '.join(command)}")
         runs.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6))
-    return min(seconds for seconds, _ in runs), min(megabytes for _, megabytes in runs)
+    return median(seconds for seconds, _ in runs), median(megabytes for _, megabytes in runs)
 
 
 def compile_program(text: str, result: Path, build: Path) -> None:
@@ -98,7 +99,7 @@ def main() -> None:
                 measure(
                     folder / f"{job.source}.bc", job.flags, folder / f"{job.result}.bc", repeats
                 )
-                for folder, repeats in zip(folders[name], (2, 2, 1), strict=True)
+                for folder, repeats in zip(folders[name], (3, 3, 1), strict=True)
             )
             time, memory = ((large[i] - start[i]) / (small[i] - start[i]) for i in (0, 1))
             worst = max(worst, time, memory)

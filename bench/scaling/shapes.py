@@ -138,27 +138,28 @@ def many_globals(work: Work, size: int) -> str:
 
 
 def loop_nests(work: Work, size: int) -> str:
-    """Thirty nests, with work at each level."""
+    """Sixty nests, with work at each level."""
     level = f"for (long i# = 0; i# < n; i#++) {{ {work.small_step}"
     nest = repeat(level, range(size)) + "}" * size
-    functions = repeat(function(work, "f#", nest), range(30))
-    return program(work, functions, repeat(call(work, "f#"), range(30)))
+    functions = repeat(function(work, "f#", nest), range(60))
+    return program(work, functions, repeat(call(work, "f#"), range(60)))
 
 
 @dataclass(frozen=True)
 class Shape:
     title: str
     write: Callable[[Work, int], str]
-    # The smaller of the two sizes.
+    # The smaller of the two sizes. It must outgrow the processor's cache already, or the ratio
+    # shows the step from cache to main memory.
     memory_size: int
     containers_size: int
 
 
 SHAPES = {
-    "functions": Shape("Many functions", many_functions, 100, 100),
-    "huge": Shape("One huge function", huge_function, 100, 100),
-    "chain": Shape("A deep call chain", call_chain, 100, 100),
-    "switch": Shape("A wide `switch`", wide_switch, 100, 100),
-    "globals": Shape("Many globals", many_globals, 300, 200),
+    "functions": Shape("Many functions", many_functions, 300, 100),
+    "huge": Shape("One huge function", huge_function, 300, 100),
+    "chain": Shape("A deep call chain", call_chain, 300, 100),
+    "switch": Shape("A wide `switch`", wide_switch, 300, 100),
+    "globals": Shape("Many globals", many_globals, 900, 200),
     "nests": Shape("Deep loop nests", loop_nests, 10, 10),
 }
