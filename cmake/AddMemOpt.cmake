@@ -66,8 +66,27 @@ function(memopt_reference source page)
   add_dependencies(MemOptReference ${tablegen_target})
 endfunction()
 
+# With CMAKE_UNITY_BUILD, a target is compiled as two texts, since `Value` and `Type` would be
+# ambiguous in one that opens both LLVM's namespace and MLIR's.
+function(memopt_group_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    set(group mlir)
+    get_source_file_property(generated ${source} GENERATED)
+    if(NOT generated)
+      file(STRINGS ${source} opens_llvm REGEX "^using namespace llvm;")
+      if(opens_llvm)
+        set(group llvm)
+      endif()
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Gives a target our flags, the generated headers and the precompiled one.
 function(memopt_configure target)
+  memopt_group_sources(${target})
   target_link_libraries(${target} PUBLIC MemOptOptions)
   target_precompile_headers(${target} REUSE_FROM MemOptPrecompiled)
   add_dependencies(${target} MemOptGenerated)

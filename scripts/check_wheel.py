@@ -3,8 +3,8 @@
 Usage: check_wheel.py BUILD
 
 pip compiles the project once, for a `git+file` URL. It keeps the wheel that it made on the way,
-which a second environment installs as a file. To save time it does not optimize, unless
-SKBUILD_CMAKE_DEFINE is set.
+which a second environment installs as a file. To save time it makes a unity build and does not
+optimize, unless SKBUILD_CMAKE_DEFINE is set.
 """
 
 import os
@@ -58,7 +58,7 @@ def main() -> None:
     os.environ["PATH"] = os.environ["PATH"].removeprefix(f"{build / 'bin'}{os.pathsep}")
     os.environ.pop("PYTHONPATH", None)
     os.environ.pop("PIP_NO_CACHE_DIR", None)
-    os.environ.setdefault("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-O0")
+    os.environ.setdefault("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-O0;CMAKE_UNITY_BUILD=ON")
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         os.environ["PIP_CACHE_DIR"] = str(work / "cache")

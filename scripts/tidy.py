@@ -1,9 +1,9 @@
 """Runs clang-tidy on C++ files. Usage: tidy.py BUILD FILE...
 
 clang-tidy spends most of its time on MLIR's headers, once for each file. So files that share a
-folder and flags are first checked as one text. Those with a finding in that text, which may be
-only a clash of two private names, are tried apart from the rest. Only what a file shows when it
-stands alone is reported.
+folder and flags, and agree on opening LLVM's namespace, are first checked as one text. Those with a
+finding in that text, which may be only a clash of two private names, are tried apart from the
+rest. Only what a file shows when it stands alone is reported.
 """
 
 import bisect
@@ -62,10 +62,11 @@ def check(files: list[Path], flags: tuple[str, ...]) -> bool:
 
 def main() -> int:
     flags = read_flags(Path(sys.argv[1]))
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    groups: dict[tuple[Path, tuple[str, ...], bool], list[Path]] = defaultdict(list)
     for name in sys.argv[2:]:
         file = Path(name).absolute()
-        groups[file.parent if file in flags else file, flags.get(file, ())].append(file)
+        opens_llvm = "\nusing namespace llvm;" in file.read_text()
+        groups[file.parent if file in flags else file, flags.get(file, ()), opens_llvm].append(file)
     largest_first = sorted(groups, key=lambda key: -len(groups[key]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda key: check(groups[key], key[1]), largest_first))

@@ -39,7 +39,7 @@ void Behavior::exchangeWithOutside(Operation *op) {
     setUnknown(result);
 }
 
-static bool isPointer(Value value) {
+static bool isPointerOrVector(Value value) {
   return isa<LLVM::LLVMPointerType>(getElementTypeOrSelf(value.getType()));
 }
 
@@ -95,7 +95,7 @@ void Behavior::copyBytes(Value to, Value from, Value length) {
 /// Whether `value` is a load of a word or more that is only stored again, which
 /// is what LLVM makes of a short `memcpy`.
 static bool isOnlyCopied(Value value, Extent extent) {
-  return extent.size >= kWordSize && !isPointer(value) &&
+  return extent.size >= kWordSize && !isPointerOrVector(value) &&
          isa_and_present<LLVM::LoadOp, mem::LoadOp>(value.getDefiningOp()) &&
          !isNumberAccess(
              value.getDefiningOp()->getAttrOfType<ArrayAttr>("tbaa")) &&
@@ -108,10 +108,10 @@ static void addLoad(Behavior &behavior, Value result, Value address,
                     Extent extent, ArrayAttr tbaa) {
   behavior.flows.push_back({Flow::Load, result, address, extent});
   bool isCopy = isOnlyCopied(result, extent);
-  if (!isPointer(result) && !isNumberAccess(tbaa) && !isCopy)
+  if (!isPointerOrVector(result) && !isNumberAccess(tbaa) && !isCopy)
     return behavior.readBytes(address, extent);
   behavior.reads.push_back({address, extent});
-  if (!isPointer(result) && !isCopy)
+  if (!isPointerOrVector(result) && !isCopy)
     behavior.flows.push_back({Flow::Load, {}, address, extent, View::Untyped});
   else if (isCopy || !isPointerAccess(tbaa))
     behavior.flows.push_back(
@@ -123,12 +123,13 @@ static void addStore(Behavior &behavior, Value value, Value address,
   behavior.writes.push_back({address, extent});
   behavior.flows.push_back({Flow::Store, address, value, extent});
   bool isTypedNumber = isNumberAccess(tbaa);
-  if (isPointer(value) ? !isPointerAccess(tbaa) : isOnlyCopied(value, extent)) {
+  if (isPointerOrVector(value) ? !isPointerAccess(tbaa)
+                               : isOnlyCopied(value, extent)) {
     behavior.flows.push_back(
         {Flow::Store, address, value, extent, View::Untyped});
     return;
   }
-  if (isPointer(value))
+  if (isPointerOrVector(value))
     return;
   if (!isTypedNumber && extent.size < kWordSize)
     addPointerEdit(behavior, address, extent);

@@ -14,6 +14,10 @@
 
 namespace memopt::detail {
 
+inline bool isPointer(mlir::Value value) {
+  return mlir::isa<mlir::LLVM::LLVMPointerType>(value.getType());
+}
+
 /// What is known of the contents of memory. Bytes may change between pointer
 /// and number only in an access that has no type, such as `memcpy`. The last
 /// two views tell the typed accesses when that may have happened.

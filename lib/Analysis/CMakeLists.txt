@@ -32,3 +32,6 @@ memopt_library(MemOptAnalysis
   WidenCycles.cpp
   Wrappers.cpp
   LINK MemOptMemDialect)
+
+# Its table opens two enums whose names `Behavior` uses too.
+set_source_files_properties(LibraryModels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,13 +15,10 @@ using mem::hasLLVMAttribute;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
 using memopt::detail::getExtentOfType;
+using memopt::detail::isPointer;
 using memopt::detail::LibraryModel;
 using memopt::detail::Symbols;
 using enum Behavior::Trait;
-
-static bool isPointer(Value value) {
-  return isa<LLVM::LLVMPointerType>(value.getType());
-}
 
 static bool hasEntry(ArrayAttr dictionaries, size_t index, StringRef name) {
   return dictionaries && index < dictionaries.size() &&

@@ -13,9 +13,8 @@
 using namespace mlir;
 using namespace memopt;
 
-static constexpr int64_t kUnbounded = Offsets::kUnbounded;
 /// How many ops deep an index is followed.
-static constexpr unsigned kDepth = 6;
+static constexpr unsigned kIndexDepth = 6;
 /// How many blocks a search for a loop's test looks at.
 static constexpr unsigned kMaxBlocks = 24;
 
@@ -37,20 +36,20 @@ static Offsets dropNegative(const Offsets &range) {
 static int64_t findLastValue(BlockOperand &edge, Value next, int64_t first,
                              int64_t step) {
   if (!isa<LLVM::CondBrOp, mem::CondBrOp>(edge.getOwner()))
-    return kUnbounded;
+    return Offsets::kUnbounded;
   auto test = edge.getOwner()->getOperand(0).getDefiningOp<LLVM::ICmpOp>();
   std::optional<int64_t> limit = test && test.getLhs() == next
                                      ? getSmallConstant(test.getRhs())
                                      : std::nullopt;
   if (!limit || *limit <= first)
-    return kUnbounded;
+    return Offsets::kUnbounded;
   using enum LLVM::ICmpPredicate;
   auto holds = [&](LLVM::ICmpPredicate ifTrue, LLVM::ICmpPredicate ifFalse) {
     return test.getPredicate() == (edge.getOperandNumber() ? ifFalse : ifTrue);
   };
   bool staysBelow = holds(slt, sge) || holds(ult, uge) ||
                     (holds(ne, eq) && (*limit - first) % step == 0);
-  return staysBelow ? *limit - 1 : kUnbounded;
+  return staysBelow ? *limit - 1 : Offsets::kUnbounded;
 }
 
 /// Whether every path from `header` to `block` leaves by the first edge.
@@ -78,16 +77,16 @@ static int64_t findTestedBound(BlockArgument counter, Block *block) {
   Operation *branch = &counter.getOwner()->back();
   if (!block || block->getParent() != counter.getParentRegion() ||
       !isa<LLVM::CondBrOp, mem::CondBrOp>(branch))
-    return kUnbounded;
+    return Offsets::kUnbounded;
   auto test = branch->getOperand(0).getDefiningOp<LLVM::ICmpOp>();
   if (!test || test.getLhs() != counter)
-    return kUnbounded;
+    return Offsets::kUnbounded;
   using enum LLVM::ICmpPredicate;
   std::optional<int64_t> limit = getSmallConstant(test.getRhs());
   if (!limit || *limit <= 0 ||
       !llvm::is_contained({slt, ult, sle, ule}, test.getPredicate()) ||
       !isBehindTest(block, counter.getOwner()))
-    return kUnbounded;
+    return Offsets::kUnbounded;
   return *limit - llvm::is_contained({slt, ult}, test.getPredicate());
 }
 
@@ -119,7 +118,7 @@ static std::optional<Offsets> getCounterRange(BlockArgument counter,
 }
 
 static Offsets getRange(Value number, Block *at = nullptr,
-                        unsigned depth = kDepth) {
+                        unsigned depth = kIndexDepth) {
   auto type = dyn_cast<IntegerType>(number.getType());
   if (!type || !type.getWidth())
     return Offsets::anywhere();
@@ -215,8 +214,8 @@ Offsets memopt::detail::getOffsets(LLVM::GEPOp gep, const Layout &layout) {
   if (cannotWrap || sum.isBounded())
     return sum;
   // Only a power of two survives wrapping.
-  return Offsets::get(-kUnbounded, kUnbounded, sum.stride & -sum.stride,
-                      sum.residue);
+  return Offsets::get(-Offsets::kUnbounded, Offsets::kUnbounded,
+                      sum.stride & -sum.stride, sum.residue);
 }
 
 Extent memopt::detail::getExtentOfLength(Value length) {

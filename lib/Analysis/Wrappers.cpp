@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Wrappers.h"
+#include "Behavior.h"
 
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 
@@ -13,6 +14,7 @@ using namespace mlir;
 using namespace memopt;
 using LLVM::LLVMFuncOp;
 using memopt::detail::Behavior;
+using memopt::detail::isPointer;
 using memopt::detail::Wrappers;
 
 static constexpr unsigned kMaxOps = 250, kMaxCandidates = 4;
@@ -23,10 +25,6 @@ static constexpr unsigned kFreeOps = 20000;
 static bool counts(Operation *op) {
   return !op->hasTrait<OpTrait::ConstantLike>() &&
          !isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp, LLVM::DbgLabelOp>(op);
-}
-
-static bool isPointer(Value value) {
-  return isa<LLVM::LLVMPointerType>(value.getType());
 }
 
 /// Whether `fresh` is returned or, if `orStored`, put into memory.

@@ -13,7 +13,7 @@ namespace memopt {
 
 using namespace mlir;
 using namespace memopt;
-using llvm::json::Object;
+namespace json = llvm::json;
 using mem::bit;
 using mem::TokenMask;
 
@@ -29,7 +29,9 @@ struct Counter {
     total += llvm::popcount(tokens);
     max = std::max(max, llvm::popcount(tokens));
   }
-  Object toJSON() const { return Object{{"total", total}, {"max", max}}; }
+  json::Object toJSON() const {
+    return json::Object{{"total", total}, {"max", max}};
+  }
 };
 
 /// The partitions of one function that hold each sort of object.
@@ -61,20 +63,21 @@ struct OpStats {
       counter.add(held & partitions);
   }
 
-  Object toJSON() const {
-    Object byKind;
+  json::Object toJSON() const {
+    json::Object byKind;
     for (auto [kind, counter] : llvm::enumerate(kinds))
       byKind[mem::stringifyObjectKind(mem::ObjectKind(kind))] =
           counter.toJSON();
-    return Object{{"count", count},
-                  {"tokens", tokens.toJSON()},
-                  {"io", io.toJSON()},
-                  {"by_access", Object{{"read_only", readOnly.toJSON()},
-                                       {"write_only", writeOnly.toJSON()},
-                                       {"read_write", readWrite.toJSON()}}},
-                  {"by_kind", std::move(byKind)},
-                  {"by_escape", Object{{"escaped", escaped.toJSON()},
-                                       {"not_escaped", notEscaped.toJSON()}}}};
+    return json::Object{
+        {"count", count},
+        {"tokens", tokens.toJSON()},
+        {"io", io.toJSON()},
+        {"by_access", json::Object{{"read_only", readOnly.toJSON()},
+                                   {"write_only", writeOnly.toJSON()},
+                                   {"read_write", readWrite.toJSON()}}},
+        {"by_kind", std::move(byKind)},
+        {"by_escape", json::Object{{"escaped", escaped.toJSON()},
+                                   {"not_escaped", notEscaped.toJSON()}}}};
   }
 };
 
@@ -109,7 +112,7 @@ static Use getUse(mem::TokenOpInterface op) {
   return use;
 }
 
-Object memopt::getMemStats(ModuleOp module) {
+json::Object memopt::getMemStats(ModuleOp module) {
   OpStats loads, stores, calls, functions, regions;
   for (LLVM::LLVMFuncOp function : mem::getEncodedFunctions(module)) {
     mem::EntryOp entry = mem::getEntry(function);
@@ -133,16 +136,17 @@ Object memopt::getMemStats(ModuleOp module) {
     });
   }
 
-  Object seconds;
+  json::Object seconds;
   if (auto *dialect = module.getContext()->getLoadedDialect<mem::MemDialect>())
     for (auto &[phase, time] : dialect->phaseTimes.get())
       seconds[std::string(phase)] = time;
-  return Object{{"ops", Object{{"load", loads.toJSON()},
-                               {"store", stores.toJSON()},
-                               {"call", calls.toJSON()},
-                               {"function_entry", functions.toJSON()},
-                               {"region_entry", regions.toJSON()}}},
-                {"seconds", std::move(seconds)}};
+  return json::Object{
+      {"ops", json::Object{{"load", loads.toJSON()},
+                           {"store", stores.toJSON()},
+                           {"call", calls.toJSON()},
+                           {"function_entry", functions.toJSON()},
+                           {"region_entry", regions.toJSON()}}},
+      {"seconds", std::move(seconds)}};
 }
 
 namespace {

@@ -16,7 +16,7 @@
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
-using Kind = Dependence::Kind;
+using DependenceKind = Dependence::Kind;
 
 /// How many values an exit's test may be made of.
 static constexpr unsigned kMaxValues = 64;
@@ -159,7 +159,8 @@ void DependenceFinder::findInMemory(unsigned limit) {
 
   llvm::SetVector<Operation *> reducing;
   unsigned pairs = 0;
-  auto check = [&](const Touch *source, const Touch *sink, Kind kind) {
+  auto check = [&](const Touch *source, const Touch *sink,
+                   DependenceKind kind) {
     bool isSpent = ++pairs > kMaxPairs;
     if (dependences.size() >= limit ||
         (!isSpent && !mayMeet(*source, *sink, When::FirstEarlier)))
@@ -176,10 +177,11 @@ void DependenceFinder::findInMemory(unsigned limit) {
   SmallVector<const Touch *> reads, writes;
   for (const Touch *touch : all)
     (touch->writes ? writes : reads).push_back(touch);
-  for (Kind kind : {Kind::Flow, Kind::Anti, Kind::Output})
-    for (const Touch *source : kind == Kind::Anti ? reads : writes)
+  for (DependenceKind kind :
+       {DependenceKind::Flow, DependenceKind::Anti, DependenceKind::Output})
+    for (const Touch *source : kind == DependenceKind::Anti ? reads : writes)
       if (dependences.size() < limit)
-        for (const Touch *sink : kind == Kind::Flow ? reads : writes)
+        for (const Touch *sink : kind == DependenceKind::Flow ? reads : writes)
           check(source, sink, kind);
   for (Operation *load : reducing)
     reductions.push_back(updates.at(load));
@@ -226,7 +228,8 @@ void DependenceFinder::findInValues() {
       continue;
     }
     settled.insert_range(std::array{recurrence.value, recurrence.next});
-    dependences.push_back({Kind::Value, getDefinition(recurrence.next),
+    dependences.push_back({DependenceKind::Value,
+                           getDefinition(recurrence.next),
                            users.empty() ? loop.op : users.back()});
   }
 
@@ -242,7 +245,8 @@ void DependenceFinder::findInValues() {
       if (leaves && !isDebugOp(user) && !mem::isToken(value) &&
           !dependsOnCountersOnly(value) &&
           settled.insert(resolve(value)).second)
-        dependences.push_back({Kind::Value, getDefinition(value), user});
+        dependences.push_back(
+            {DependenceKind::Value, getDefinition(value), user});
     }
   };
   DenseSet<Block *> blocks;
@@ -256,9 +260,9 @@ void DependenceFinder::findInValues() {
 void DependenceFinder::findInControl() {
   for (const Exit &exit : loop.exits)
     if (!exit.stays || !dependsOnCountersOnly(exit.stays->condition))
-      dependences.push_back({Kind::Control, exit.branch, loop.op});
+      dependences.push_back({DependenceKind::Control, exit.branch, loop.op});
   if (loop.exits.empty() && !isa<scf::ForOp>(loop.op))
-    dependences.push_back({Kind::Control, loop.op, loop.op});
+    dependences.push_back({DependenceKind::Control, loop.op, loop.op});
 }
 
 Verdict DependenceFinder::run(unsigned limit) {
@@ -266,7 +270,7 @@ Verdict DependenceFinder::run(unsigned limit) {
           loop.ops,
           [&](Operation *op) { return isObservable(op, function.program); });
       observable != loop.ops.end())
-    dependences.push_back({Kind::Effect, *observable, *observable});
+    dependences.push_back({DependenceKind::Effect, *observable, *observable});
   findInValues();
   findInControl();
   size_t others = dependences.size();

@@ -14,7 +14,7 @@
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
-using Kind = Polynomial::Variable::Kind;
+using VariableKind = Polynomial::Variable::Kind;
 
 /// How many ops deep a value is followed.
 static constexpr unsigned kMaxDepth = 32;
@@ -52,7 +52,7 @@ bool Evaluator::isInvariant(const Poly &poly) const {
   });
 }
 
-Poly Evaluator::makeAtom(Value value, Kind kind, const Loop *loop) {
+Poly Evaluator::makeAtom(Value value, VariableKind kind, const Loop *loop) {
   auto [entry, isNew] =
       numbers.try_emplace({value, unsigned(kind)}, atoms.size());
   if (isNew)
@@ -79,10 +79,10 @@ Poly Evaluator::getIteration(const Loop &loop) {
            main->constantStep;
   if (counters.all.empty()) {
     // No polynomial holds it, so it needs no value to be known by.
-    atoms.push_back({{nullptr, Kind::Iteration}, &loop, false});
+    atoms.push_back({{nullptr, VariableKind::Iteration}, &loop, false});
     return Poly::variable(atoms.size() - 1);
   }
-  return makeAtom(counters.all[0].value, Kind::Iteration, &loop);
+  return makeAtom(counters.all[0].value, VariableKind::Iteration, &loop);
 }
 
 Poly Evaluator::getStep(const Counter &counter) {
@@ -148,7 +148,8 @@ Poly Evaluator::evaluate(Value value, bool isUnsigned) {
   value = invariants.getCanonical(value);
   if (std::optional<APInt> constant = getConstant(value))
     return toInteger(*constant, isUnsigned);
-  Kind kind = isUnsigned ? Kind::Unsigned : Kind::Signed;
+  VariableKind kind =
+      isUnsigned ? VariableKind::Unsigned : VariableKind::Signed;
   if (auto [loop, counter] = findCounter(value);
       counter && counter == function.getCounters(*loop).getExactMain() &&
       isUnsigned == function.getCounters(*loop).isUnsigned)
@@ -197,7 +198,7 @@ Poly Evaluator::evaluateModular(Value value) {
   if (depth < kMaxDepth)
     opened = openModular(value);
   if (!opened || opened->isUnwieldy())
-    opened = makeAtom(value, Kind::Signed);
+    opened = makeAtom(value, VariableKind::Signed);
   return modular[value] = *opened;
 }
 
@@ -287,7 +288,7 @@ std::optional<Span> Evaluator::getSpan(const Touch &touch) {
         product =
             product * evaluate(touch.op->getOperand(
                                    cast<BlockArgument>(value).getArgNumber()),
-                               kind == Kind::Unsigned);
+                               kind == VariableKind::Unsigned);
       sum += product;
     }
     return sum;

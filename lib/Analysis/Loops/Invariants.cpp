@@ -8,7 +8,7 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
 
-static constexpr unsigned kMaxDepth = 48;
+static constexpr unsigned kInvariantDepth = 48;
 /// With more writes than this, any load is taken to see one of them.
 static constexpr unsigned kMaxWrites = 512;
 
@@ -71,6 +71,6 @@ Invariants::Info Invariants::get(Value value) {
   if (auto found = known.find(value); found != known.end())
     return found->second;
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  Info info = depth > kMaxDepth ? Info{value, false} : compute(value);
+  Info info = depth > kInvariantDepth ? Info{value, false} : compute(value);
   return known.try_emplace(value, info).first->second;
 }

@@ -18,7 +18,7 @@ namespace json = llvm::json;
 /// Attributes can make an op's text longer than anyone reads.
 constexpr size_t kDetailLimit = 400;
 
-static std::string escape(StringRef text) {
+static std::string escapeHtml(StringRef text) {
   std::string result;
   llvm::raw_string_ostream stream(result);
   llvm::printHTMLEscaped(makePrintable(text), stream);
@@ -73,13 +73,13 @@ static void writeFigure(const Graph &graph, StringRef svg, raw_ostream &out) {
   llvm::printHTMLEscaped(llvm::formatv("{0}", toJSON(graph)).str(), out);
   out << "\">\n<div class=\"picture\">";
   writeWithoutIds(svg, out);
-  out << "</div>\n<figcaption>\n<h2>" << escape(graph.title) << "</h2>\n"
+  out << "</div>\n<figcaption>\n<h2>" << escapeHtml(graph.title) << "</h2>\n"
       << "<ul class=\"legend\">\n";
   for (const auto &[index, kind] : graph.kinds) {
     out << "<li data-kind=\"" << index << "\" style=\"--color:" << kind.color
-        << "\"><b>" << escape(kind.name) << "</b>";
+        << "\"><b>" << escapeHtml(kind.name) << "</b>";
     for (const std::string &object : kind.objects)
-      out << "<span>" << escape(object) << "</span>";
+      out << "<span>" << escapeHtml(object) << "</span>";
     out << "</li>\n";
   }
   out << "</ul>\n</figcaption>\n</figure>\n";
@@ -103,7 +103,7 @@ LogicalResult memopt::graphs::writeHtml(MutableArrayRef<Graph> graphs,
   if (isWholePage)
     stream << "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
            << "<title>"
-           << (graphs.size() == 1 ? escape(graphs[0].title) : "mem-view")
+           << (graphs.size() == 1 ? escapeHtml(graphs[0].title) : "mem-view")
            << "</title>\n<body style=\"margin:0;--memopt-height:100vh\">\n";
   stream << "<style>\n" << kStyle << "</style>\n";
   for (auto [graph, svg] : llvm::zip_equal(graphs, pictures))

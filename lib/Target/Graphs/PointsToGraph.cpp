@@ -34,9 +34,9 @@ static std::string describe(const Offsets &offsets) {
 
 namespace {
 
-class Drawer {
+class PointsToDrawer {
 public:
-  Drawer(ModuleOp module, const GraphOptions &options)
+  PointsToDrawer(ModuleOp module, const GraphOptions &options)
       : pointsTo(module, {options.wholeProgram}) {}
 
   void addFunction(FunctionOpInterface function);
@@ -60,7 +60,7 @@ private:
 
 } // namespace
 
-unsigned Drawer::getItem(ObjectId id) {
+unsigned PointsToDrawer::getItem(ObjectId id) {
   if (auto known = items.find(id); known != items.end())
     return known->second;
   const Object &object = pointsTo.getObjects()[id];
@@ -74,7 +74,7 @@ unsigned Drawer::getItem(ObjectId id) {
 }
 
 /// Leaves out a string or a function, until an edge leads to it.
-void Drawer::addObject(ObjectId id) {
+void PointsToDrawer::addObject(ObjectId id) {
   const Object &object = pointsTo.getObjects()[id];
   auto global = dyn_cast_if_present<LLVM::GlobalOp>(object.site);
   bool isConstant =
@@ -84,7 +84,7 @@ void Drawer::addObject(ObjectId id) {
     getItem(id);
 }
 
-void Drawer::connect(unsigned item, ObjectId id, std::string label) {
+void PointsToDrawer::connect(unsigned item, ObjectId id, std::string label) {
   unsigned target = getItem(id);
   graph.items[item].next.push_back(target);
   graph.edges.push_back({graph.items[item].node, graph.items[target].node,
@@ -92,7 +92,7 @@ void Drawer::connect(unsigned item, ObjectId id, std::string label) {
                          /*goesBack=*/false, std::move(label)});
 }
 
-void Drawer::addPointer(unsigned item, Value value) {
+void PointsToDrawer::addPointer(unsigned item, Value value) {
   std::map<ObjectId, SmallVector<std::string>> labels;
   for (Place place : pointsTo.getPlaces(value))
     labels[place.object].push_back(describe(place.offsets));
@@ -105,8 +105,8 @@ void Drawer::addPointer(unsigned item, Value value) {
 
 /// Gives each field that holds pointers a port, unless that tells nothing or
 /// takes too much room.
-void Drawer::addContents(ObjectId id,
-                         ArrayRef<memopt::detail::StoredPointers> fields) {
+void PointsToDrawer::addContents(
+    ObjectId id, ArrayRef<memopt::detail::StoredPointers> fields) {
   constexpr size_t kMaxFields = 24;
   unsigned whole = items.at(id);
   if (fields.empty() || fields.size() > kMaxFields ||
@@ -126,7 +126,7 @@ void Drawer::addContents(ObjectId id,
 
 /// Adds the parameters and the variables that are pointers, and the objects
 /// that any pointer of `function` leads to.
-void Drawer::addFunction(FunctionOpInterface function) {
+void PointsToDrawer::addFunction(FunctionOpInterface function) {
   Speller speller(function);
   unsigned box =
       graph.add(Box{Box::Region, kNone, llvm::demangle(function.getName())});
@@ -161,13 +161,13 @@ void Drawer::addFunction(FunctionOpInterface function) {
   });
 }
 
-void Drawer::addGlobals() {
+void PointsToDrawer::addGlobals() {
   for (auto [id, object] : llvm::enumerate(pointsTo.getObjects()))
     if (object.kind == mem::ObjectKind::Global)
       addObject(id);
 }
 
-Graph Drawer::finish() {
+Graph PointsToDrawer::finish() {
   auto fields = memopt::detail::findStoredPointers(pointsTo);
   // `found` grows on the way.
   for (size_t index = 0; index < found.size(); ++index) {
@@ -185,7 +185,7 @@ Graph Drawer::finish() {
 Graph graphs::buildPointsToGraph(ModuleOp module,
                                  ArrayRef<FunctionOpInterface> functions,
                                  const GraphOptions &options) {
-  Drawer drawer(module, options);
+  PointsToDrawer drawer(module, options);
   for (FunctionOpInterface function : functions)
     drawer.addFunction(function);
   if (options.function.empty())

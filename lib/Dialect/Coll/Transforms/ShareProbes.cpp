@@ -31,7 +31,7 @@ namespace memopt::coll {
 
 /// The most values that one search visits, and the most probes that it tries
 /// for each.
-constexpr int kBudget = 128;
+constexpr int kProbeBudget = 128;
 constexpr size_t kMostProbes = 32;
 
 namespace {
@@ -120,7 +120,7 @@ static bool keepsCursors(Value value, BlockArgument origin, PathRef path) {
   values.insert(origin);
   values.insert(value);
   for (size_t next = 1; next < values.size(); ++next) {
-    if (!values[next] || next > kBudget)
+    if (!values[next] || next > kProbeBudget)
       return false;
     if (auto argument = dyn_cast<BlockArgument>(values[next])) {
       if (argument.getOwner()->isEntryBlock())
@@ -178,7 +178,7 @@ Value ProbeSharing::searchEdges(BlockArgument argument, PathRef path,
 Value ProbeSharing::getCursor(PathOpInterface op, PathRef keys, PathRef path) {
   Value cursor;
   for (bool commit : {false, true}) {
-    budget = kBudget;
+    budget = kProbeBudget;
     cursor = search(op.getBase(), Path(keys), op, commit);
     if (!cursor)
       break;

@@ -15,7 +15,7 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem;
 
-static constexpr mem::detail::Reporter kReporter{
+static constexpr mem::detail::Reporter kDeadAllocations{
     "mem-eliminate-dead-allocations"};
 
 static bool isSureToSucceed(Operation *allocation) {
@@ -68,9 +68,10 @@ static bool collectUsers(Operation *allocation,
 
 static bool eraseIfDead(TokenOpInterface allocation, RewriterBase &rewriter) {
   llvm::SetVector<Operation *> users;
-  if (!collectUsers(allocation, users) || !kReporter.mayRewrite(allocation))
+  if (!collectUsers(allocation, users) ||
+      !kDeadAllocations.mayRewrite(allocation))
     return false;
-  kReporter.passed(allocation, "Unread", [&] {
+  kDeadAllocations.passed(allocation, "Unread", [&] {
     return mem::detail::describeKind(allocation) +
            " removed: the object is only written";
   });

@@ -19,7 +19,7 @@ using namespace memopt;
 using namespace memopt::mem::detail;
 using memopt::detail::isDebugOp;
 
-static constexpr Reporter kReporter{"mem-eliminate-dead-loads"};
+static constexpr Reporter kDeadLoads{"mem-eliminate-dead-loads"};
 
 static bool isErasable(Operation *op) {
   return !op->getNumRegions() && !op->mightHaveTrait<OpTrait::IsTerminator>() &&
@@ -93,11 +93,11 @@ void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
       dead.push_back(op);
   });
   if (llvm::any_of(dead, llvm::IsaPred<TokenOpInterface>) &&
-      !kReporter.mayRewrite(function))
+      !kDeadLoads.mayRewrite(function))
     return;
   for (Operation *op : dead) {
     if (isa<TokenOpInterface>(op))
-      kReporter.passed(op, "Unused", [&] {
+      kDeadLoads.passed(op, "Unused", [&] {
         return describeKind(op) + " removed: nothing uses it";
       });
     llvm::for_each(op->getResults(), dropDebugUses);

@@ -29,7 +29,7 @@ using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
 static constexpr unsigned kBudget = 500;
-static constexpr Reporter kReporter{"mem-eliminate-dead-stores"};
+static constexpr Reporter kDeadStores{"mem-eliminate-dead-stores"};
 
 namespace {
 
@@ -130,8 +130,8 @@ void mem::eliminateDeadStores(LLVM::LLVMFuncOp function,
         if (written && dominance.isReachableFromEntry(op->getBlock()) &&
             DeadWriteSearch(*written, queries, dominance)
                 .isDead(op.getProducedTokens()) &&
-            kReporter.mayRewrite(op)) {
-          kReporter.passed(op, "Unread", [&] {
+            kDeadStores.mayRewrite(op)) {
+          kDeadStores.passed(op, "Unread", [&] {
             return describeKind(op) + " removed: nothing reads what it writes";
           });
           replaceTokenOp(rewriter, op);

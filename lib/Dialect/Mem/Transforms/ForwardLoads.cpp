@@ -32,7 +32,7 @@ using memopt::detail::kValueFactsAttr;
 static constexpr unsigned kRounds = 3;
 /// An op is compared with at most this many equal ones.
 static constexpr unsigned kCandidates = 8;
-static constexpr Reporter kReporter{"mem-forward-loads"};
+static constexpr Reporter kForwardLoads{"mem-forward-loads"};
 
 namespace {
 
@@ -225,17 +225,18 @@ std::optional<Availability> Forwarder::findValue(LoadOp load, Node *node,
 void Forwarder::visitLoad(LoadOp load, Node *node) {
   Access access = *queries.getRead(load);
   Value value = foldConstantLoad(load, access, queries);
-  if (value && !kReporter.mayRewrite(load)) {
+  if (value && !kForwardLoads.mayRewrite(load)) {
     value = nullptr;
   } else if (value) {
-    kReporter.passed(load, "Constant", [] {
+    kForwardLoads.passed(load, "Constant", [] {
       return "load removed: it reads a global that never changes";
     });
   } else if (std::optional<Availability> availability =
                  findValue(load, node, access);
-             availability && kReporter.mayRewrite(load)) {
-    kReporter.passed(load, availability->gap ? "PartlyRedundant" : "Forwarded",
-                     [&] { return describeSource(*availability); });
+             availability && kForwardLoads.mayRewrite(load)) {
+    kForwardLoads.passed(load,
+                         availability->gap ? "PartlyRedundant" : "Forwarded",
+                         [&] { return describeSource(*availability); });
     if (availability->gap)
       fillGap(*availability, load);
     value = build(*availability, load);
@@ -263,10 +264,10 @@ void Forwarder::mergeWithEqual(Operation *op, Node *node) {
         !equal->getParentRegion()->isAncestor(op->getParentRegion()) ||
         !Equivalence::isEquivalentTo(equal, op, Equivalence::IgnoreLocations))
       continue;
-    if (isa<CallOp>(op) && !kReporter.mayRewrite(op))
+    if (isa<CallOp>(op) && !kForwardLoads.mayRewrite(op))
       return;
     if (isa<CallOp>(op))
-      kReporter.passed(op, "CallMerged", [&] {
+      kForwardLoads.passed(op, "CallMerged", [&] {
         return "call removed: its value is known from " + describeOp(equal);
       });
     return replace(op, equal->getResults());
@@ -310,7 +311,7 @@ void mem::detail::explainLoads(LLVM::LLVMFuncOp function,
   for (Node *node : graph.getNodes())
     for (Operation &op : node->getOps())
       if (auto load = dyn_cast<LoadOp>(op))
-        kReporter.missed(load, "LoadStays", [&]() -> std::string {
+        kForwardLoads.missed(load, "LoadStays", [&]() -> std::string {
           std::optional<Operation *> obstacle =
               available.findObstacle(load, node);
           if (!obstacle)

@@ -25,7 +25,7 @@ using namespace memopt::mem::detail;
 
 /// A load in fewer of the iterations than this is not worth a register.
 static constexpr double kLeastFrequency = 0.2;
-static constexpr Reporter kReporter{"mem-hoist-loads"};
+static constexpr Reporter kHoistLoads{"mem-hoist-loads"};
 
 namespace {
 
@@ -98,7 +98,7 @@ bool Hoister::isWorthARegister(LoadOp load, Node *node, bool isCertain) {
 
 /// Moves `op` to the preheader, with `values` and with the tokens there.
 bool Hoister::prepare(TokenOpInterface op, ValueRange values) {
-  if (!kReporter.mayRewrite(op))
+  if (!kHoistLoads.mayRewrite(op))
     return false;
   if (!preheader)
     preheader = loops.getPreheader(loop);
@@ -118,8 +118,8 @@ bool Hoister::visitLoad(LoadOp load, Node *node) {
   if (!invariants.canHoist(values))
     return false;
   auto decline = [&](function_ref<std::string()> reason) {
-    kReporter.missed(load, "NotHoisted",
-                     [&] { return "load stays in its loop: " + reason(); });
+    kHoistLoads.missed(load, "NotHoisted",
+                       [&] { return "load stays in its loop: " + reason(); });
     return false;
   };
   if (Operation *writer =
@@ -151,8 +151,8 @@ bool Hoister::visitLoad(LoadOp load, Node *node) {
   dropLocalFacts(load, !effects.declaresScopes());
   limitPromises(load, *safety);
   pressure.add(load.getType());
-  kReporter.passed(load, "Hoisted",
-                   [] { return "load moved out of its loop"; });
+  kHoistLoads.passed(load, "Hoisted",
+                     [] { return "load moved out of its loop"; });
   return true;
 }
 
@@ -162,7 +162,7 @@ bool Hoister::visitCall(CallOp call) {
     return false;
   Operation *writer = effects.findWriter(getPartitions(call.getAllTokens()));
   if (writer || !isSureToRun(call, loop)) {
-    kReporter.missed(call, "NotHoisted", [&] {
+    kHoistLoads.missed(call, "NotHoisted", [&] {
       return "call stays in its loop: " +
              (writer ? describeOp(writer) + " may write what it reads"
                      : "it may not run");
@@ -173,7 +173,7 @@ bool Hoister::visitCall(CallOp call) {
     return false;
   for (StringRef name : {"access_groups", "alias_scopes", "noalias_scopes"})
     call->removeAttr(name);
-  kReporter.passed(call, "Hoisted", [&] {
+  kHoistLoads.passed(call, "Hoisted", [&] {
     return describeKind(call) + " moved out of its loop";
   });
   return true;

@@ -28,7 +28,7 @@ using namespace memopt::mem::detail;
 using Event = Promotion::Event;
 
 /// A round leaves the loops within one that it changes to the next.
-static constexpr unsigned kRounds = 3;
+static constexpr unsigned kPromotionRounds = 3;
 
 namespace {
 
@@ -294,7 +294,7 @@ bool mem::promoteLocations(LLVM::LLVMFuncOp function,
                            const AliasQueries &queries) {
   LoopGuards guards(function);
   bool changed = false;
-  for (unsigned round = 0; round < kRounds; ++round) {
+  for (unsigned round = 0; round < kPromotionRounds; ++round) {
     SmallVector<GuardedStore> guarded;
     Promoter promoter(function, queries);
     if (!promoter.run(guarded))

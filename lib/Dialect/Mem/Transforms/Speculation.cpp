@@ -8,7 +8,7 @@
 // A sanitizer reports loads that are harmless, so under one only an access that
 // is about to happen counts.
 //
-// Complexity: at most `kBudget` steps for each question.
+// Complexity: at most `kSpeculationBudget` steps for each question.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +21,7 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-static constexpr unsigned kBudget = 600;
+static constexpr unsigned kSpeculationBudget = 600;
 
 using Predicate = function_ref<bool(Operation *)>;
 
@@ -37,14 +37,14 @@ static bool meetsAhead(Node *node, Operation *start, const Loop &loop,
     auto [here, after] = places[next];
     Operation *op = after ? after->getNextNode() : &*here->getOps().begin();
     for (; op != here->end && !isGoal(op); op = op->getNextNode())
-      if (++steps > kBudget || mayNotReturn(op))
+      if (++steps > kSpeculationBudget || mayNotReturn(op))
         return false;
     if (op != here->end) {
       hasMet = true;
       continue;
     }
     for (Edge edge : here->outgoing) {
-      if (++steps > kBudget || !loop.contains(edge.to))
+      if (++steps > kSpeculationBudget || !loop.contains(edge.to))
         return false;
       places.insert({edge.to, nullptr});
     }
@@ -75,9 +75,10 @@ static bool meetsBehind(Node *node, Operation *start, const Loop &loop,
     auto [here, before] = places[next];
     Operation *op = before->getPrevNode();
     for (; op != here->after && !isGoal(op); op = op->getPrevNode())
-      if (++steps > kBudget || mayNotReturn(op) || mayFree(op, isOrdinary) ||
-          llvm::any_of(values,
-                       [&](Value v) { return v.getDefiningOp() == op; }))
+      if (++steps > kSpeculationBudget || mayNotReturn(op) ||
+          mayFree(op, isOrdinary) || llvm::any_of(values, [&](Value v) {
+            return v.getDefiningOp() == op;
+          }))
         return false;
     if (op != here->after)
       continue;
@@ -85,7 +86,7 @@ static bool meetsBehind(Node *node, Operation *start, const Loop &loop,
         llvm::any_of(values, [&](Value v) { return here->isInput(v); }))
       return false;
     for (Edge edge : here->incoming) {
-      if (++steps > kBudget)
+      if (++steps > kSpeculationBudget)
         return false;
       places.insert({edge.from, edge.from->end});
     }

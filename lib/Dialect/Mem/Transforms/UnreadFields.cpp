@@ -17,7 +17,7 @@ using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
 /// The value of a load is followed through this many uses.
-static constexpr unsigned kBudget = 32;
+static constexpr unsigned kUseBudget = 32;
 
 /// Whether `op` does no harm if an operand is poison.
 static bool onlyComputes(Operation *op) {
@@ -39,7 +39,7 @@ static bool findStoresFed(Operation *load,
       Operation *user = use.getOwner();
       if (isa<LLVM::DbgValueOp>(user))
         continue;
-      if (++steps > kBudget)
+      if (++steps > kUseBudget)
         return false;
       if (isa<LLVM::StoreOp>(user) && use.getOperandNumber() == 0)
         stores.push_back(user);

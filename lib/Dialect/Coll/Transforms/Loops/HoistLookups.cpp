@@ -18,7 +18,7 @@ namespace memopt::coll {
 #include "memopt/Dialect/Coll/Transforms/LoopPasses.h.inc"
 
 namespace {
-struct Hoisting {
+struct HoistedLookup {
   PathOpInterface op;
   /// The number of steps up to and with the key.
   size_t depth;
@@ -27,18 +27,18 @@ struct Hoisting {
 };
 
 struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
-  std::optional<Hoisting> plan(PathOpInterface op, const Flow &flow,
-                               const Frequency &frequency);
+  std::optional<HoistedLookup> plan(PathOpInterface op, const Flow &flow,
+                                    const Frequency &frequency);
 
   void runOnOperation() override {
     if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
       return;
     Flow flow(getOperation());
     Frequency frequency(flow);
-    SmallVector<Hoisting> hoistings;
+    SmallVector<HoistedLookup> hoistings;
     for (FunctionOpInterface function : flow.getFunctions())
       function.walk([&](PathOpInterface op) {
-        if (std::optional<Hoisting> found = plan(op, flow, frequency))
+        if (std::optional<HoistedLookup> found = plan(op, flow, frequency))
           hoistings.push_back(*found);
       });
 
@@ -46,7 +46,7 @@ struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
     IRRewriter rewriter(&getContext());
     DenseMap<std::pair<Operation *, Value>, Value> keys;
     SmallVector<Value> cursors =
-        llvm::map_to_vector(hoistings, [&](Hoisting &each) -> Value {
+        llvm::map_to_vector(hoistings, [&](HoistedLookup &each) -> Value {
           Path path(PathRef(each.op.getPath()).take_front(each.depth));
           rewriter.setInsertionPoint(each.loop.getEntry());
           // Equal lookups can be merged only if they have one frozen key.
@@ -76,9 +76,9 @@ struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
 };
 } // namespace
 
-std::optional<Hoisting> HoistLookupsPass::plan(PathOpInterface op,
-                                               const Flow &flow,
-                                               const Frequency &frequency) {
+std::optional<HoistedLookup>
+HoistLookupsPass::plan(PathOpInterface op, const Flow &flow,
+                       const Frequency &frequency) {
   Path path = op.getPath();
   size_t fields =
       llvm::find_if_not(path, std::mem_fn(&Step::isField)) - path.begin();
@@ -87,7 +87,7 @@ std::optional<Hoisting> HoistLookupsPass::plan(PathOpInterface op,
       isa<RefType>(op.getBase().getType()))
     return std::nullopt;
 
-  std::optional<Hoisting> best;
+  std::optional<HoistedLookup> best;
   const char *obstacle = nullptr;
   for (Loop loop(frequency.getCycle(op), frequency);
        loop && loop.isInvariant(path[fields].value); loop = loop.getParent()) {
