@@ -69,13 +69,13 @@ def main() -> None:
 
         from_url, from_wheel = make_environment(work / "url"), make_environment(work / "whéel env")
         run(from_url / "pip", "install", url)
-        run(from_url / "pip", "wheel", "--no-deps", "--wheel-dir", work, url)
+        (cached,) = work.glob("cache/wheels/**/memopt-*.whl")
+        wheel = cached.rename(work / cached.name)
         shutil.rmtree(checkout)
         shutil.rmtree(work / "cache")
         use(from_url, work / "first")
 
         shutil.rmtree(work / "url")
-        (wheel,) = work.glob("memopt-*.whl")
         run(from_wheel / "python", "-m", "pip", "install", "--no-index", wheel)
         check_without_llvm(from_wheel, use(from_wheel, work / "second"))
         print(f"{wheel.name} ({wheel.stat().st_size >> 20} MB) and a git+file URL both work")
