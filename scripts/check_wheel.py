@@ -17,6 +17,7 @@ from pathlib import Path
 from programs import run, use_tools_of
 
 ROOT = Path(__file__).resolve().parent.parent
+QUICK_BUILD = "CMAKE_CXX_FLAGS_RELEASE=-O0;CMAKE_UNITY_BUILD=ON"
 SESSION = """
 import memopt
 m = memopt.Module.from_c("int f(int v) { return v + 1; }")
@@ -58,7 +59,7 @@ def main() -> None:
     os.environ["PATH"] = os.environ["PATH"].removeprefix(f"{build / 'bin'}{os.pathsep}")
     os.environ.pop("PYTHONPATH", None)
     os.environ.pop("PIP_NO_CACHE_DIR", None)
-    os.environ.setdefault("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-O0;CMAKE_UNITY_BUILD=ON")
+    os.environ.setdefault("SKBUILD_CMAKE_DEFINE", QUICK_BUILD)
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         os.environ["PIP_CACHE_DIR"] = str(work / "cache")
