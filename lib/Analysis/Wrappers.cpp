@@ -14,7 +14,6 @@ using namespace mlir;
 using namespace memopt;
 using LLVM::LLVMFuncOp;
 using memopt::detail::Behavior;
-using memopt::detail::isPointer;
 using memopt::detail::Wrappers;
 
 static constexpr unsigned kMaxOps = 250, kMaxCandidates = 4;

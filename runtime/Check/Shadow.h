@@ -77,6 +77,7 @@ static Directory *directories[kFanOut];
 
 [[gnu::noinline]] static void *mapZeros(size_t size) {
   int saved = errno;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): `syscall` returns a number.
   auto *memory = reinterpret_cast<void *>(
       syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
               long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
