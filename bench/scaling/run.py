@@ -1,9 +1,11 @@
 """Measures how time and memory grow from a program to one ten times as large.
 
-Usage: run.py BUILD [SHAPE...]. Fails if a ratio is 15 or more.
+Fails if a ratio is 15 or more.
 """
 
+import argparse
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -39,16 +41,20 @@ JOBS = [
 ]
 
 
-def measure(source: Path, flags: str, result: Path, repeats: int) -> tuple[float, float]:
-    """Returns the median CPU seconds and peak megabytes of several runs of mem-opt."""
-    command = [
-        "mem-opt",
-        str(source),
-        "--mlir-disable-threading",
-        *flags.split(),
-        "-o",
-        str(result),
-    ]
+def command_of(job: Job, folder: Path) -> list[str]:
+    source, result = (str(folder / f"{stem}.bc") for stem in (job.source, job.result))
+    return ["mem-opt", source, "--mlir-disable-threading", *job.flags.split(), "-o", result]
+
+
+def count_instructions(command: list[str]) -> int:
+    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+    valgrind += ["--cachegrind-out-file=/dev/null"]
+    printed = subprocess.run([*valgrind, *command], capture_output=True, check=True).stderr
+    return int(re.findall(rb"I +refs: +([\d,]+)", printed)[-1].replace(b",", b""))
+
+
+def measure(command: list[str], repeats: int) -> tuple[float, float]:
+    """Returns the median CPU seconds and peak megabytes of several runs."""
     runs = []
     for _ in range(repeats):
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -81,29 +87,36 @@ def write_programs(name: str, factor: int, build: Path) -> Path:
     return folder
 
 
+def growth(start: float, small: float, large: float) -> float:
+    return (large - start) / (small - start)
+
+
 def main() -> None:
-    build = Path(sys.argv[1]).resolve()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("shapes", nargs="*", default=list(SHAPES), help=", ".join(SHAPES))
+    parser.add_argument("--instructions", action="store_true", help="also count them; slow")
+    options = parser.parse_args()
+    build, names = options.build.resolve(), options.shapes
     use_tools_of(build)
-    names = sys.argv[2:] or list(SHAPES)
     # At size 0, only the cost of starting is left.
     folders = {
         name: [write_programs(name, factor, build) for factor in (0, 1, 10)] for name in names
     }
-    print("\nGrowth of CPU time; of peak memory. In brackets, seconds at the larger size.\n")
+    what = "CPU time; of peak memory" + ("; of instructions" if options.instructions else "")
+    print(f"\nGrowth of {what}. In brackets, seconds at the larger size.\n")
     print(f"| | {' | '.join(SHAPES[name].title for name in names)} |\n|{'---|' * (len(names) + 1)}")
     worst = 0.0
     for job in JOBS:
         cells = []
         for name in names:
-            start, small, large = (
-                measure(
-                    folder / f"{job.source}.bc", job.flags, folder / f"{job.result}.bc", repeats
-                )
-                for folder, repeats in zip(folders[name], (3, 3, 1), strict=True)
-            )
-            time, memory = ((large[i] - start[i]) / (small[i] - start[i]) for i in (0, 1))
-            worst = max(worst, time, memory)
-            cells.append(f"{time:.1f}; {memory:.1f} ({large[0]:.1f})")
+            commands = [command_of(job, folder) for folder in folders[name]]
+            seconds, megabytes = zip(*map(measure, commands, (3, 3, 1)), strict=True)
+            ratios = [growth(*seconds), growth(*megabytes)]
+            if options.instructions:
+                ratios.append(growth(*map(count_instructions, commands)))
+            worst = max(worst, *ratios)
+            cells.append("; ".join(f"{ratio:.1f}" for ratio in ratios) + f" ({seconds[-1]:.1f})")
         print(f"| {job.title} | {' | '.join(cells)} |", flush=True)
     if worst >= LIMIT:
         sys.exit(f"a ratio of {worst:.1f} is not under {LIMIT}")
