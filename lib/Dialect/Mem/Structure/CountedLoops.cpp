@@ -41,10 +41,18 @@ struct Count {
   bool testsLast = false;
 };
 
+/// What an op and those within it do. It is gathered from the inside out, since
+/// a walk for each loop would be quadratic in the depth of a nest.
+struct Contents {
+  bool allocatesOnStack = false;
+  /// Tokens are detached, so a load's operands do not show what is written.
+  DenseSet<Type> written;
+};
+
 class LoopRaiser {
 public:
-  LoopRaiser(scf::WhileOp loop, Constants &constants)
-      : loop(loop), constants(constants), builder(loop) {}
+  LoopRaiser(scf::WhileOp loop, const Contents &contents, Constants &constants)
+      : loop(loop), contents(contents), constants(constants), builder(loop) {}
   void run();
 
 private:
@@ -65,6 +73,7 @@ private:
   void replace(const Count &count);
 
   scf::WhileOp loop;
+  const Contents &contents;
   Constants &constants;
   OpBuilder builder;
   /// The leading ops of the first region that give the same in every round.
@@ -82,18 +91,14 @@ Value LoopRaiser::getSource(Value value) {
 }
 
 void LoopRaiser::findHoisted() {
-  // Tokens are detached, so a load's operands do not show what is written.
-  DenseSet<Type> written;
-  loop.walk([&](mem::TokenOpInterface op) {
-    written.insert_range(op.getProducedTokens().getTypes());
-  });
   for (Operation &op : loop.getBeforeBody()->without_terminator()) {
     if (isDebugOp(&op))
       continue;
     if (op.getNumRegions() || mem::needsTokens(&op) || !isMemoryEffectFree(&op))
       return;
     if (llvm::all_of(op.getOperands(), [&](Value operand) {
-          return isInvariant(operand) && !written.contains(operand.getType());
+          return isInvariant(operand) &&
+                 !contents.written.contains(operand.getType());
         }))
       hoisted.insert(&op);
   }
@@ -346,10 +351,7 @@ void LoopRaiser::run() {
   if (!test)
     return;
   // `scf.for` frees what a round allocates on the stack.
-  if (loop.walk([](Operation *op) {
-            return WalkResult(failure(isa<LLVM::AllocaOp, mem::AllocaOp>(op)));
-          })
-          .wasInterrupted())
+  if (contents.allocatesOnStack)
     return;
   findHoisted();
   std::optional<Count> count =
@@ -362,7 +364,24 @@ void LoopRaiser::run() {
     replace(*count);
 }
 
+/// Raises the loops in `op`, and then `op`. Adds what they do to `outer`.
+static void raiseLoops(Operation *op, Contents &outer, Constants &constants) {
+  outer.allocatesOnStack |= isa<LLVM::AllocaOp, mem::AllocaOp>(op);
+  if (auto threaded = dyn_cast<mem::TokenOpInterface>(op))
+    outer.written.insert_range(threaded.getProducedTokens().getTypes());
+  Contents inner;
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      for (Operation &nested : llvm::make_early_inc_range(block))
+        raiseLoops(&nested, inner, constants);
+  if (auto loop = dyn_cast<scf::WhileOp>(op))
+    LoopRaiser(loop, inner, constants).run();
+  outer.allocatesOnStack |= inner.allocatesOnStack;
+  outer.written.insert_range(inner.written);
+}
+
 void mem::detail::raiseCountedLoops(LLVM::LLVMFuncOp function,
                                     Constants &constants) {
-  function.walk([&](scf::WhileOp loop) { LoopRaiser(loop, constants).run(); });
+  Contents contents;
+  raiseLoops(function, contents, constants);
 }

@@ -83,3 +83,17 @@ void grows_the_stack(int n) {
   for (int i = 0; i < n; i++)
     use((long)__builtin_alloca(n));
 }
+
+void grows_the_stack_further_in(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < i; j++)
+      if (j & 1)
+        use((long)__builtin_alloca(n));
+}
+
+void limit_changes_further_in(int step) {
+  for (int i = 0; i < cells[0]; i++)
+    for (int j = 0; j < i; j += step)
+      if (j & 1)
+        cells[0]--;
+}
