@@ -238,9 +238,9 @@ Chain::Chain(Function &function, const Loop &loop, Value start, size_t maxLinks)
     : function(function), loop(loop) {
   members.insert(start);
   for (size_t i = 0; isValid && i < members.size(); ++i)
-    isValid = i < maxLinks && llvm::all_of(
-                                  members[i].getUses(),
-                                  [&](OpOperand &use) { return follow(use); });
+    isValid = llvm::all_of(members[i].getUses(), [&](OpOperand &use) {
+      return follow(use) && members.size() <= maxLinks;
+    });
 }
 
 std::optional<Reduction> Chain::getReduction() const {
