@@ -43,7 +43,8 @@ demo: build
 SUITES ?= $(notdir $(patsubst %/run.py,%,$(wildcard bench/*/run.py)))
 bench: build
 	@scripts/setup.sh bench
-	@set -e; for suite in $(SUITES); do PYTHONPATH=scripts python3 bench/$$suite/run.py build; done
+	@status=0; for suite in $(SUITES); do \
+	  PYTHONPATH=scripts python3 bench/$$suite/run.py build || status=1; done; exit $$status
 
 docs: build
 	cmake --build --preset default --target MemOptReference
