@@ -5,13 +5,13 @@ Fails if a ratio is 15 or more.
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from counts import count
 from programs import run, use_tools_of
 from shapes import CONTAINERS, MEMORY, SHAPES, Work
 
@@ -44,13 +44,6 @@ JOBS = [
 def command_of(job: Job, folder: Path) -> list[str]:
     source, result = (str(folder / f"{stem}.bc") for stem in (job.source, job.result))
     return ["mem-opt", source, "--mlir-disable-threading", *job.flags.split(), "-o", result]
-
-
-def count_instructions(command: list[str]) -> int:
-    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
-    valgrind += ["--cachegrind-out-file=/dev/null"]
-    printed = subprocess.run([*valgrind, *command], capture_output=True, check=True).stderr
-    return int(re.findall(rb"I +refs: +([\d,]+)", printed)[-1].replace(b",", b""))
 
 
 def measure(command: list[str], repeats: int) -> tuple[float, float]:
@@ -114,7 +107,7 @@ def main() -> None:
             seconds, megabytes = zip(*map(measure, commands, (3, 3, 1)), strict=True)
             ratios = [growth(*seconds), growth(*megabytes)]
             if options.instructions:
-                ratios.append(growth(*map(count_instructions, commands)))
+                ratios.append(growth(*(count(*command).instructions for command in commands)))
             worst = max(worst, *ratios)
             cells.append("; ".join(f"{ratio:.1f}" for ratio in ratios) + f" ({seconds[-1]:.1f})")
         print(f"| {job.title} | {' | '.join(cells)} |", flush=True)
