@@ -1,5 +1,5 @@
-# What `cmake --install` copies. The folders are not configurable, because mem-cc finds its plugin
-# and the containers' headers at ../lib and ../include from itself.
+# What `cmake --install` copies. The folders are not configurable, because mem-cc finds its
+# libraries and the containers' headers in ../lib from itself.
 
 # A wheel holds the tools inside the package.
 if(SKBUILD)
@@ -14,12 +14,14 @@ foreach(folder tools ${folders})
   list(FILTER targets INCLUDE REGEX "^mem-")
   list(APPEND tools ${targets})
 endforeach()
-foreach(target ${tools} MemOptPlugin MemOptPasses)
+foreach(target ${tools} MemOptPlugin MemOptPasses MemOptLTOHook)
   install(TARGETS ${target} EXPORT MemOpt
     RUNTIME DESTINATION ${root}bin COMPONENT Tools
     LIBRARY DESTINATION ${root}lib COMPONENT Tools)
 endforeach()
 install(DIRECTORY runtime/include/ DESTINATION ${root}include COMPONENT Tools)
+# Other packages share include/, so our tools put this copy on the include path.
+install(DIRECTORY runtime/include/ DESTINATION ${root}lib/memopt/include COMPONENT Tools)
 
 if(SKBUILD)
   install(TARGETS MemOptPython LIBRARY DESTINATION memopt COMPONENT Tools)

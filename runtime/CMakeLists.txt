@@ -50,8 +50,10 @@ embed_bitcode(check Check/Check.cpp -fno-builtin)
 
 add_custom_target(MemOptRuntime DEPENDS ${outputs})
 
-# mem-cc finds the users' headers at ../include from itself.
+# The containers' headers are laid out as in an installed copy: in include/ for other compilers, and
+# in lib/memopt/include/ for our own tools.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
 foreach(header ${headers})
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/lib/memopt/${header} COPYONLY)
 endforeach()

@@ -37,7 +37,7 @@ config.substitutions += [
     ("%build", config.build_root),
 ]
 config.available_features.add(platform.machine())
-config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith"]))
+config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith", "ld.gold"]))
 
 
 def find_programs():

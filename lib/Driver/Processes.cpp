@@ -3,20 +3,36 @@
 // LLVM's own functions for this cannot capture output without a file, nor pass
 // signals on.
 //
+// A process cannot clean up after its own SIGKILL, so a supervised command is
+// the child of a second process of ours, the guard:
+//
+//   mem-cc -> guard -> clang -> cc1, the assembler, the linker
+//
+// The kernel signals the guard when mem-cc dies, and makes it the parent of the
+// processes that clang leaves behind. clang stays in mem-cc's process group,
+// where it can read the terminal and obeys job control. The guard leaves that
+// group, so that it outlives a SIGKILL to all of it.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Processes.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
+#include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -28,23 +44,6 @@ static std::vector<char *> getArgv(Command &command) {
     result.push_back(word.data());
   result.push_back(nullptr);
   return result;
-}
-
-/// Starts `command` with the signals in `blocked` blocked. Returns -1 if it
-/// cannot.
-static pid_t start(Command &command, const sigset_t &blocked,
-                   const posix_spawn_file_actions_t *actions) {
-  // If it were ignored, there would be no child to wait for.
-  signal(SIGCHLD, SIG_DFL);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &blocked);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child = -1;
-  int error = posix_spawn(&child, command[0].c_str(), actions, &attributes,
-                          getArgv(command).data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  return error ? -1 : child;
 }
 
 std::string memopt::detail::captureErrors(Command command) {
@@ -60,7 +59,14 @@ std::string memopt::detail::captureErrors(Command command) {
                                    O_WRONLY, 0);
   sigset_t all;
   sigfillset(&all);
-  pid_t child = start(command, all, &actions);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child = -1;
+  int error = posix_spawn(&child, command[0].c_str(), &actions, &attributes,
+                          getArgv(command).data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
 
@@ -70,92 +76,169 @@ std::string memopt::detail::captureErrors(Command command) {
                                                    sizeof buffer)) > 0;)
     result.append(buffer, size);
   close(ends[0]);
-  if (child > 0)
+  if (!error)
     sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
   return result;
 }
 
-std::error_code memopt::detail::become(Command command) {
-  execv(command[0].c_str(), getArgv(command).data());
-  return errnoAsErrorCode();
+[[noreturn]] static void failToRun(const Command &command) {
+  std::string reason = sys::StrError();
+  WithColor::error(errs(), program_invocation_short_name)
+      << "cannot run '" << command[0] << "': " << reason << '\n';
+  _exit(EXIT_FAILURE);
 }
 
-namespace {
-/// A second name for a file. clang and the linkers replace or remove an output,
-/// and never write into it, so this keeps its contents even on a full disk.
-class Backup {
-public:
-  explicit Backup(const std::string &path) : path(path) {
-    SmallString<32> name;
-    sys::fs::createUniquePath(".memopt-%%%%%%%%%%%%", name,
-                              /*MakeAbsolute=*/false);
-    second = sys::path::parent_path(path);
-    sys::path::append(second, name);
-    if (sys::fs::create_hard_link(path, second))
-      second.clear();
+void memopt::detail::become(Command command) {
+  execv(command[0].c_str(), getArgv(command).data());
+  failToRun(command);
+}
+
+/// Forks a child that gets SIGTERM when this process dies.
+static pid_t forkDependent(const Command &command) {
+  pid_t parent = getpid(), child = fork();
+  if (child < 0)
+    failToRun(command);
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent)
+      _exit(EXIT_FAILURE);
   }
+  return child;
+}
 
-  void finish(bool hasFailed) const {
-    if (second.empty())
-      return;
-    // An output that is there after a failure is that of a job that succeeded.
-    if (hasFailed && !sys::fs::exists(path))
-      std::ignore = sys::fs::rename(second, path);
-    std::ignore = sys::fs::remove(second);
+/// Ends this process with a signal. It dumps no core, which could overwrite
+/// clang's.
+[[noreturn]] static void dieOf(int number) {
+  prctl(PR_SET_DUMPABLE, 0);
+  signal(number, SIG_DFL);
+  sigset_t fatal;
+  sigemptyset(&fatal);
+  sigaddset(&fatal, number);
+  sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
+  raise(number);
+  _exit(EXIT_FAILURE);
+}
+
+/// Finds the children of this process, including those that it has adopted.
+static std::vector<pid_t> getChildren() {
+  std::vector<pid_t> children;
+  std::error_code error;
+  for (sys::fs::directory_iterator entry("/proc", error), end;
+       !error && entry != end; entry.increment(error)) {
+    pid_t process = 0, parent = 0;
+    if (sys::path::filename(entry->path()).getAsInteger(10, process))
+      continue;
+    auto file = MemoryBuffer::getFileAsStream(entry->path() + "/stat");
+    if (!file)
+      continue;
+    // The file starts with `PID (NAME) STATE PARENT`.
+    StringRef fields = (*file)->getBuffer().rsplit(") ").second;
+    if (!fields.split(' ').second.consumeInteger(10, parent) &&
+        parent == getpid())
+      children.push_back(process);
   }
+  return children;
+}
 
-private:
-  std::string path;
-  SmallString<128> second;
-};
-} // namespace
+/// Ends all descendants of a subreaper, a generation at a time. They get
+/// SIGTERM, so that they can remove their files, and later SIGKILL.
+static void stopDescendants() {
+  using namespace std::chrono;
+  auto deadline = steady_clock::now() + 500ms;
+  DenseSet<pid_t> asked;
+  while (waitpid(-1, nullptr, WNOHANG) >= 0) {
+    for (pid_t child : getChildren()) {
+      if (steady_clock::now() > deadline)
+        kill(child, SIGKILL);
+      else if (asked.insert(child).second)
+        kill(child, SIGTERM);
+    }
+    std::this_thread::sleep_for(2ms);
+  }
+}
 
-std::error_code memopt::detail::supervise(Command command,
-                                          const std::vector<std::string> &kept,
-                                          function_ref<void()> explain) {
-  sigset_t awaited, original;
-  sigemptyset(&awaited);
-  for (int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM})
-    sigaddset(&awaited, number);
-  sigprocmask(SIG_BLOCK, &awaited, &original);
+/// The body of the guard, which ends as `command` does, or on SIGTERM. The
+/// command starts with the signal mask `original`.
+[[noreturn]] static void guard(Command command, const sigset_t &original,
+                               function_ref<void(bool)> cleanUp) {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // Another name keeps the guard out of `killall mem-cc`.
+  prctl(PR_SET_NAME, "memopt-guard");
 
-  std::vector<Backup> backups(kept.begin(), kept.end());
+  // An interrupted clang leaves behind the files that it passes between jobs.
   SmallString<128> folder;
-  pid_t child = -1;
-  if (!sys::fs::createUniqueDirectory("mem-cc", folder)) {
+  if (sys::fs::createUniqueDirectory("mem-cc", folder))
+    folder.clear();
+  else
     setenv("TMPDIR", folder.c_str(), /*replace=*/1);
-    child = start(command, original, nullptr);
-  }
-  // Whatever is wrong, clang will say it best.
-  if (child < 0) {
-    rmdir(folder.c_str());
-    for (const Backup &backup : backups)
-      backup.finish(/*hasFailed=*/false);
-    sigprocmask(SIG_SETMASK, &original, nullptr);
-    return become(std::move(command));
-  }
 
-  int status = 0;
-  bool wasInterrupted = false;
+  pid_t child = forkDependent(command);
+  if (child == 0) {
+    sigprocmask(SIG_SETMASK, &original, nullptr);
+    memopt::detail::become(std::move(command));
+  }
+  setpgid(0, 0);
+
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  sigaddset(&awaited, SIGCHLD);
+  sigaddset(&awaited, SIGTERM);
+  int status = 0, number = 0;
+  while (number != SIGTERM && !waitpid(child, &status, WNOHANG))
+    sigwait(&awaited, &number);
+
+  if (number == SIGTERM || WIFSIGNALED(status)) {
+    stopDescendants();
+    cleanUp(/*wasInterrupted=*/true);
+    if (!folder.empty())
+      std::ignore = sys::fs::remove_directories(folder);
+    dieOf(number == SIGTERM ? SIGTERM : WTERMSIG(status));
+  }
+  if (status != 0)
+    cleanUp(/*wasInterrupted=*/false);
+  // What clang leaves now is meant to stay, like the report of a crash.
+  rmdir(folder.c_str());
+  _exit(WEXITSTATUS(status));
+}
+
+/// The signals that ask this process to end. The caller may have ruled some
+/// out, as `nohup` does, or have them in `blocked`.
+static sigset_t getInterrupts(const sigset_t &blocked) {
+  sigset_t interrupts;
+  sigemptyset(&interrupts);
+  for (int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    struct sigaction action = {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN && !sigismember(&blocked, number))
+      sigaddset(&interrupts, number);
+  }
+  return interrupts;
+}
+
+int memopt::detail::supervise(Command command,
+                              function_ref<void(bool)> cleanUp) {
+  // If it were ignored, there would be no child to wait for.
+  signal(SIGCHLD, SIG_DFL);
+  sigset_t all, original;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &original);
+  pid_t child = forkDependent(command);
+  if (child == 0)
+    guard(std::move(command), original, cleanUp);
+
+  // After an interrupt, this process ends only once the guard has cleaned up.
+  sigset_t awaited = getInterrupts(original), blocked;
+  sigaddset(&awaited, SIGCHLD);
+  sigorset(&blocked, &awaited, &original);
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
+  int status = 0, interrupt = 0;
   for (int number = 0; !waitpid(child, &status, WNOHANG);)
     if (!sigwait(&awaited, &number) && number != SIGCHLD) {
-      wasInterrupted = true;
-      kill(child, number);
+      interrupt = number;
+      kill(child, SIGTERM);
     }
-  for (const Backup &backup : backups)
-    backup.finish(/*hasFailed=*/status != 0);
-  if (!wasInterrupted && WIFEXITED(status) && status != 0)
-    explain();
-  // Otherwise, what clang leaves is meant to stay, like the report of a crash.
-  if (wasInterrupted || WIFSIGNALED(status))
-    std::ignore = sys::fs::remove_directories(folder);
-  else
-    rmdir(folder.c_str());
-
-  if (WIFSIGNALED(status)) {
-    signal(WTERMSIG(status), SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &awaited, nullptr);
-    raise(WTERMSIG(status));
-  }
-  _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
+  if (interrupt || WIFSIGNALED(status))
+    dieOf(interrupt ? interrupt : WTERMSIG(status));
+  sigprocmask(SIG_SETMASK, &original, nullptr);
+  return WEXITSTATUS(status);
 }

@@ -6,7 +6,6 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <string>
-#include <system_error>
 #include <vector>
 
 namespace memopt::detail {
@@ -18,14 +17,16 @@ using Command = std::vector<std::string>;
 /// must be brief, since no interrupt reaches it.
 std::string captureErrors(Command command);
 
-/// Replaces this process with `command`. Returns only if that fails.
-std::error_code become(Command command);
+/// Replaces this process with `command`, or exits with an error.
+[[noreturn]] void become(Command command);
 
-/// Like `become`, but stays to remove the command's temporary files if it is
-/// interrupted, and to put back those in `kept` that it removes as it fails.
-/// Calls `explain` if the command exits with an error.
-std::error_code supervise(Command command, const std::vector<std::string> &kept,
-                          llvm::function_ref<void()> explain);
+/// Runs `command`, and returns its exit status. If a signal ends the command or
+/// this process, it ends both, and every process that the command has started.
+///
+/// Unless the command succeeds, `cleanUp` is called once it has ended. The call
+/// is made in a forked process, so that it also follows a SIGKILL.
+int supervise(Command command,
+              llvm::function_ref<void(bool wasInterrupted)> cleanUp);
 
 } // namespace memopt::detail
 

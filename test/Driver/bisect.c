@@ -17,7 +17,7 @@
 // ONE: memopt-rewrite 0: mem-
 
 // RUN: mem-cc -O2 -flto %s -o %t -mllvm -opt-disable=mem-optimize -mllvm -debug-counter=memopt-rewrite=0 \
-// RUN:   -Wl,-mllvm,-opt-bisect-limit=-1 2>&1 | FileCheck %s --check-prefix=PASS
+// RUN:   -Wl,-plugin-opt=-opt-bisect-limit=-1 2>&1 | FileCheck %s --check-prefix=PASS
 // PASS-NOT: memopt-rewrite
 // PASS: BISECT: running pass ({{[0-9]+}}) mem-optimize
 

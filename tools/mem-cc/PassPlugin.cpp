@@ -1,4 +1,4 @@
-//===- PassPlugin.cpp - What clang, lld and opt load ----------------------===//
+//===- PassPlugin.cpp - What clang, linkers and opt load ------------------===//
 
 #include "llvm/Plugins/PassPlugin.h"
 #include "memopt/Driver/LLVMPasses.h"

@@ -3,5 +3,9 @@
 #include "memopt/Driver/CompilerMain.h"
 
 int main(int argc, char **argv) {
-  return memopt::compilerMain(argc, argv, MEMOPT_CLANG, MEMOPT_PASS_PLUGIN);
+  return memopt::compilerMain(argc, argv,
+                              {.clang = MEMOPT_CLANG,
+                               .passPlugin = MEMOPT_PASS_PLUGIN,
+                               .ltoHook = MEMOPT_LTO_HOOK,
+                               .headers = MEMOPT_HEADERS});
 }

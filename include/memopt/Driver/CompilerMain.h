@@ -7,12 +7,21 @@
 
 namespace memopt {
 
-/// Runs `clang` on the same command line, with the pass plugin at `plugin`
-/// wherever it optimizes, and ends the process as clang ends. Returns an exit
-/// status only if clang cannot be run. `plugin` may be relative to this
-/// program's folder.
-int compilerMain(int argc, char **argv, llvm::StringRef clang,
-                 llvm::StringRef plugin);
+/// Where the parts of the compiler are. All but `clang` may be relative to the
+/// folder of the running program.
+struct CompilerPaths {
+  llvm::StringRef clang;
+  /// The plugin that adds our passes to LLVM's pipelines.
+  llvm::StringRef passPlugin;
+  /// The library that makes a linker load that plugin.
+  llvm::StringRef ltoHook;
+  /// A folder that holds the containers' headers and no others.
+  llvm::StringRef headers;
+};
+
+/// Runs clang on the same command line, with our passes wherever it optimizes.
+/// Returns clang's exit status, or ends the process as clang ends.
+int compilerMain(int argc, char **argv, const CompilerPaths &paths);
 
 } // namespace memopt
 

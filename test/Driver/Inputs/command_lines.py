@@ -24,6 +24,9 @@ FILES = {
     "a.cpp": "#include <new>\nint main() { delete new int; }\n",
     "flags": "-O2 -c\n@more",
     "more": "'a.c'",
+    "job": "-cc1 -E a.c",
+    "cycle": "@cycle",
+    "a.cfg": "-O2 -Wall",
 }
 
 COMMAND_LINES = """
@@ -64,6 +67,14 @@ COMMAND_LINES = """
     -O2 a.c -o
     @flags
     @missing
+    @job
+    @cycle
+    --config ./a.cfg -c a.c
+    -O2 -Werror -c a.c -MJ a.json
+    -O2 -Werror -fno-integrated-as -c a.c b.S
+    -O2 -Werror -flto=thin -shared a.c
+    -O2 -Werror -c a.c -D '' -Xclang -fmem-instrument
+    --driver-mode=cl /O2 /WX /c a.c
     -cc1 -O2 -E a.c
 """
 

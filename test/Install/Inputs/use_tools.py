@@ -29,7 +29,8 @@ assert "mem.load" in run("mlir-opt", "same.mlir", f"--load-dialect-plugin={plugi
 (work / "hello.c").write_text('int puts(const char *); int main(void) { puts("hello"); }')
 passes = run(tools / "mem-cc", "-O2", "-mllvm", "-print-pipeline-passes", "-c", "hello.c")
 assert "mem-optimize" in passes
-run(tools / "mem-cc", "-O2", "-flto", "hello.c", "-o", "hello")
+link = ["-flto", "-Wl,-plugin-opt=debug-pass-manager"]
+assert "mem-optimize" in run(tools / "mem-cc", "-O2", *link, "hello.c", "-o", "hello")
 assert run("./hello") == "hello\n"
 run(tools / "mem-cc", "-O2", "-fmem-instrument", "hello.c", "-o", "checked")
 assert run("./checked") == "hello\n"
