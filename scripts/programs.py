@@ -135,6 +135,11 @@ def _prepare_sqlite(source: Path) -> tuple[list[Path], list[str]]:
     return [source / "sqlite3.c", source / "shell.c"], []
 
 
+def _prepare_lz4(source: Path) -> tuple[list[Path], list[str]]:
+    files = [*sorted(source.glob("lib/*.c")), *sorted(source.glob("programs/*.c"))]
+    return files, [f"-I{source}/lib"]
+
+
 def _prepare_googletest(source: Path) -> tuple[list[Path], list[str]]:
     root = source / "googletest"
     # Samples 9 and 10 each have a main of their own.
@@ -162,6 +167,11 @@ def _sqlite_job(source: Path, program: Path) -> bytes:
     return run(program, ":memory:", stdin=(INPUTS / "mixed.sql").read_bytes())
 
 
+def _lz4_job(source: Path, program: Path) -> bytes:
+    packed = run(program, "-9", stdin=(source / "lib/lz4.c").read_bytes())
+    return packed + run(program, "-d", stdin=packed)
+
+
 def _googletest_job(source: Path, program: Path) -> bytes:
     # Sorted, since the order of the suites is that of the files' constructors.
     return b"\n".join(sorted(run(program, "--gtest_print_time=0").splitlines()))
@@ -171,6 +181,7 @@ PROGRAMS = {
     "lua": Program("lua5.4", "clang", _prepare_lua, _lua_job),
     "bzip2": Program("bzip2", "clang", _prepare_bzip2, _bzip2_job),
     "sqlite": Program("sqlite3", "clang", _prepare_sqlite, _sqlite_job),
+    "lz4": Program("lz4", "clang", _prepare_lz4, _lz4_job),
     "googletest": Program("googletest", "clang++", _prepare_googletest, _googletest_job),
 }
 

@@ -1,6 +1,6 @@
 """Counts the instructions that real programs execute when mem-cc -O2 builds them, beside clang.
 
-Usage: run.py BUILD [lua|bzip2|sqlite...] [per-file|lto]
+Usage: run.py BUILD [lua|bzip2|lz4|sqlite...] [per-file|lto]
 """
 
 import sys
@@ -11,8 +11,9 @@ from counts import Counts, count
 from programs import INPUTS, PROGRAMS, in_parallel, run, use_tools_of
 
 MODES = {"per-file": [], "lto": ["-flto"]}
-# Lua would otherwise seed its hashes and its sort from the clock.
-REPEATABLE = ["-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"]
+# Lua would otherwise seed its hashes and its sort from the clock. SQLite's mutexes would add
+# instructions that no compiler changes, and so hide a loss.
+DEFINES = ["-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0", "-DSQLITE_THREADSAFE=0"]
 
 
 def compile_program(name: str, build: Path, command: list[str], work: Path) -> Path:
@@ -21,7 +22,7 @@ def compile_program(name: str, build: Path, command: list[str], work: Path) -> P
 
     def compile_file(file: Path) -> Path:
         output = work / f"{file.stem}.o"
-        run(*command, *flags, *REPEATABLE, "-w", "-c", file, "-o", output)
+        run(*command, *flags, *DEFINES, "-w", "-c", file, "-o", output)
         return output
 
     run(*command, *in_parallel(compile_file, files), "-fuse-ld=lld", "-lm", "-o", work / name)
@@ -33,9 +34,13 @@ def run_jobs(name: str, source: Path, program: Path) -> dict[str, Counts]:
         return {"Lua": count(program, INPUTS / "mixed.lua")}
     if name == "sqlite":
         return {"SQLite": count(program, ":memory:", stdin=(INPUTS / "mixed.sql").read_bytes())}
-    text = b"".join(file.read_bytes() for file in sorted(source.glob("sample?.ref")))
+    samples = sorted(source.glob("sample?.ref" if name == "bzip2" else "*/*.c"))
+    text = b"".join(file.read_bytes() for file in samples)
     packed = count(program, "-9", stdin=text)
-    return {"bzip2": packed, "bzip2 -d": count(program, "-d", stdin=packed.output)}
+    jobs = {f"{name} -9": packed, f"{name} -d": count(program, "-d", stdin=packed.output)}
+    if name == "lz4":
+        jobs["lz4 -1"] = count(program, "-1", stdin=text)
+    return jobs
 
 
 def measure(name: str, build: Path, command: list[str]) -> dict[str, Counts]:
@@ -47,7 +52,7 @@ def measure(name: str, build: Path, command: list[str]) -> dict[str, Counts]:
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     use_tools_of(build)
-    names = [word for word in sys.argv[2:] if word not in MODES] or ["lua", "bzip2", "sqlite"]
+    names = [word for word in sys.argv[2:] if word not in MODES] or ["lua", "bzip2", "lz4", "sqlite"]
     modes = [word for word in sys.argv[2:] if word in MODES] or list(MODES)
     print("\n| Millions of instructions | clang | mem-cc | Change |\n|---|---|---|---|")
     for name in names:

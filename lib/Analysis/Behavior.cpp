@@ -26,11 +26,10 @@ using memopt::detail::Behavior;
 using memopt::detail::Flow;
 using memopt::detail::isNumberAccess;
 using memopt::detail::isPointerAccess;
+using memopt::detail::isZeroOrUndefined;
+using memopt::detail::kWordSize;
 using memopt::detail::View;
 using enum Behavior::Trait;
-
-/// No pointer is wider.
-static constexpr int32_t kWordSize = 8;
 
 void Behavior::exchangeWithOutside(Operation *op) {
   for (Value operand : op->getOperands())
@@ -43,9 +42,10 @@ static bool isPointerOrVector(Value value) {
   return isa<LLVM::LLVMPointerType>(getElementTypeOrSelf(value.getType()));
 }
 
-static bool isNumericConstant(Value value) {
-  return isa_and_present<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::UndefOp,
-                         LLVM::PoisonOp>(value.getDefiningOp());
+bool memopt::detail::isZeroOrUndefined(Value value) {
+  return isa_and_present<LLVM::ZeroOp, LLVM::UndefOp, LLVM::PoisonOp>(
+             value.getDefiningOp()) ||
+         matchPattern(value, m_Zero()) || matchPattern(value, m_PosZeroFloat());
 }
 
 /// The constant that `length` is a multiple of, or zero.
@@ -66,9 +66,24 @@ static void addPointerEdit(Behavior &behavior, Value address, Extent extent) {
   behavior.flows.push_back({Flow::Store, address, {}, extent});
 }
 
-/// A copy or fill that ends within a word may end within a pointer.
+/// The alignment of what a memory intrinsic writes.
+static uint64_t getTargetAlignment(Operation *op) {
+  auto arguments = op->getAttrOfType<ArrayAttr>("arg_attrs");
+  auto alignment =
+      arguments && !arguments.empty()
+          ? cast<DictionaryAttr>(arguments[0])
+                .getAs<IntegerAttr>(LLVM::LLVMDialect::getAlignAttrName())
+          : nullptr;
+  return alignment ? alignment.getInt() : 1;
+}
+
+/// A copy or fill that starts or ends within a word may split a pointer. One
+/// that is whole words splits only a pointer that is itself misaligned, and
+/// such a pointer lost its offset when it was stored.
 static void addPartialWord(Behavior &behavior, Value address, Value length,
-                           Extent extent) {
+                           Extent extent, uint64_t alignment) {
+  if (alignment < kWordSize)
+    return behavior.movePointers(address, extent);
   if (length && mem::getConstantInt(length) && extent.starts.isZero()) {
     if (int32_t rest = extent.size % kWordSize)
       behavior.movePointers(address,
@@ -80,14 +95,15 @@ static void addPartialWord(Behavior &behavior, Value address, Value length,
     behavior.movePointers(address, extent);
 }
 
-void Behavior::copyBytes(Value to, Value from, Value length) {
+void Behavior::copyBytes(Value to, Value from, Value length,
+                         uint64_t alignment) {
   Extent extent = length ? getExtentOfLength(length) : Extent::onward();
   flows.push_back({.kind = Flow::CopyMemory,
                    .to = to,
                    .from = from,
                    .extent = extent,
                    .elementSize = guessElementSize(length)});
-  addPartialWord(*this, to, length, extent);
+  addPartialWord(*this, to, length, extent, alignment);
   reads.push_back({from, extent});
   writes.push_back({to, extent});
 }
@@ -119,10 +135,16 @@ static void addLoad(Behavior &behavior, Value result, Value address,
 }
 
 static void addStore(Behavior &behavior, Value value, Value address,
-                     Extent extent, ArrayAttr tbaa) {
+                     Extent extent, ArrayAttr tbaa,
+                     std::optional<uint64_t> alignment, const Layout &layout) {
   behavior.writes.push_back({address, extent});
-  behavior.flows.push_back({Flow::Store, address, value, extent});
   bool isTypedNumber = isNumberAccess(tbaa);
+  if (!isTypedNumber || !extent.starts.isZero() ||
+      unsigned(extent.size) >= layout.getIndexWidth() / 8)
+    behavior.flows.push_back({Flow::Store, address, value, extent});
+  if (!isTypedNumber && extent.size >= kWordSize &&
+      (alignment.value_or(kWordSize) < kWordSize || extent.size % kWordSize))
+    behavior.movePointers(address, extent);
   if (isPointerOrVector(value) ? !isPointerAccess(tbaa)
                                : isOnlyCopied(value, extent)) {
     behavior.flows.push_back(
@@ -133,7 +155,7 @@ static void addStore(Behavior &behavior, Value value, Value address,
     return;
   if (!isTypedNumber && extent.size < kWordSize)
     addPointerEdit(behavior, address, extent);
-  else if (!isNumericConstant(value))
+  else if (!isZeroOrUndefined(value))
     behavior.flows.push_back({Flow::Store,
                               address,
                               {},
@@ -151,6 +173,12 @@ static void pinAccesses(Behavior &behavior) {
 
 static void addOrdering(Behavior &behavior, bool isVolatile,
                         LLVM::AtomicOrdering ordering) {
+  // `volatile` says that something unseen may read or write the object. So a
+  // call through a volatile pointer is a call of unknown code.
+  if (isVolatile)
+    for (const auto *accesses : {&behavior.reads, &behavior.writes})
+      for (memopt::detail::Bytes bytes : *accesses)
+        behavior.escape(bytes.pointer);
   if (isVolatile || ordering != LLVM::AtomicOrdering::not_atomic)
     pinAccesses(behavior);
   if (ordering > LLVM::AtomicOrdering::monotonic)
@@ -158,14 +186,14 @@ static void addOrdering(Behavior &behavior, bool isVolatile,
 }
 
 /// Fills `length` bytes; any number, if that is null.
-static void addFill(Behavior &behavior, Value to, Value byte,
-                    Value length = {}) {
+static void addFill(Behavior &behavior, Value to, Value byte, Value length = {},
+                    uint64_t alignment = 1) {
   Extent extent =
       length ? memopt::detail::getExtentOfLength(length) : Extent::onward();
-  if (!isNumericConstant(byte))
+  if (!isZeroOrUndefined(byte))
     return behavior.writeBytes(to, extent);
   behavior.writes.push_back({to, extent});
-  addPartialWord(behavior, to, length, extent);
+  addPartialWord(behavior, to, length, extent, alignment);
 }
 
 /// The traits of an intrinsic that has no op of its own.
@@ -202,12 +230,13 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
   };
   auto store = [&](auto store) {
     addStore(b, store.getValue(), store.getAddr(), sizeOf(store.getValue()),
-             store.getTbaaAttr());
+             store.getTbaaAttr(), store.getAlignment(), symbols.getLayout());
   };
   auto exchange = [&](auto atomic) {
     Extent extent = sizeOf(atomic.getVal());
     addLoad(b, atomic, atomic.getPtr(), extent, atomic.getTbaaAttr());
-    addStore(b, atomic.getVal(), atomic.getPtr(), extent, atomic.getTbaaAttr());
+    addStore(b, atomic.getVal(), atomic.getPtr(), extent, atomic.getTbaaAttr(),
+             atomic.getAlignment(), symbols.getLayout());
   };
   auto addVolatile = [&](bool isVolatile) {
     addOrdering(b, isVolatile, LLVM::AtomicOrdering::not_atomic);
@@ -238,7 +267,8 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
       })
       .Case([&](LLVM::FenceOp) { b.traits = Synchronizes; })
       .Case<LLVM::MemcpyOp, LLVM::MemmoveOp>([&](auto copy) {
-        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen());
+        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen(),
+                    getTargetAlignment(op));
         addVolatile(copy.getIsVolatile());
       })
       .Case([&](LLVM::MemcpyInlineOp copy) {
@@ -246,10 +276,12 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
         addVolatile(copy.getIsVolatile());
       })
       .Case<mem::MemcpyOp, mem::MemmoveOp>([&](auto copy) {
-        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen());
+        b.copyBytes(copy.getDst(), copy.getSrc(), copy.getLen(),
+                    getTargetAlignment(op));
       })
       .Case([&](LLVM::MemsetOp fill) {
-        addFill(b, fill.getDst(), fill.getVal(), fill.getLen());
+        addFill(b, fill.getDst(), fill.getVal(), fill.getLen(),
+                getTargetAlignment(op));
         addVolatile(fill.getIsVolatile());
       })
       .Case([&](LLVM::MemsetInlineOp fill) {
@@ -257,7 +289,8 @@ Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
         addVolatile(fill.getIsVolatile());
       })
       .Case([&](mem::MemsetOp fill) {
-        addFill(b, fill.getDst(), fill.getVal(), fill.getLen());
+        addFill(b, fill.getDst(), fill.getVal(), fill.getLen(),
+                getTargetAlignment(op));
       })
       .Case<LLVM::AllocaOp, mem::AllocaOp>([&](auto alloca) {
         b.allocates = mem::ObjectKind::Stack;

@@ -18,6 +18,13 @@ inline bool isPointer(mlir::Value value) {
   return mlir::isa<mlir::LLVM::LLVMPointerType>(value.getType());
 }
 
+/// No pointer is wider, in bytes.
+constexpr int32_t kWordSize = 8;
+
+/// Whether `value` is a constant that cannot be a usable address. Any other
+/// number can, such as the fixed address of a device.
+bool isZeroOrUndefined(mlir::Value value);
+
 /// What is known of the contents of memory. Bytes may change between pointer
 /// and number only in an access that has no type, such as `memcpy`. The last
 /// two views tell the typed accesses when that may have happened.
@@ -72,8 +79,8 @@ struct Behavior {
     /// A call that does nothing but allocate, or nothing but free.
     OnlyAllocates = 1 << 10,
     OnlyFrees = 1 << 11,
-    /// Its result is the address of `errno`.
-    YieldsErrno = 1 << 12,
+    /// Calls a part of the allocator, which another file may have replaced.
+    UsesAllocator = 1 << 12,
 
     Synchronizes = ReadsShared | WritesShared | Observable,
     /// All shared memory covers whatever a callback could touch.
@@ -119,8 +126,10 @@ struct Behavior {
   void writeObject(mlir::Value pointer) {
     writes.push_back({pointer, Extent::anywhere()});
   }
-  /// Copies `length` bytes; any number, if that is null.
-  void copyBytes(mlir::Value to, mlir::Value from, mlir::Value length = {});
+  /// Copies `length` bytes; any number, if that is null. `to` is a multiple of
+  /// `alignment`.
+  void copyBytes(mlir::Value to, mlir::Value from, mlir::Value length = {},
+                 uint64_t alignment = 1);
   /// Hands all operands to outside code, and takes all results from it.
   void exchangeWithOutside(mlir::Operation *op);
 };

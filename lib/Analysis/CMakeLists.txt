@@ -2,6 +2,7 @@ memopt_library(MemOptAnalysis
   Addresses.cpp
   AliasAnalysis.cpp
   AliasQueries.cpp
+  AsyncAccesses.cpp
   Behavior.cpp
   CallBehavior.cpp
   Components.cpp

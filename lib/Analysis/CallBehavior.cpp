@@ -1,7 +1,8 @@
 //===- CallBehavior.cpp - What a call does --------------------------------===//
 //
 // In order of preference: run the callee's body, if that is what the call will
-// run; apply a library model; believe the callee's attributes.
+// run; treat it as the library's, if LLVM would; believe the callee's
+// attributes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,7 +16,7 @@ using mem::hasLLVMAttribute;
 using memopt::detail::Behavior;
 using memopt::detail::Flow;
 using memopt::detail::getExtentOfType;
-using memopt::detail::isPointer;
+using memopt::detail::LibraryFunction;
 using memopt::detail::LibraryModel;
 using memopt::detail::Symbols;
 using enum Behavior::Trait;
@@ -25,92 +26,26 @@ static bool hasEntry(ArrayAttr dictionaries, size_t index, StringRef name) {
          cast<DictionaryAttr>(dictionaries[index]).contains(name);
 }
 
-static const LibraryModel *findUsableModel(Operation *call,
-                                           LLVM::LLVMFuncOp callee,
-                                           const Behavior &b,
-                                           const Symbols &symbols) {
-  const LibraryModel *model = memopt::detail::findModel(callee.getName());
-  if (!model || memopt::detail::isSetAside(callee) ||
-      (model->isAllocator() && symbols.definesAllocator()))
-    return nullptr;
-  // libc's headers supply inline copies of some of its functions.
-  if (!callee.isExternal() &&
-      callee.getLinkage() != LLVM::Linkage::AvailableExternally)
-    return nullptr;
-
+/// What is known of `callee` if LLVM would take `call` for one of the library.
+static const LibraryFunction *findLibraryCall(Operation *call,
+                                              LLVM::LLVMFuncOp callee,
+                                              const Symbols &symbols) {
+  const LibraryFunction *known = symbols.getLibrary().find(callee);
   auto caller = call->getParentOfType<LLVM::LLVMFuncOp>();
-  if (hasLLVMAttribute(caller, "no-builtins") ||
-      hasLLVMAttribute(caller, ("no-builtin-" + callee.getName()).str()))
+  if (!known || hasLLVMAttribute(caller, "no-builtins") ||
+      hasLLVMAttribute(caller, ("no-builtin-" + callee.getName()).str()) ||
+      call->hasAttr(memopt::detail::kNoBuiltinAttr))
     return nullptr;
-  // C++ may replace operator new with anything. Its result is a new object
-  // only where the front end says so.
-  bool isFresh = model->result == LibraryModel::Result::Fresh;
-  if (!callee.getName().starts_with("_Z")) {
-    if (hasLLVMAttribute(callee, "nobuiltin") ||
-        call->hasAttr(memopt::detail::kNoBuiltinAttr))
-      return nullptr;
-  } else if (isFresh && !hasEntry(call->getAttrOfType<ArrayAttr>("res_attrs"),
-                                  0, LLVM::LLVMDialect::getNoAliasAttrName())) {
-    return nullptr;
-  }
-
-  // A function of the same name and another type is not the library's.
-  StringRef letters = model->arguments;
-  if (letters.ends_with("f") ? b.arguments.size() < letters.size()
-                             : b.arguments.size() != letters.size())
-    return nullptr;
-  for (auto [letter, argument] : llvm::zip(letters, b.arguments))
-    if (isPointer(argument) == (letter == '-' || letter == 'n'))
-      return nullptr;
-  if (model->traits & LibraryModel::Frees && b.result)
-    return nullptr;
-  bool yieldsPointer = b.result && isPointer(b.result);
-  return yieldsPointer == (model->result != LibraryModel::Result::Scalar)
-             ? model
+  const LibraryModel *model = known->model;
+  if (!model || !(model->traits & LibraryModel::Replaceable))
+    return hasLLVMAttribute(callee, "nobuiltin") ? nullptr : known;
+  // The result of operator new is a new object only where the front end says
+  // so, which is in a new-expression.
+  return model->result != LibraryModel::Result::Fresh ||
+                 hasEntry(call->getAttrOfType<ArrayAttr>("res_attrs"), 0,
+                          LLVM::LLVMDialect::getNoAliasAttrName())
+             ? known
              : nullptr;
-}
-
-/// Whether `format` is known to have only the given `conversions`.
-static bool onlyConverts(Value format, StringRef conversions,
-                         const Symbols &symbols) {
-  auto address = format.getDefiningOp<LLVM::AddressOfOp>();
-  auto global = dyn_cast_if_present<LLVM::GlobalOp>(
-      address ? symbols.lookup(address.getGlobalNameAttr().getAttr())
-              : nullptr);
-  if (!global || !global.getConstant() || symbols.isVisibleOutside(global))
-    return false;
-  auto text = dyn_cast_if_present<StringAttr>(global.getValueOrNull());
-  if (!text)
-    return false;
-  for (StringRef rest = text; !(rest = rest.split('%').second).empty();
-       rest = rest.substr(1)) {
-    rest = rest.ltrim("0123456789.*$#+- 'hlLjzt");
-    if (rest.empty() || !conversions.contains(rest[0]))
-      return false;
-  }
-  return true;
-}
-
-/// Describes a format and the arguments that it converts.
-static void applyFormat(Behavior &b, Value format, ValueRange arguments,
-                        bool scans, const Symbols &symbols) {
-  b.readBytes(format);
-  // %p handles an address, and %n stores a count. In `scanf`, %a and %m may
-  // allocate.
-  bool isPlain = onlyConverts(
-      format, scans ? "%cdeEfFgGinosuxX" : "%aAcdeEfFgGiosuxX", symbols);
-  for (Value argument : arguments) {
-    if (!isPointer(argument))
-      continue;
-    if (!isPlain)
-      b.escape(argument);
-    else if (scans)
-      b.writeBytes(argument);
-    else
-      b.readBytes(argument);
-  }
-  if (!isPlain)
-    b.traits |= ReadsEscaped | WritesEscaped | Observable;
 }
 
 /// The most that the call touches through an `r` or `w` argument.
@@ -149,10 +84,10 @@ static void applyArguments(Behavior &b, const LibraryModel &model,
     }
     if (letter == 'k')
       b.escape(argument);
-    if (letter == 'f')
-      applyFormat(b, argument, b.arguments.drop_front(model.arguments.size()),
-                  model.traits & LibraryModel::Scans, symbols);
   }
+  for (Value argument : b.arguments.drop_front(model.arguments.size()))
+    if (!argument.getType().isIntOrFloat())
+      b.escape(argument);
   if (model.traits & LibraryModel::CopiesFirst)
     b.flows.push_back({Flow::CopyMemory, b.result, b.arguments[0], extent});
 }
@@ -179,49 +114,79 @@ static void applyModel(Behavior &b, const LibraryModel &model,
     if (model.arguments.starts_with("x"))
       b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
     break;
-  case LibraryModel::Result::Unknown:
-    b.setUnknown(b.result);
-    break;
-  case LibraryModel::Result::Errno:
-    b.traits |= YieldsErrno;
-    break;
   }
 
-  constexpr std::pair<unsigned, unsigned> traits[] = {
-      {LibraryModel::SetsErrno, WritesErrno},
-      {LibraryModel::ReadsState, ReadsEscaped},
-      {LibraryModel::RunsHooks,
-       ReadsEscaped | WritesEscaped | CallsBack | MayExit | Observable},
-      {LibraryModel::Allocates, OnlyAllocates},
-      {LibraryModel::Frees, OnlyFrees},
-      {LibraryModel::Allocator, Observable}};
-  for (auto [given, implied] : traits)
-    if (model.traits & given)
-      b.traits |= implied;
+  if (model.isAllocator())
+    b.traits |= UsesAllocator | WritesErrno;
+  if (model.traits & LibraryModel::Allocates)
+    b.traits |= OnlyAllocates;
+  if (model.traits & LibraryModel::Frees)
+    b.traits |= OnlyFrees;
+  if (model.traits & LibraryModel::Allocator)
+    b.traits |= Observable;
 }
 
-/// What a function that we cannot see may do, going by its attributes.
-static void applyAttributes(Behavior &b, LLVM::LLVMFuncOp callee) {
-  if (!callee.getNoUnwind() || !callee.getWillReturn())
-    b.traits |= MayExit | Observable;
-  LLVM::MemoryEffectsAttr effects = callee.getMemoryEffectsAttr();
-  if (!effects) {
-    b.traits |= Synchronizes;
-    return;
+/// What a function with a model may do beside that, going by what LLVM assumes.
+static unsigned getModelledTraits(const LibraryFunction &function) {
+  llvm::ModRefInfo other =
+      function.effects.getModRef(llvm::IRMemLocation::Other);
+  // It may run a stream's functions, a replaced `malloc` or a signal handler.
+  if (isModSet(other) || !function.alwaysReturns)
+    return ReadsEscaped | WritesEscaped | CallsBack | MayExit | Observable;
+  return isRefSet(other) ? ReadsEscaped | WritesErrno : 0;
+}
+
+/// The traits of outside code with `effects`, whose arguments have escaped.
+static unsigned getTraits(llvm::MemoryEffects effects) {
+  unsigned traits = 0;
+  for (llvm::IRMemLocation location : llvm::MemoryEffects::locations()) {
+    llvm::ModRefInfo info = effects.getModRef(location);
+    if (isNoModRef(info))
+      continue;
+    // "Other" memory includes our own statics, which it reaches by calling
+    // back.
+    if (location == llvm::IRMemLocation::Other)
+      traits |= isModSet(info) ? Synchronizes : ReadsShared;
+    else if (location == llvm::IRMemLocation::ErrnoMem)
+      traits |= (isRefSet(info) ? ReadsEscaped : 0) |
+                (isModSet(info) ? WritesErrno : 0);
+    else if (location == llvm::IRMemLocation::ArgMem)
+      traits |= ReadsEscaped | (isModSet(info) ? WritesEscaped : 0);
+    else
+      traits |= isModSet(info) ? WritesEscaped | Observable : ReadsEscaped;
   }
-  using enum LLVM::ModRefInfo;
-  // The arguments have escaped. "Other" memory includes our own statics, which
-  // it reaches by calling back.
-  if (effects.getOther() != NoModRef)
-    b.traits |= effects.getOther() == Ref ? ReadsShared : Synchronizes;
-  if (effects.getErrnoMem() != NoModRef)
-    b.traits |= ReadsEscaped | (effects.getErrnoMem() == Ref ? 0 : WritesErrno);
-  if (effects.getArgMem() != NoModRef)
-    b.traits |= ReadsEscaped | (effects.getArgMem() == Ref ? 0 : WritesEscaped);
-  for (auto hidden : {effects.getInaccessibleMem(), effects.getTargetMem0(),
-                      effects.getTargetMem1()})
-    if (hidden != NoModRef)
-      b.traits |= hidden == Ref ? ReadsEscaped : WritesEscaped | Observable;
+  return traits;
+}
+
+static llvm::MemoryEffects getDeclaredEffects(LLVM::LLVMFuncOp callee) {
+  llvm::MemoryEffects effects = llvm::MemoryEffects::unknown();
+  LLVM::MemoryEffectsAttr declared = callee.getMemoryEffectsAttr();
+  if (!declared)
+    return effects;
+  using enum llvm::IRMemLocation;
+  static_assert(int(LLVM::ModRefInfo::Mod) == int(llvm::ModRefInfo::Mod));
+  for (auto [location, info] :
+       {std::pair(Other, declared.getOther()),
+        std::pair(ArgMem, declared.getArgMem()),
+        std::pair(InaccessibleMem, declared.getInaccessibleMem()),
+        std::pair(ErrnoMem, declared.getErrnoMem()),
+        std::pair(TargetMem0, declared.getTargetMem0()),
+        std::pair(TargetMem1, declared.getTargetMem1())})
+    effects = effects.getWithModRef(location, llvm::ModRefInfo(info));
+  return effects;
+}
+
+/// What a function that we cannot see may do, going by its own attributes and
+/// by those that LLVM gives a library function.
+static void applyAttributes(Behavior &b, LLVM::LLVMFuncOp callee,
+                            const LibraryFunction *known) {
+  llvm::MemoryEffects effects = getDeclaredEffects(callee);
+  if (known)
+    effects &= known->effects;
+  b.traits |= getTraits(effects);
+  if (!(callee.getNoUnwind() && callee.getWillReturn()) &&
+      !(known && known->alwaysReturns))
+    b.traits |= MayExit | Observable;
 }
 
 Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
@@ -277,9 +242,11 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
     b.function = callee;
     return b;
   }
-  if (const LibraryModel *model =
-          callee ? findUsableModel(op, callee, b, symbols) : nullptr) {
-    applyModel(b, *model, symbols);
+  const LibraryFunction *known =
+      callee ? findLibraryCall(op, callee, symbols) : nullptr;
+  if (known && known->model) {
+    applyModel(b, *known->model, symbols);
+    b.traits |= getModelledTraits(*known);
     return b;
   }
   for (Value argument : b.arguments)
@@ -287,7 +254,7 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   if (b.result)
     b.setUnknown(b.result);
   if (callee)
-    applyAttributes(b, callee);
+    applyAttributes(b, callee, known);
   else
     b.traits |= Unknown;
   return b;

@@ -15,7 +15,7 @@ struct Footprint {
 
   Footprint(const PointsToSets &sets, Bytes bytes) {
     Term term = sets.getTerm(bytes.pointer);
-    places = sets.get(term.node).places;
+    places = sets.get(term, bytes.extent.starts).places;
     extent = bytes.extent + term.offsets;
   }
   using Key = std::pair<const PlaceSet *, decltype(Extent().getKey())>;

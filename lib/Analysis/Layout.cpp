@@ -10,11 +10,19 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <mutex>
 
 using namespace mlir;
 using namespace memopt;
+
+llvm::Triple memopt::getTriple(ModuleOp module) {
+  auto name = module->getAttrOfType<StringAttr>(
+      LLVM::LLVMDialect::getTargetTripleAttrName());
+  return llvm::Triple(
+      name && !name.empty() ? name.str() : llvm::sys::getDefaultTargetTriple());
+}
 
 Layout::Layout(ModuleOp module) : dataLayout(module) {
   // An import always has a specification, but LLVM's default one stands for

@@ -1,117 +1,164 @@
 //===- LibraryModels.cpp - What libc and the C++ runtime do ---------------===//
 //
-// The table holds only names that the C and C++ standards reserve, since a
-// program may use any other for a function of its own. Leaving a function out
-// is always sound: it then counts as unknown code. Those that keep a pointer
-// (strtok, setvbuf), call back (qsort) or synchronize are left out on purpose.
+// Leaving a function out of the table is always sound: its arguments then
+// escape, and it has the effects that LLVM gives it. That is all that a
+// function without pointers needs, such as `sqrt`. Those that keep a pointer
+// (strtok, setvbuf) or pass one to a callback (qsort) are left out on purpose.
+//
+// A row may spare an argument from escaping only if LLVM marks it
+// `captures(none)`, or if the row says where the pointer goes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "LibraryModels.h"
 
+#include "Symbols.h"
+#include "mlir/Target/LLVMIR/TypeToLLVM.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
 
+using namespace mlir;
+using memopt::detail::Library;
 using memopt::detail::LibraryModel;
-using enum LibraryModel::Trait;
-using enum LibraryModel::Result;
 
 namespace {
 struct Row {
-  llvm::StringLiteral names;
+  StringLiteral names;
   LibraryModel model;
-  /// Each name also has forms that end in `f` and `l`.
-  bool isMath = false;
 };
 } // namespace
 
-static constexpr unsigned kParses = ReadsState | SetsErrno;
+/// The model of the function called `name`, or null.
+static const LibraryModel *findModel(StringRef name) {
+  using enum LibraryModel::Trait;
+  using enum LibraryModel::Result;
+  constexpr unsigned kOperator = Allocator | Replaceable;
+  static constexpr Row rows[] = {
+      {"malloc", {"-", Fresh, Allocates}},
+      {"calloc aligned_alloc", {"--", Fresh, Allocates}},
+      {"free", {"x", Scalar, Frees}},
+      {"realloc", {"x-", Fresh, Allocator}},
+      {"strdup", {"r", Fresh, Allocator | CopiesFirst}},
+      {"strndup", {"r-", Fresh, Allocator | CopiesFirst}},
+      // operator new and new[], plain and aligned; then operator delete and
+      // delete[], plain, sized and aligned.
+      {"_Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t",
+       {"-", Fresh, kOperator}},
+      {"_ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t "
+       "_ZdaPvSt11align_val_t _ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t",
+       {"x", Scalar, kOperator}},
 
-static constexpr Row kRows[] = {
-    {"malloc", {"-", Fresh, Allocates | SetsErrno}},
-    {"calloc aligned_alloc", {"--", Fresh, Allocates | SetsErrno}},
-    {"free", {"x", Scalar, Frees | SetsErrno}},
-    {"realloc", {"x-", Fresh, Allocator | SetsErrno}},
-    {"strdup", {"r", Fresh, Allocator | CopiesFirst | SetsErrno}},
-    {"strndup", {"r-", Fresh, Allocator | CopiesFirst | SetsErrno}},
-    // operator new and new[], plain and aligned; then operator delete and
-    // delete[], plain, sized and aligned.
-    {"_Znwm _Znam", {"-", Fresh, Allocator | RunsHooks}},
-    {"_ZnwmSt11align_val_t _ZnamSt11align_val_t",
-     {"--", Fresh, Allocator | RunsHooks}},
-    {"_ZdlPv _ZdaPv", {"x", Scalar, Allocator | RunsHooks}},
-    {"_ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t",
-     {"x-", Scalar, Allocator | RunsHooks}},
-    {"_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t",
-     {"x--", Scalar, Allocator | RunsHooks}},
+      {"memcpy memmove", {"wrn", Argument0, CopiesSecond}},
+      {"memset", {"w-n", Argument0}},
+      {"memcmp bcmp strncmp", {"rrn"}},
+      {"memchr", {"r-n", WithinArgument0}},
+      {"strlen atoi atol atoll atof", {"r"}},
+      {"strnlen", {"rn"}},
+      {"strcmp strcoll strspn strcspn", {"rr"}},
+      {"strchr strrchr", {"r-", WithinArgument0}},
+      {"strstr strpbrk", {"rr", WithinArgument0}},
+      {"strcpy", {"wr", Argument0}},
+      {"strncpy", {"wrn", Argument0}},
+      {"strcat strncat", {"mr", Argument0}},
+      {"strtod strtof strtold strtol strtoll strtoul strtoull", {"re"}},
+      {"frexp frexpf frexpl modf modff modfl", {"-w"}},
 
-    {"memcpy memmove", {"wrn", Argument0, CopiesSecond}},
-    {"memset", {"w-n", Argument0, 0}},
-    {"memcmp bcmp strncmp", {"rrn", Scalar, 0}},
-    {"memchr", {"r-n", WithinArgument0, 0}},
-    {"strlen", {"r", Scalar, 0}},
-    {"strnlen", {"rn", Scalar, 0}},
-    {"strcmp strspn strcspn", {"rr", Scalar, 0}},
-    {"strchr strrchr", {"r-", WithinArgument0, 0}},
-    {"strstr strpbrk", {"rr", WithinArgument0, 0}},
-    {"strcpy", {"wr", Argument0, 0}},
-    {"strncpy", {"wrn", Argument0, 0}},
-    {"strcat", {"mr", Argument0, 0}},
-    {"strncat", {"mr-", Argument0, 0}},
-    {"strcoll", {"rr", Scalar, kParses}},
-
-    {"atoi atol atoll atof", {"r", Scalar, kParses}},
-    {"strtod strtof strtold", {"re", Scalar, kParses}},
-    {"strtol strtoll strtoul strtoull __isoc23_strtol __isoc23_strtoll "
-     "__isoc23_strtoul __isoc23_strtoull",
-     {"re-", Scalar, kParses}},
-    {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct "
-     "isspace isupper isxdigit tolower toupper",
-     {"-", Scalar, ReadsState}},
-    {"__errno_location", {"", Errno, 0}},
-
-    {"acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 "
-     "log log10 log1p log2 sin sinh sqrt tan tanh",
-     {"-", Scalar, SetsErrno},
-     /*isMath=*/true},
-    {"atan2 fmod hypot ldexp pow remainder",
-     {"--", Scalar, SetsErrno},
-     /*isMath=*/true},
-    {"frexp modf", {"-w", Scalar, 0}, /*isMath=*/true},
-
-    {"printf", {"f", Scalar, RunsHooks}},
-    {"fprintf", {"kf", Scalar, RunsHooks}},
-    {"sprintf", {"wf", Scalar, RunsHooks}},
-    {"snprintf", {"wnf", Scalar, RunsHooks}},
-    {"puts perror", {"r", Scalar, RunsHooks}},
-    {"putchar", {"-", Scalar, RunsHooks}},
-    {"getchar", {"", Scalar, RunsHooks}},
-    {"fputs", {"rk", Scalar, RunsHooks}},
-    {"fputc putc ungetc", {"-k", Scalar, RunsHooks}},
-    {"fgetc getc fflush fclose feof ferror ftell", {"k", Scalar, RunsHooks}},
-    {"fseek", {"k--", Scalar, RunsHooks}},
-    {"fgets", {"wnk", Argument0, RunsHooks}},
-    {"fopen", {"rr", Unknown, RunsHooks}},
-    // A stream's own functions may be handed these buffers. They are
-    // `restrict`, so such a function must not reach them in another way too.
-    {"fread", {"wnnk", Scalar, RunsHooks}},
-    {"fwrite", {"rnnk", Scalar, RunsHooks}},
-    {"scanf __isoc99_scanf __isoc23_scanf", {"f", Scalar, RunsHooks | Scans}},
-    {"fscanf __isoc99_fscanf __isoc23_fscanf",
-     {"kf", Scalar, RunsHooks | Scans}},
-    {"sscanf __isoc99_sscanf __isoc23_sscanf", {"rf", Scalar, kParses | Scans}},
-};
-
-const LibraryModel *memopt::detail::findModel(llvm::StringRef name) {
+      {"sprintf", {"wr"}},
+      {"snprintf", {"wnr"}},
+      {"sscanf __isoc99_sscanf", {"rr"}},
+      {"printf puts fputs", {"r", Scalar, UsesStream}},
+      {"fprintf", {"kr", Scalar, UsesStream}},
+      {"putchar fputc putc getchar fgetc getc", {"", Scalar, UsesStream}},
+      {"fgets", {"wn", Argument0, UsesStream}},
+      {"fread", {"wnn", Scalar, UsesStream}},
+      {"fwrite", {"rnn", Scalar, UsesStream}},
+  };
   static const auto models = [] {
     llvm::StringMap<const LibraryModel *> models;
-    for (const Row &row : kRows)
-      for (llvm::StringRef name : llvm::split(row.names, ' ')) {
-        models[name] = &row.model;
-        if (row.isMath)
-          models[(name + "f").str()] = models[(name + "l").str()] = &row.model;
-      }
+    for (const Row &row : rows)
+      for (StringRef each : llvm::split(row.names, ' '))
+        models[each] = &row.model;
     return models;
   }();
   return models.lookup(name);
+}
+
+/// Whether `function` has the type of a stream's function to read or write.
+/// Such a function may reach the caller's buffer both through its argument and
+/// in another way, which we see only if the buffer escapes.
+static bool mayServeStream(LLVM::LLVMFuncOp function) {
+  ArrayRef<Type> types = function.getArgumentTypes();
+  return types.size() == 3 && isa<LLVM::LLVMPointerType>(types[0]) &&
+         types[1] == types[0] && types[2].isInteger() &&
+         function.getFunctionType().getReturnType().isInteger();
+}
+
+static bool isScalarType(Type type) {
+  return isa<LLVM::LLVMPointerType, LLVM::LLVMVoidType>(type) ||
+         (type.isIntOrFloat() && LLVM::isCompatibleType(type));
+}
+
+Library::Library(ModuleOp module, unsigned indexWidth, bool wholeProgram) {
+  llvm::Triple triple = getTriple(module);
+  llvm::TargetLibraryInfoImpl target(triple);
+  llvm::TargetLibraryInfo info(target);
+  llvm::LibFunc id;
+
+  SmallVector<LLVM::LLVMFuncOp> declared;
+  // The traits of the models that what the module defines makes untrue.
+  unsigned untrue = wholeProgram ? 0 : unsigned(LibraryModel::Replaceable);
+  for (Operation &op : module.getOps()) {
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+    // libc's headers supply inline copies of some of its functions.
+    if (function && !isSetAside(function) &&
+        (function.isExternal() ||
+         function.getLinkage() == LLVM::Linkage::AvailableExternally)) {
+      declared.push_back(function);
+      continue;
+    }
+    if (!function && !isa<LLVM::AliasOp, LLVM::IFuncOp>(op))
+      continue;
+    if (function && mayServeStream(function))
+      untrue |= LibraryModel::UsesStream;
+    StringRef name = SymbolTable::getSymbolName(&op);
+    name.consume_front("__wrap_");
+    if (!info.getLibFunc(name, id))
+      continue;
+    replaced.insert(name);
+    // The library's other parts may share pointers with the module's own.
+    if (const LibraryModel *model = findModel(name);
+        model && model->isAllocator())
+      untrue |= LibraryModel::Allocates | LibraryModel::Frees |
+                LibraryModel::Allocator;
+  }
+
+  // LLVM answers only for a function of its own, so each gets a stand-in.
+  llvm::LLVMContext context;
+  llvm::Module standIns("", context);
+  standIns.setTargetTriple(triple);
+  standIns.setDataLayout(("p:" + Twine(indexWidth) + ":8").str());
+  LLVM::TypeToLLVMIRTranslator types(context);
+  for (LLVM::LLVMFuncOp function : declared) {
+    StringRef name = function.getName();
+    LLVM::LLVMFunctionType type = function.getFunctionType();
+    if (!info.getLibFunc(name, id) || isReplaced(name) ||
+        function.getCConv() != LLVM::CConv::C ||
+        !isScalarType(type.getReturnType()) ||
+        !llvm::all_of(type.getParams(), isScalarType))
+      continue;
+    llvm::Function *standIn = llvm::Function::Create(
+        cast<llvm::FunctionType>(types.translateType(type)),
+        llvm::GlobalValue::ExternalLinkage, name, standIns);
+    const LibraryModel *model = findModel(name);
+    if (!info.getLibFunc(*standIn, id) || !info.has(id) ||
+        (model && model->traits & untrue))
+      continue;
+    llvm::inferNonMandatoryLibFuncAttrs(*standIn, info);
+    functions.try_emplace(function, LibraryFunction{standIn->getMemoryEffects(),
+                                                    standIn->willReturn() &&
+                                                        standIn->doesNotThrow(),
+                                                    model});
+  }
 }

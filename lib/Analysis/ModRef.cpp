@@ -22,6 +22,7 @@
 
 #include "memopt/Analysis/ModRef.h"
 
+#include "AsyncAccesses.h"
 #include "Components.h"
 #include "ModRefResults.h"
 #include "Reach.h"
@@ -117,6 +118,9 @@ private:
   void makeFields();
   const Found &find(Bytes bytes);
   void connect(Function &function, Reach &reach);
+  bool mayBeCalledBack(const Object &object) const;
+  Touched findNamedFields(ArrayRef<unsigned> roots);
+  void pinAsyncAccesses(ModuleOp module);
   void connectOutside(ModuleOp module);
 
   void simplify(FieldSet &set) const;
@@ -166,7 +170,8 @@ static SmallVector<Value> findDynamicSlots(LLVM::LLVMFuncOp function) {
 }
 
 void ModRefAnalysis::Builder::collect(Function &function) {
-  if (!findEndlessLoops(function.op).empty())
+  // A function that is not to be optimized is also not to be left uncalled.
+  if (!mem::mayOptimize(function.op) || !findEndlessLoops(function.op).empty())
     function.summary.traits |= Observable;
   std::optional<SmallVector<Value>> dynamicSlots;
   function.op.getBody().walk([&](Operation *op) {
@@ -192,6 +197,11 @@ void ModRefAnalysis::Builder::collect(Function &function) {
     // Two calls that allocate are never the same value.
     if (site.traits & (OnlyAllocates | OnlyFrees))
       function.summary.traits |= Observable;
+    // A replaced allocator may count its calls in a variable of its own. LLVM
+    // ignores that at the call itself, but seldom in the callers' callers.
+    if (site.traits & UsesAllocator && !pointsTo.isWholeProgram())
+      for (Mode mode : {Read, Write})
+        function.summary.anywhere[mode].set(kAllEscaped);
     if (!behavior.function && !behavior.functionPointer &&
         !(site.traits & CallsBack))
       return;
@@ -301,12 +311,72 @@ void ModRefAnalysis::Builder::connect(Function &function, Reach &reach) {
   }
 }
 
+/// Whether `object` is a function that outside code may call while the program
+/// runs. Only another file of a C program can call `main` again.
+bool ModRefAnalysis::Builder::mayBeCalledBack(const Object &object) const {
+  if (object.kind != mem::ObjectKind::Function || !object.escaped ||
+      !indices.contains(object.site))
+    return false;
+  auto function = cast<LLVM::LLVMFuncOp>(object.site);
+  return function.getName() != "main" ||
+         (!pointsTo.isWholeProgram() &&
+          !mem::hasLLVMAttribute(function, "norecurse"));
+}
+
+/// The shared fields that `roots` and the functions that they call name.
+Touched ModRefAnalysis::Builder::findNamedFields(ArrayRef<unsigned> roots) {
+  llvm::SetVector<unsigned> reached(roots.begin(), roots.end());
+  Touched touched;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const Function &function = functions[reached[next]];
+    reached.insert_range(function.callees);
+    for (auto [bytes, mode] : function.accesses)
+      touched[mode] |= find(bytes).fields[mode];
+  }
+  for (FieldSet &set : touched) {
+    set &= shared;
+    set.intersectWithComplement(constant);
+    set.reset(kAllEscaped);
+  }
+  return touched;
+}
+
+/// Makes the plain accesses observable by which a program may talk to a signal
+/// handler or poll another thread. See AsyncAccesses.h.
+void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
+  DenseSet<Operation *> handlers = findSignalHandlers(module);
+  SmallVector<unsigned> ofSignals, ofOutside;
+  for (const Object &object : pointsTo.getObjects()) {
+    if (!mayBeCalledBack(object) ||
+        cast<LLVM::LLVMFuncOp>(object.site).getName() == "main")
+      continue;
+    ofOutside.push_back(indices.at(object.site));
+    if (handlers.contains(object.site))
+      ofSignals.push_back(ofOutside.back());
+  }
+  Touched byHandlers = findNamedFields(ofSignals);
+  FieldSet flags = findNamedFields(ofOutside)[Write] | (escaped - constant);
+
+  for (Function &function : llvm::drop_begin(functions)) {
+    DenseSet<Operation *> polling = findPollingLoads(function.op);
+    for (Site &site : function.sites)
+      for (auto [bytes, mode] :
+           ArrayRef(function.accesses)
+               .slice(site.firstAccess, site.numAccesses)) {
+        const FieldSet &fields = find(bytes).fields[mode];
+        if (!mem::isCall(site.op) && bytes.extent != Extent::anywhere() &&
+            (fields.intersects(byHandlers[Write]) ||
+             (mode == Write && fields.intersects(byHandlers[Read])) ||
+             (polling.contains(site.op) && fields.intersects(flags))))
+          site.traits |= Observable;
+      }
+  }
+}
+
 void ModRefAnalysis::Builder::connectOutside(ModuleOp module) {
   Function &outside = functions[0];
-  // No library calls `main` but the one that starts the program.
   for (const Object &object : pointsTo.getObjects())
-    if (object.kind == mem::ObjectKind::Function && object.escaped &&
-        object.label != "main" && indices.contains(object.site))
+    if (mayBeCalledBack(object))
       outside.callees.push_back(indices.at(object.site));
   outside.sites.push_back({nullptr, 0, 0, 0, std::make_unique<Call>()});
   outside.sites.back().call->callees.append(outside.callees);
@@ -500,6 +570,7 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
   for (Function &function : llvm::drop_begin(functions))
     collect(function);
   makeFields();
+  pinAsyncAccesses(module);
   Reach reach(pointsTo, *results.fields);
   for (Function &function : llvm::drop_begin(functions))
     connect(function, reach);

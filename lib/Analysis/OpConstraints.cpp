@@ -2,8 +2,8 @@
 //
 // Every value has a term, numbers included, since a pointer may travel as one.
 // An op that only derives its result from one operand shares that operand's
-// node. The result of a GEP points into the object that its base does, as LLVM
-// requires.
+// node. The result of a GEP points into the object that its base does. Where
+// that has escaped, `PointsToSets` lets a variable offset leave it.
 //
 // Offsets are not followed through arithmetic: an address that becomes a number
 // may be anywhere in its object.
@@ -53,6 +53,11 @@ void ProblemBuilder::addAddress(Node to, ObjectId object) {
     constraints.addresses.push_back({to, object, origin});
 }
 
+void ProblemBuilder::addRoot(Value value, ObjectId object) {
+  addAddress(getOwnNode(value), object);
+  terms[value].isRooted = true;
+}
+
 void ProblemBuilder::copy(Node to, Term from) {
   if (to == kNoNode || from.node == kNoNode)
     return;
@@ -95,7 +100,7 @@ void ProblemBuilder::derive(Value result, ValueRange sources, Offsets by) {
   SmallVector<Term> from;
   for (Value source : sources)
     if (Term term = getTerm(source); term.node != kNoNode)
-      from.push_back({term.node, term.offsets + by});
+      from.push_back({term.node, term.offsets + by, term.isRooted});
   if (from.size() <= 1 &&
       terms.try_emplace(result, from.empty() ? Term() : from[0]).second)
     return;
@@ -106,7 +111,7 @@ void ProblemBuilder::derive(Value result, ValueRange sources, Offsets by) {
 void ProblemBuilder::takeAddress(LLVM::AddressOfOp address) {
   // What an alias or an ifunc leads to has escaped.
   Operation *symbol = symbols.lookup(address.getGlobalNameAttr().getAttr());
-  addAddress(getOwnNode(address), symbolObjects.lookup_or(symbol, kAllEscaped));
+  addRoot(address, symbolObjects.lookup_or(symbol, kAllEscaped));
   auto global = dyn_cast_if_present<LLVM::GlobalOp>(symbol);
   if (global && symbols.mayBeAnotherName(global))
     copy(getOwnNode(address), {boundByLinker});
@@ -298,10 +303,7 @@ void ProblemBuilder::visitOp(Operation *op) {
   for (const Flow &flow : behavior.flows)
     apply(flow);
   if (behavior.allocates)
-    addAddress(getOwnNode(op->getResult(0)),
-               makeLocalObject(*behavior.allocates, op));
-  if (behavior.traits & Behavior::YieldsErrno)
-    addAddress(getOwnNode(behavior.result), kErrno);
+    addRoot(op->getResult(0), makeLocalObject(*behavior.allocates, op));
   if (behavior.function || behavior.functionPointer)
     addCall(behavior);
 }

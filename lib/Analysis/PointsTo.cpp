@@ -94,6 +94,22 @@ static std::unique_ptr<PointsToSets> makeSets(Problem problem,
     term.node = sets->ofNode.size();
     sets->ofNode.push_back(intern(all));
   }
+
+  DenseSet<const PlaceSet *> seen;
+  for (PointsToSets::Entry entry : sets->ofNode) {
+    if (!seen.insert(entry.places).second || holdsAllEscaped(*entry.places))
+      continue;
+    PlaceSet escaped = *entry.places & solution.escaped;
+    if (escaped.empty())
+      continue;
+    PlaceSet wide = *entry.places - escaped;
+    wide.set(kAllEscaped);
+    bool hasMoved = false;
+    for (PlaceId place : escaped)
+      hasMoved |= sets->places.get(place).offsets.stride != 0;
+    sets->widened[entry.places] = {hasMoved ? intern(wide) : entry,
+                                   intern(wide)};
+  }
   return sets;
 }
 
@@ -131,10 +147,19 @@ void PointsToAnalysis::markShared() {
     if (!std::exchange(objects[object].shared, true))
       worklist.push_back(object);
   };
-  for (auto [id, object] : llvm::enumerate(objects))
-    if (object.escaped || object.kind == mem::ObjectKind::Global)
-      mark(id);
   DenseSet<const ObjectSet *> seen;
+  // LLVM takes a block to be private to its function only until its address is
+  // stored, so a replaced allocator can list those blocks for its users.
+  for (ObjectId holder = 0; holder < objects.size(); ++holder)
+    if (symbols->mayInspectHeap() && seen.insert(&getContents(holder)).second)
+      for (ObjectId object : getContents(holder))
+        objects[object].exposed |=
+            objects[object].kind == mem::ObjectKind::Heap;
+  seen.clear();
+  for (auto [id, object] : llvm::enumerate(objects))
+    if (object.escaped || object.exposed ||
+        object.kind == mem::ObjectKind::Global)
+      mark(id);
   while (!worklist.empty()) {
     const ObjectSet &contents = getContents(worklist.pop_back_val());
     if (seen.insert(&contents).second)
@@ -144,13 +169,13 @@ void PointsToAnalysis::markShared() {
 }
 
 const ObjectSet &PointsToAnalysis::getPointsTo(Value value) const {
-  return *sets->get(sets->getTerm(value).node).objects;
+  return *sets->get(sets->getTerm(value)).objects;
 }
 
 SmallVector<Place> PointsToAnalysis::getPlaces(Value value) const {
   Term term = sets->getTerm(value);
   SmallVector<Place> places;
-  for (PlaceId id : *sets->get(term.node).places) {
+  for (PlaceId id : *sets->get(term).places) {
     Place place = sets->places.get(id);
     places.push_back({place.object, place.offsets + term.offsets});
   }
@@ -188,6 +213,10 @@ ObjectSet PointsToAnalysis::getInterface(LLVM::LLVMFuncOp function) const {
 
 bool PointsToAnalysis::isExact(LLVM::LLVMFuncOp function) const {
   return symbols->isExact(function);
+}
+
+bool PointsToAnalysis::isWholeProgram() const {
+  return symbols->isWholeProgram();
 }
 
 const Layout &PointsToAnalysis::getLayout() const {

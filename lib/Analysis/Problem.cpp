@@ -8,6 +8,7 @@
 
 #include "IndexRanges.h"
 #include "ProblemBuilder.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -99,17 +100,18 @@ void ProblemBuilder::visitInitializer(LLVM::GlobalOp global) {
   // `Symbols` has let the symbols in these escape.
   bool namesSymbols =
       isa_and_present<ArrayAttr, SymbolRefAttr>(global.getValueAttr());
-  if (!block && !namesSymbols)
+  // A number may be read as a pointer, through a union.
+  Attribute number = global.getValueOrNull();
+  if (!block && (!number || matchPattern(number, m_Zero())))
     return;
   origin = global;
   current = {};
   terms.clear();
   Node start = makeNode();
   addAddress(start, symbolObjects.at(global));
-  if (namesSymbols)
-    transfer(constraints.stores, {start}, kOutside, Extent::anywhere(), Values);
   if (!block)
-    return;
+    return transfer(constraints.stores, {start}, kOutside, Extent::anywhere(),
+                    namesSymbols ? Values : Numbers);
 
   block->walk([&](Operation *op) {
     if (!isa<LLVM::InsertValueOp, LLVM::ReturnOp>(op))
@@ -134,8 +136,16 @@ void ProblemBuilder::visitInitializer(LLVM::GlobalOp global) {
       worklist.emplace_back(insert.getValue(),
                             offsets + getPosition(insert, symbols.getLayout()));
     } else {
-      transfer(constraints.stores, {start, offsets}, getNode(getTerm(value)),
-               getExtentOfType(value.getType(), symbols.getLayout()), Values);
+      Extent extent = getExtentOfType(value.getType(), symbols.getLayout());
+      Term term = getTerm(value);
+      // A write of whole words may split a misaligned pointer.
+      if ((offsets.stride | offsets.residue) % kWordSize)
+        term.offsets = Offsets::anywhere();
+      transfer(constraints.stores, {start, offsets}, getNode(term), extent,
+               Values);
+      if (!isPointer(value) && !isZeroOrUndefined(value))
+        transfer(constraints.stores, {start, offsets}, kOutside, extent,
+                 Numbers);
     }
   }
 }

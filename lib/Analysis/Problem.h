@@ -13,6 +13,9 @@ namespace memopt::detail {
 struct Term {
   Node node = kNoNode;
   Offsets offsets = {};
+  /// The value is computed from an allocation or a symbol's address with no
+  /// call or load between, so LLVM too takes it to stay in that object.
+  bool isRooted = false;
 };
 
 /// The copy of a wrapper's body that one call has.
@@ -42,6 +45,12 @@ Problem buildProblem(mlir::ModuleOp module, const Symbols &symbols,
                      bool copyWrappers);
 
 /// A solved problem.
+///
+/// Programs get from one object to another by adding the distance between them,
+/// as in `(char *)self + self->offset`. To compute such a distance lets both
+/// objects escape. So a pointer into an escaped object that has moved by a
+/// variable offset counts as one to anything escaped. The solver need not know,
+/// since all escaped objects have the same contents.
 struct PointsToSets {
   struct Entry {
     const PlaceSet *places;
@@ -53,9 +62,21 @@ struct PointsToSets {
   SetPool pool;
   Entry empty = {pool.intern({}), pool.intern({})};
   std::vector<Entry> ofNode;
+  /// For each set that holds an escaped object: what it stands for, and what it
+  /// does once it has moved by a variable offset.
+  llvm::DenseMap<const PlaceSet *, std::array<Entry, 2>> widened;
 
   Entry get(Node node) const { return node == kNoNode ? empty : ofNode[node]; }
   Term getTerm(mlir::Value value) const { return problem.terms.lookup(value); }
+  /// What `term` points to once it has moved by `further`.
+  Entry get(Term term, Offsets further = {}) const {
+    Entry entry = get(term.node);
+    auto found = term.isRooted && !further.stride ? widened.end()
+                                                  : widened.find(entry.places);
+    return found == widened.end()
+               ? entry
+               : found->second[term.offsets.stride || further.stride];
+  }
 };
 
 } // namespace memopt::detail

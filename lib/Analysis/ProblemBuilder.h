@@ -50,6 +50,8 @@ private:
   /// The node of a value that has no term yet, or one without offsets.
   Node getOwnNode(mlir::Value value);
   void addAddress(Node to, ObjectId object);
+  /// Makes `value` the address of `object`, by name or by allocation.
+  void addRoot(mlir::Value value, ObjectId object);
   void copy(Node to, Term from);
   void transfer(std::vector<Constraints::Transfer> &list, Term pointer,
                 Node value, Extent extent, View view);

@@ -2,7 +2,6 @@
 
 #include "Symbols.h"
 
-#include "LibraryModels.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 
 using namespace mlir;
@@ -15,12 +14,16 @@ static bool isLocal(Linkage linkage) {
   return linkage == Linkage::Private || linkage == Linkage::Internal;
 }
 
-bool memopt::detail::hasSemanticInterposition(ModuleOp module) {
+static bool hasModuleFlag(ModuleOp module, StringRef key) {
   for (auto flags : module.getOps<LLVM::ModuleFlagsOp>())
     for (auto flag : flags.getFlags().getAsRange<LLVM::ModuleFlagAttr>())
-      if (flag.getKey() == "SemanticInterposition")
+      if (flag.getKey() == key)
         return true;
   return false;
+}
+
+bool memopt::detail::hasSemanticInterposition(ModuleOp module) {
+  return hasModuleFlag(module, "SemanticInterposition");
 }
 
 bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
@@ -47,16 +50,24 @@ bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
 }
 
 Symbols::Symbols(ModuleOp module, bool wholeProgram)
-    : table(module), layout(module), wholeProgram(wholeProgram),
+    : table(module), layout(module),
+      library(module, layout.getIndexWidth(), wholeProgram),
+      wholeProgram(wholeProgram),
       interposition(hasSemanticInterposition(module)) {
-  for (Operation &op : module.getOps()) {
-    auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
-    if (function ? function.isExternal() && !isSetAside(function)
-                 : !isa<LLVM::AliasOp>(op))
-      continue;
-    const LibraryModel *model = findModel(SymbolTable::getSymbolName(&op));
-    ownAllocator |= model && model->isAllocator();
-    if (!function || function.isExternal())
+  // A shared library calls its own exported functions by way of the loader, so
+  // the program can override them. clang only assumes that they keep the
+  // attributes that it has inferred.
+  bool callsThroughLoader =
+      interposition || (!wholeProgram && hasModuleFlag(module, "PIC Level") &&
+                        !hasModuleFlag(module, "PIE Level"));
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    StringRef name = function.getName();
+    meetsOtherFiles |=
+        !wholeProgram &&
+        (function.isExternal()
+             ? !library.find(function) && !name.starts_with("__")
+             : !isLocal(function.getLinkage()) && name != "main");
+    if (function.isExternal())
       continue;
 
     // The linker may pick another file's copy of an ODR function, which another
@@ -64,7 +75,10 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram)
     Linkage linkage = function.getLinkage();
     bool isOdr = linkage == Linkage::LinkonceODR || linkage == Linkage::WeakODR;
     if (linkage == Linkage::AvailableExternally || (isOdr && !wholeProgram) ||
-        isInterposable(linkage, function.getDsoLocal(), interposition))
+        isInterposable(linkage,
+                       function.getDsoLocal() || function.getVisibility_() !=
+                                                     LLVM::Visibility::Default,
+                       callsThroughLoader))
       continue;
     // A naked body takes its arguments unseen. A coroutine's goes on after the
     // call has returned.
@@ -161,5 +175,5 @@ bool Symbols::isVisibleOutside(Operation *symbol) const {
   // them, or defines one of their hooks.
   StringRef name = SymbolTable::getSymbolName(symbol);
   return !wholeProgram || linkage != Linkage::External || name == "main" ||
-         name.starts_with("__") || findModel(name);
+         name.starts_with("__") || library.isReplaced(name);
 }

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 #define MEMOPT_LIB_ANALYSIS_SYMBOLS_H
 
+#include "LibraryModels.h"
 #include "memopt/Analysis/Layout.h"
 #include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -61,9 +62,11 @@ public:
     return exact.contains(function);
   }
 
-  /// Whether the module defines part of the allocator, so that the library's
-  /// other parts may share pointers with it.
-  bool definesAllocator() const { return ownAllocator; }
+  const Library &getLibrary() const { return library; }
+  bool isWholeProgram() const { return wholeProgram; }
+  /// Whether code in other files of the program may run between two ops of the
+  /// module. It could ask a replaced allocator for the blocks that are live.
+  bool mayInspectHeap() const { return meetsOtherFiles; }
 
 private:
   void findUnfollowedUses(mlir::ModuleOp module);
@@ -71,9 +74,10 @@ private:
 
   mlir::SymbolTable table;
   Layout layout;
+  Library library;
   bool wholeProgram;
   bool interposition;
-  bool ownAllocator = false;
+  bool meetsOtherFiles = false;
   llvm::DenseSet<mlir::Operation *> exact;
   /// Named in a way that the analysis does not follow.
   llvm::DenseSet<mlir::Operation *> named;

@@ -5,11 +5,15 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <memory>
 #include <shared_mutex>
 
 namespace memopt {
+
+/// The target that `module` names, or else the host.
+llvm::Triple getTriple(mlir::ModuleOp module);
 
 /// How LLVM lays a type out in memory.
 struct TypeLayout {

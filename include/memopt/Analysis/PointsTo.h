@@ -42,8 +42,11 @@ struct Object {
   mlir::Operation *site = nullptr;
   /// Outside code may hold its address.
   bool escaped = false;
-  /// It is a global or has escaped, or such an object leads to it. Another
-  /// thread, a callback or an exit handler can reach no other object.
+  /// It is a block that outside code may read and write by way of a replaced
+  /// allocator, without handing its address to the module.
+  bool exposed = false;
+  /// It is a global, is exposed or has escaped, or such an object leads to it.
+  /// Another thread, a callback or an exit handler can reach no other object.
   bool shared = false;
 };
 
@@ -102,6 +105,7 @@ public:
 
   /// Whether a call of `function` runs the body that the module has.
   bool isExact(mlir::LLVM::LLVMFuncOp function) const;
+  bool isWholeProgram() const;
   const Layout &getLayout() const;
 
   const detail::Symbols &getSymbols() const { return *symbols; }

@@ -127,10 +127,8 @@ void memopt::annotateForLLVM(ModuleOp module,
         const Effects *effects = modRef.getEffects(op);
         returnsTwice |= effects && effects->returnsTwice;
       });
-    // A coroutine goes on after its call has returned.
     if (!function.isExternal() && !returnsTwice && !mem::getEntry(function) &&
-        !function.isOptimizeNone() &&
-        !mem::hasLLVMAttribute(function, "presplitcoroutine") &&
+        mem::mayOptimize(function) &&
         !mem::hasLLVMAttribute(function, "naked") &&
         mayRewrite("mem-annotate", function))
       outcomes.push_back({function});

@@ -27,6 +27,8 @@ unsigned addScopes(mlir::LLVM::LLVMFuncOp function,
 struct Surroundings {
   /// Some function calls `setjmp`.
   bool mayResume = false;
+  /// The objects whose addresses are compared with those from another source.
+  ObjectSet compared;
   /// For a function that only direct calls run, all of those.
   llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::CallOpInterface>>
       calls;

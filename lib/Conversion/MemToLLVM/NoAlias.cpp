@@ -12,6 +12,11 @@
 // LLVM also takes it that a call which cannot reach such memory does not read
 // it by leaving. That is wrong for an exit handler and after a `longjmp`.
 //
+// Where two pointers compare equal, LLVM may use one in the place of the other,
+// and so break the promise itself. An argument whose objects are written is
+// therefore not `noalias` if a pointer to them is compared with one from
+// another source, in any function, since that may be inlined.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Facts.h"
@@ -32,7 +37,7 @@ struct Use {
   const ObjectSet *reads, *writes;
   /// The argument that is the base of a plain access, or -1.
   int argument;
-  /// It may free memory, or is volatile or atomic.
+  /// It may free memory, or is volatile, atomic or otherwise observable.
   bool isPinned;
 };
 } // namespace
@@ -100,14 +105,18 @@ static bool areAlwaysApart(BlockArgument argument, unsigned other,
 static bool canBeNoAlias(BlockArgument argument, ArrayRef<Use> uses,
                          const PointsToAnalysis &pointsTo, bool mayExit,
                          const Surroundings &surroundings) {
-  const ObjectSet &own = pointsTo.getPointsTo(argument);
+  // A variable offset may lead from an escaped object to another.
+  ObjectSet own = pointsTo.getPointsTo(argument);
+  for (const Use &use : uses)
+    if (use.argument == int(argument.getArgNumber()))
+      own |= *use.reads | *use.writes;
   bool isBase = false, isWritten = false, isPinned = false;
   bool hasOtherOp = false, othersWrite = false, hasOtherAccess = false;
   for (const Use &use : uses) {
     bool writes = pointsTo.mayOverlap(*use.writes, own);
     bool touches = writes || pointsTo.mayOverlap(*use.reads, own);
     isWritten |= writes;
-    isPinned |= writes && use.isPinned;
+    isPinned |= use.isPinned && (use.argument < 0 ? writes : touches);
     if (use.argument == int(argument.getArgNumber())) {
       isBase = true;
       continue;
@@ -122,14 +131,34 @@ static bool canBeNoAlias(BlockArgument argument, ArrayRef<Use> uses,
   // Leave it off where it would tell LLVM nothing.
   if (own.empty() || !isBase || !(isWritten ? hasOtherOp : othersWrite))
     return false;
+  if (isPinned)
+    return false;
   if (!isWritten)
     return true;
   bool isShared = false;
   for (ObjectId object : own)
     isShared |= pointsTo.getObjects()[object].shared;
-  if (isPinned || (mayExit && (isShared || surroundings.mayResume)))
+  if (pointsTo.mayOverlap(own, surroundings.compared) ||
+      (mayExit && (isShared || surroundings.mayResume)))
     return false;
   return !hasOtherAccess || (!isShared && !hasOtherPath(argument, pointsTo));
+}
+
+/// Adds the objects of what `test` compares, unless that is a constant, or both
+/// sides are computed from one argument or from the frame.
+static void addCompared(LLVM::ICmpOp test, memopt::detail::Origins &origins,
+                        const PointsToAnalysis &pointsTo, ObjectSet &compared) {
+  if (llvm::any_of(test->getOperands(), [](Value side) {
+        return isa_and_present<LLVM::ZeroOp, LLVM::ConstantOp>(
+            side.getDefiningOp());
+      }))
+    return;
+  Origin left = origins.get(test.getLhs()), right = origins.get(test.getRhs());
+  if (left.kind == right.kind && left.argument == right.argument &&
+      (left.kind == Origin::Argument || left.kind == Origin::Frame))
+    return;
+  for (Value side : test->getOperands())
+    compared |= pointsTo.getPointsTo(side);
 }
 
 Surroundings memopt::detail::findSurroundings(ModuleOp module,
@@ -137,7 +166,10 @@ Surroundings memopt::detail::findSurroundings(ModuleOp module,
   Surroundings surroundings;
   DenseMap<Attribute, SmallVector<CallOpInterface>> calls;
   DenseSet<Attribute> namedOtherwise;
+  Origins origins(modRef.getPointsTo().getLayout());
   module.walk([&](Operation *op) {
+    if (auto test = dyn_cast<LLVM::ICmpOp>(op))
+      addCompared(test, origins, modRef.getPointsTo(), surroundings.compared);
     if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
       namedOtherwise.insert(address.getGlobalNameAttr());
     if (!mem::isCall(op) && !isa<LLVM::CallIntrinsicOp, mem::OpaqueOp>(op))

@@ -220,16 +220,6 @@ static LogicalResult reportStaleUse(OpOperand &use) {
   return diag;
 }
 
-/// A sanitizer reports loads that are harmless, but that the program lacked.
-static bool isSanitized(LLVM::LLVMFuncOp function) {
-  constexpr StringLiteral marks[] = {"sanitize_address", "sanitize_hwaddress",
-                                     "sanitize_memory", "sanitize_memtag",
-                                     "sanitize_thread"};
-  return llvm::any_of(marks, [&](StringRef mark) {
-    return mem::hasLLVMAttribute(function, mark);
-  });
-}
-
 /// Moves `load`, and the arithmetic for its address, as far up as they can go,
 /// unless it could trap there.
 static void moveBack(mem::LoadOp load, const AliasQueries &queries,
@@ -276,9 +266,11 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
       std::all_of(place->getIterator(), load->getIterator(), [](Operation &op) {
         return !op.getNumRegions() && isMemoryEffectFree(&op);
       });
-  if (!runsAnyway && (isSanitized(load->getParentOfType<LLVM::LLVMFuncOp>()) ||
-                      !queries.isAlwaysValid(*queries.getRead(load),
-                                             load.getAlignment().value_or(1))))
+  // A sanitizer reports loads that are harmless, but that the program lacked.
+  if (!runsAnyway &&
+      (!mem::mayOptimize(load->getParentOfType<LLVM::LLVMFuncOp>()) ||
+       !queries.isAlwaysValid(*queries.getRead(load),
+                              load.getAlignment().value_or(1))))
     return;
   for (Operation *op : moved)
     if (!dominance.properlyDominates(op, place))

@@ -52,11 +52,30 @@ memopt::mem::getEncodedFunctions(ModuleOp module) {
       [](LLVM::LLVMFuncOp function) { return getEntry(function) != nullptr; });
 }
 
-bool memopt::mem::hasLLVMAttribute(LLVM::LLVMFuncOp function, StringRef name) {
+/// Whether the name of one of the `passthrough` attributes `matches`.
+static bool hasPassthrough(LLVM::LLVMFuncOp function,
+                           function_ref<bool(StringRef)> matches) {
   ArrayAttr attributes = function.getPassthroughAttr();
   return attributes && llvm::any_of(attributes, [&](Attribute attribute) {
+           // One with a value is a pair.
+           if (auto pair = dyn_cast<ArrayAttr>(attribute);
+               pair && !pair.empty())
+             attribute = pair[0];
            auto key = dyn_cast<StringAttr>(attribute);
-           return key && key.getValue() == name;
+           return key && matches(key.getValue());
+         });
+}
+
+bool memopt::mem::hasLLVMAttribute(LLVM::LLVMFuncOp function, StringRef name) {
+  return hasPassthrough(function, [&](StringRef key) { return key == name; });
+}
+
+bool memopt::mem::mayOptimize(LLVM::LLVMFuncOp function) {
+  // A coroutine that is not yet split can move to another thread at any
+  // suspend, where even the address of a thread-local changes.
+  return !function.isOptimizeNone() &&
+         !hasPassthrough(function, [](StringRef key) {
+           return key == "presplitcoroutine" || key.starts_with("sanitize_");
          });
 }
 

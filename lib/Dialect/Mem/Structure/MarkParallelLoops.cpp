@@ -73,7 +73,7 @@ struct MarkParallelLoopsPass
       timer.emplace(&getContext(), getArgument());
     auto functions = llvm::filter_to_vector(
         module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
-          return !function.isExternal() && !function.isOptimizeNone();
+          return !function.isExternal() && mem::mayOptimize(function);
         });
 
     // Tokens already say what these would.

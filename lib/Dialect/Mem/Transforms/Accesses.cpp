@@ -18,12 +18,9 @@ TokenMask accesses::getPartitions(ValueRange values) {
   return mask;
 }
 
-bool accesses::isSanitized(LLVM::LLVMFuncOp function) {
-  constexpr StringLiteral marks[] = {"sanitize_address", "sanitize_hwaddress",
-                                     "sanitize_memory", "sanitize_memtag",
-                                     "sanitize_thread"};
-  return llvm::any_of(
-      marks, [&](StringRef mark) { return hasLLVMAttribute(function, mark); });
+bool accesses::isFunctionAddress(Value value, const AliasQueries &queries) {
+  return value.getDefiningOp<LLVM::AddressOfOp>() &&
+         !queries.decompose(value).global;
 }
 
 bool accesses::mayNotReturn(Operation *op) {
@@ -49,8 +46,6 @@ bool accesses::leavesAlone(Operation *writer, const Access &access,
   if (isa<AllocaOp, AllocOp>(writer))
     return writer->getResult(0) != address.base &&
            (isa<AllocaOp>(writer) || !queries.mayTouchErrno(access));
-  // A use after the end of an object is undefined, but a sanitizer looks for
-  // it.
   if (isa<LifetimeStartOp, LifetimeEndOp>(writer))
     return writer->getOperand(0) != address.base;
   return isa<FreeOp>(writer) && !queries.mayTouchErrno(access) &&

@@ -11,8 +11,9 @@ namespace memopt::mem::detail {
 /// The partitions of the states among `values`.
 TokenMask getPartitions(mlir::ValueRange values);
 
-/// Whether a sanitizer checks the accesses of `function`.
-bool isSanitized(mlir::LLVM::LLVMFuncOp function);
+/// Whether `value` is the address of a function. No load is replaced with one,
+/// for the reasons in DirectCalls.cpp.
+bool isFunctionAddress(mlir::Value value, const AliasQueries &queries);
 
 /// Whether `op` is a call, takes the I/O token, or hides ops in its regions.
 bool isCallOrBarrier(mlir::Operation *op);

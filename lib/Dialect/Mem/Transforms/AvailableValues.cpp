@@ -136,7 +136,8 @@ Outcome AvailableValues::Search::examine(TokenOpInterface writer, Query &query,
                : Outcome::Blocked;
   source = {writer, *offset};
   if (auto store = dyn_cast<StoreOp>(*writer))
-    return foundIf(canConvert(store.getValue().getType(), load.getType(),
+    return foundIf(!isFunctionAddress(store.getValue(), queries) &&
+                   canConvert(store.getValue().getType(), load.getType(),
                               queries.getLayout().isKnownLittleEndian()));
   if (auto fill = dyn_cast<MemsetOp>(*writer)) {
     std::optional<APInt> byte = getConstantInt(fill.getVal());

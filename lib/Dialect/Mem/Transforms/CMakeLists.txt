@@ -2,6 +2,7 @@ memopt_library(MemOptMemTransforms
   Accesses.cpp
   Arguments.cpp
   AvailableValues.cpp
+  CallVersions.cpp
   ConstantFields.cpp
   ConstantLoads.cpp
   DeadAllocations.cpp

@@ -27,7 +27,7 @@ namespace {
 
 /// What some bytes hold: nothing yet, one constant, or anything.
 struct Contents {
-  /// A number, a symbol, or for a null pointer the unit attribute.
+  /// A number, a global, or for a null pointer the unit attribute.
   Attribute value;
   /// From the symbol.
   uint64_t offset = 0;
@@ -61,7 +61,6 @@ private:
   const ObjectContext &context;
   const AliasQueries &queries;
   DenseSet<Operation *> inexact;
-  DenseSet<StringRef> functions;
   DenseMap<std::tuple<FieldId, Type, int64_t>, Contents> held;
 };
 
@@ -69,9 +68,6 @@ private:
 
 FieldFolder::FieldFolder(const ObjectContext &context)
     : context(context), queries(context.queries) {
-  for (const Object &object : context.pointsTo.getObjects())
-    if (object.kind == ObjectKind::Function)
-      functions.insert(cast<LLVM::LLVMFuncOp>(object.site).getName());
   for (auto [id, field] : llvm::enumerate(context.modRef.getFields()))
     if (context.isTracked(field.object))
       for (FieldAccess access : context.modRef.getAccesses(id))
@@ -104,9 +100,6 @@ Contents FieldFolder::describe(Value value) const {
   if (!isa<LLVM::LLVMPointerType>(value.getType()))
     return Contents::anything();
 
-  auto symbol = value.getDefiningOp<LLVM::AddressOfOp>();
-  if (symbol && functions.contains(symbol.getGlobalName()))
-    return {symbol.getGlobalNameAttr()};
   Address address = queries.decompose(value);
   auto global = cast_if_present<LLVM::GlobalOp>(address.global);
   if (!global || global.getThreadLocal_() || !address.terms.empty())

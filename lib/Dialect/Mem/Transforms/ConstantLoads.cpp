@@ -9,6 +9,8 @@
 
 #include "ConstantLoads.h"
 
+#include "Accesses.h"
+
 using namespace mlir;
 using namespace memopt;
 namespace constants = memopt::mem::detail;
@@ -39,9 +41,9 @@ namespace {
 class InitializerReader {
 public:
   InitializerReader(OpBuilder &builder, Location loc, Type wanted,
-                    uint64_t size, const Layout &layout)
-      : builder(builder), loc(loc), wanted(wanted), size(size), layout(layout) {
-  }
+                    uint64_t size, const AliasQueries &queries)
+      : builder(builder), loc(loc), wanted(wanted), size(size),
+        queries(queries), layout(queries.getLayout()) {}
 
   Value read(Value value, uint64_t offset);
   Value read(Attribute value, Type type, uint64_t offset);
@@ -56,6 +58,7 @@ private:
   Location loc;
   Type wanted;
   uint64_t size;
+  const AliasQueries &queries;
   const Layout &layout;
 };
 
@@ -135,7 +138,8 @@ Value InitializerReader::read(Value value, uint64_t offset) {
   if (auto constant = value.getDefiningOp<LLVM::ConstantOp>())
     return read(constant.getValue(), value.getType(), offset);
   auto address = value.getDefiningOp<LLVM::AddressOfOp>();
-  if (address && offset == 0 && address.getType() == wanted)
+  if (address && offset == 0 && address.getType() == wanted &&
+      !constants::isFunctionAddress(address, queries))
     return LLVM::AddressOfOp::create(builder, loc, wanted,
                                      address.getGlobalNameAttr());
   return {};
@@ -154,8 +158,7 @@ Value constants::buildInitialValue(OpBuilder &builder, Location loc, Type type,
       address.offset + *access.size > whole->storeSize)
     return {};
 
-  InitializerReader reader(builder, loc, type, *access.size,
-                           queries.getLayout());
+  InitializerReader reader(builder, loc, type, *access.size, queries);
   if (Attribute value = global.getValueOrNull())
     return reader.read(value, global.getType(), address.offset);
   return reader.read(global.getInitializerBlock()->back().getOperand(0),

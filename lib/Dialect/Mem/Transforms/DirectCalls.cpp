@@ -4,12 +4,25 @@
 // its pointer with the first. Each target must have just the type and calling
 // convention of the call.
 //
+// A direct call shows LLVM the callee, which it does not always survive. So the
+// call stays indirect if the callee
+//
+// - needs target features that the caller lacks, must be inlined, or must not
+//   be called by name. The back end would crash or report an error;
+// - may synchronize. LLVM's GlobalsAA overlooks the atomics in a callee, and
+//   keeps a static variable in a register across them;
+// - may `longjmp`. LLVM deletes a store before that to memory whose address it
+//   sees go nowhere else (llvm-project issue 57110).
+//
+// Unknown code may do the last two, and link-time optimization may reveal it.
+// This is the only rewrite that makes a callee known: no other replaces a load
+// with the address of a function.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Objects.h"
 
-#include "FlowGraph.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "CallVersions.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -38,7 +51,24 @@ static bool canCall(CallT call, LLVM::LLVMFuncOp target) {
          llvm::all_of(llvm::seq(target.getNumArguments()), passesAlike);
 }
 
+static ArrayRef<StringAttr> getTargetFeatures(LLVM::LLVMFuncOp function) {
+  LLVM::TargetFeaturesAttr features = function.getTargetFeaturesAttr();
+  return features ? features.getFeatures() : ArrayRef<StringAttr>();
+}
+
+/// Whether the back end takes a direct call of `target` in `caller`.
+static bool canName(LLVM::LLVMFuncOp caller, LLVM::LLVMFuncOp target) {
+  return !target.isAlwaysInline() &&
+         caller.getTargetCpuAttr() == target.getTargetCpuAttr() &&
+         getTargetFeatures(caller) == getTargetFeatures(target) &&
+         !hasLLVMAttribute(target, "dontcall-error") &&
+         !hasLLVMAttribute(target, "dontcall-warn");
+}
+
 void memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
+  bool callsSetjmp = llvm::any_of(context.calls, [&](Operation *op) {
+    return context.modRef.getEffects(op)->returnsTwice;
+  });
   for (Operation *op : context.calls) {
     auto call = dyn_cast<LLVM::CallOp>(op);
     if (!getCalleeName(op).empty() ||
@@ -47,12 +77,18 @@ void memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
         (call && (call.getTailCallKind() == LLVM::TailCallKind::MustTail ||
                   call.getConvergent())))
       continue;
+    const Effects *effects = context.modRef.getEffects(op);
+    if (effects->writes->find_first() == int(kAllShared) ||
+        (effects->mayExit && callsSetjmp))
+      continue;
+    auto caller = op->getParentOfType<LLVM::LLVMFuncOp>();
     CallTargets targets = context.pointsTo.getCallTargets(op->getOperand(0));
     if (!targets.isComplete || targets.functions.empty() ||
         targets.functions.size() > 2 ||
         !llvm::all_of(targets.functions, [&](LLVM::LLVMFuncOp target) {
-          return call ? canCall(call, target)
-                      : canCall(cast<LLVM::InvokeOp>(op), target);
+          return canName(caller, target) &&
+                 (call ? canCall(call, target)
+                       : canCall(cast<LLVM::InvokeOp>(op), target));
         }))
       continue;
     SmallVector<Attribute> names;
@@ -71,58 +107,10 @@ static void setCallee(Operation *op, Attribute name) {
   op->setAttr("callee", name);
 }
 
-/// Puts a copy of `call` on each side of a branch, and returns the copies.
-static std::array<Operation *, 2> duplicateInBlocks(Operation *call,
-                                                    Value test) {
-  OpBuilder builder(call);
-  Location loc = call->getLoc();
-  Block *head = call->getBlock(), *rest = head->splitBlock(call);
-  for (Value result : call->getResults())
-    result.replaceAllUsesWith(rest->addArgument(result.getType(), loc));
-  auto invoke = dyn_cast<LLVM::InvokeOp>(call);
-  if (invoke) {
-    builder.setInsertionPointToEnd(rest);
-    LLVM::BrOp::create(builder, loc, invoke.getNormalDestOperands(),
-                       invoke.getNormalDest());
-    invoke.getNormalDestOperandsMutable().clear();
-  }
-  std::array<Operation *, 2> copies;
-  for (Operation *&copy : copies) {
-    builder.createBlock(rest);
-    copy = builder.clone(*call);
-    if (invoke)
-      copy->setSuccessor(builder.createBlock(rest), 0);
-    LLVM::BrOp::create(builder, loc, copy->getResults(), rest);
-  }
-  builder.setInsertionPointToEnd(head);
-  LLVM::CondBrOp::create(builder, loc, test, copies[0]->getBlock(),
-                         copies[1]->getBlock());
-  return copies;
-}
-
-static std::array<Operation *, 2> duplicateInRegions(Operation *call,
-                                                     Value test) {
-  OpBuilder builder(call);
-  auto choice =
-      scf::IfOp::create(builder, call->getLoc(), call->getResultTypes(), test,
-                        /*addThenBlock=*/true,
-                        /*addElseBlock=*/true);
-  std::array<Operation *, 2> copies;
-  for (auto [copy, region] : llvm::zip(copies, choice->getRegions())) {
-    builder.setInsertionPointToEnd(&region.front());
-    copy = builder.clone(*call);
-    scf::YieldOp::create(builder, call->getLoc(), copy->getResults());
-  }
-  call->replaceAllUsesWith(choice);
-  return copies;
-}
-
 void memopt::mem::detail::makeDirect(Operation *call) {
   auto names = cast<ArrayAttr>(call->removeDiscardableAttr(kCalleesAttr));
   auto first = cast<FlatSymbolRefAttr>(names[0]);
-  bool isInFunction = isa<LLVM::LLVMFuncOp>(call->getParentOp());
-  if (names.size() == 2 && !isInFunction &&
-      (!isStructured(call->getParentOp()) || isa<LLVM::InvokeOp>(call)))
+  if (names.size() == 2 && !canVersionCall(call))
     return;
   if (!kObjectReporter.mayRewrite(call))
     return;
@@ -141,9 +129,7 @@ void memopt::mem::detail::makeDirect(Operation *call) {
       builder, call->getLoc(), LLVM::ICmpPredicate::eq, pointer,
       LLVM::AddressOfOp::create(builder, call->getLoc(), pointer.getType(),
                                 first));
-  auto copies = isInFunction ? duplicateInBlocks(call, test)
-                             : duplicateInRegions(call, test);
+  auto copies = versionCall(call, test);
   for (auto [copy, name] : llvm::zip(copies, names))
     setCallee(copy, name);
-  call->erase();
 }

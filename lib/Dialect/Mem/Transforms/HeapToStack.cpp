@@ -5,6 +5,16 @@
 // of `free` release it, and one of those runs before the call does again. One
 // slot then serves all that the call allocates.
 //
+// Any part of a program may replace or wrap `malloc`, to count its calls or to
+// make them fail. So unless the module is the whole program, the slot is used
+// only while the allocator is glibc's own, which also goes by a second name:
+//
+//   bool isLibc = malloc == __libc_malloc && free == __libc_free;
+//   void *p = isLibc ? slot : malloc(8);
+//   ...
+//   if (!isLibc)
+//     free(p);
+//
 // The stack grows by at most `kFrameBytes` for each function, and only for
 // those that cannot be in a recursion.
 //
@@ -13,6 +23,7 @@
 #include "Objects.h"
 
 #include "Accesses.h"
+#include "CallVersions.h"
 #include "FlowGraph.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -24,6 +35,8 @@ using namespace memopt::mem::detail;
 static constexpr uint64_t kObjectBytes = 512, kFrameBytes = 1024;
 /// What `malloc` gives at most, on any target.
 static constexpr unsigned kAlignment = 16;
+/// Beside `kToStackAttr`: the slot needs the test for glibc's allocator.
+static constexpr StringLiteral kIfLibcAttr = "memopt.if_libc";
 
 namespace {
 struct Caller {
@@ -174,18 +187,26 @@ static std::string findOtherOwner(LLVM::CallOp call,
 /// Whether the frame is used in a way that a new slot would not survive.
 static bool hasUnusualFrame(LLVM::LLVMFuncOp function,
                             const ModRefAnalysis &modRef) {
-  return isSanitized(function) ||
-         function
-             .walk([&](Operation *op) {
-               const Effects *effects = modRef.getEffects(op);
-               auto call = dyn_cast<LLVM::CallOp>(op);
-               return (effects && effects->returnsTwice) ||
-                              (call && call.getTailCallKind() ==
-                                           LLVM::TailCallKind::MustTail)
-                          ? WalkResult::interrupt()
-                          : WalkResult::advance();
-             })
-             .wasInterrupted();
+  return function
+      .walk([&](Operation *op) {
+        const Effects *effects = modRef.getEffects(op);
+        auto call = dyn_cast<LLVM::CallOp>(op);
+        return (effects && effects->returnsTwice) ||
+                       (call &&
+                        call.getTailCallKind() == LLVM::TailCallKind::MustTail)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Whether the slot of `call` can depend on a test for glibc's allocator.
+static bool canTestAllocator(LLVM::CallOp call) {
+  return getTriple(call->getParentOfType<ModuleOp>()).isOSGlibc() &&
+         canVersionCall(call) &&
+         llvm::all_of(call->getUsers(), [&](Operation *user) {
+           return !isFreeOf(user, call.getResult()) || canVersionCall(user);
+         });
 }
 
 void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
@@ -196,6 +217,8 @@ void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
   auto findObstacle = [&](LLVM::CallOp call, uint64_t size) -> std::string {
     if (std::string owner = findOtherOwner(call, context); !owner.empty())
       return owner;
+    if (!context.pointsTo.isWholeProgram() && !canTestAllocator(call))
+      return "the allocator may have been replaced";
     auto function = call->getParentOfType<LLVM::LLVMFuncOp>();
     if (!recursive)
       recursive = findRecursive(context, module);
@@ -227,13 +250,16 @@ void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
     std::string obstacle = findObstacle(call, llvm::alignTo(size, kAlignment));
     if (obstacle.empty() && !kObjectReporter.mayRewrite(call))
       continue;
-    if (obstacle.empty())
-      call->setDiscardableAttr(kToStackAttr,
-                               Builder(call).getI64IntegerAttr(size));
-    else
+    if (!obstacle.empty()) {
       kObjectReporter.missed(call, "OnHeap", [&] {
         return "object stays on the heap: " + obstacle;
       });
+      continue;
+    }
+    Builder builder(call);
+    call->setDiscardableAttr(kToStackAttr, builder.getI64IntegerAttr(size));
+    if (!context.pointsTo.isWholeProgram())
+      call->setDiscardableAttr(kIfLibcAttr, builder.getUnitAttr());
   }
 }
 
@@ -251,38 +277,75 @@ static void dropTailMarks(LLVM::LLVMFuncOp function) {
   });
 }
 
-void memopt::mem::detail::moveToStack(ArrayRef<LLVM::CallOp> calls) {
-  auto function = calls.front()->getParentOfType<LLVM::LLVMFuncOp>();
-  dropTailMarks(function);
+/// Builds the test whether `call` runs glibc's own function.
+static Value buildIsLibc(OpBuilder &builder, LLVM::CallOp call,
+                         SymbolTable &symbols) {
+  Location loc = call.getLoc();
+  std::string name = ("__libc_" + getCalleeName(call)).str();
+  if (!symbols.lookup(name)) {
+    OpBuilder detached(builder.getContext());
+    symbols.insert(LLVM::LLVMFuncOp::create(detached, loc, name,
+                                            call.getCalleeFunctionType(),
+                                            LLVM::Linkage::ExternWeak));
+  }
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  Value called =
+      LLVM::AddressOfOp::create(builder, loc, pointer, getCalleeName(call));
+  Value own = LLVM::AddressOfOp::create(builder, loc, pointer, name);
+  return LLVM::ICmpOp::create(builder, loc, LLVM::ICmpPredicate::eq, called,
+                              own);
+}
+
+static void moveToSlot(LLVM::CallOp call, SymbolTable &symbols) {
+  auto size = cast<IntegerAttr>(call->removeDiscardableAttr(kToStackAttr));
+  auto frees = llvm::filter_to_vector(call->getUsers(), [&](Operation *user) {
+    return isFreeOf(user, call.getResult());
+  });
+  Location loc = call.getLoc();
+  OpBuilder builder = OpBuilder::atBlockBegin(
+      &call->getParentOfType<LLVM::LLVMFuncOp>().front());
+  Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
+  Value slot = LLVM::AllocaOp::create(
+      builder, loc, call.getResult().getType(),
+      LLVM::LLVMArrayType::get(builder.getI8Type(), size.getInt()), one,
+      kAlignment);
+
+  if (call->removeDiscardableAttr(kIfLibcAttr)) {
+    builder.setInsertionPoint(call);
+    Value isLibc = buildIsLibc(builder, call, symbols);
+    if (!frees.empty())
+      isLibc = LLVM::AndOp::create(
+          builder, loc, isLibc,
+          buildIsLibc(builder, cast<LLVM::CallOp>(frees[0]), symbols));
+    call = cast<LLVM::CallOp>(versionCall(call, isLibc)[0]);
+    for (Operation *&release : frees)
+      release = versionCall(release, isLibc)[0];
+  }
+
+  builder.setInsertionPoint(call);
+  LLVM::LifetimeStartOp::create(builder, loc, slot);
+  if (getCalleeName(call) == "calloc") {
+    Value zero = LLVM::ConstantOp::create(builder, loc, builder.getI8Type(), 0);
+    LLVM::MemsetOp::create(builder, loc, slot, zero,
+                           LLVM::ConstantOp::create(builder, loc, size),
+                           /*isVolatile=*/false);
+  }
+  for (Operation *release : frees) {
+    builder.setInsertionPoint(release);
+    LLVM::LifetimeEndOp::create(builder, release->getLoc(), slot);
+    release->erase();
+  }
+  call.getResult().replaceAllUsesWith(slot);
+  call.erase();
+}
+
+void memopt::mem::detail::moveToStack(ArrayRef<LLVM::CallOp> calls,
+                                      SymbolTable &symbols) {
+  dropTailMarks(calls.front()->getParentOfType<LLVM::LLVMFuncOp>());
   for (LLVM::CallOp call : calls) {
     kObjectReporter.passed(call, "OnStack", [] {
       return "object moved from the heap to the stack";
     });
-    auto size = cast<IntegerAttr>(call->getDiscardableAttr(kToStackAttr));
-    Location loc = call.getLoc();
-    OpBuilder builder = OpBuilder::atBlockBegin(&function.front());
-    Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
-    Value slot = LLVM::AllocaOp::create(
-        builder, loc, call.getResult().getType(),
-        LLVM::LLVMArrayType::get(builder.getI8Type(), size.getInt()), one,
-        kAlignment);
-
-    builder.setInsertionPoint(call);
-    LLVM::LifetimeStartOp::create(builder, loc, slot);
-    if (getCalleeName(call) == "calloc") {
-      Value zero =
-          LLVM::ConstantOp::create(builder, loc, builder.getI8Type(), 0);
-      LLVM::MemsetOp::create(builder, loc, slot, zero,
-                             LLVM::ConstantOp::create(builder, loc, size),
-                             /*isVolatile=*/false);
-    }
-    for (Operation *user : llvm::make_early_inc_range(call->getUsers()))
-      if (isFreeOf(user, call.getResult())) {
-        builder.setInsertionPoint(user);
-        LLVM::LifetimeEndOp::create(builder, user->getLoc(), slot);
-        user->erase();
-      }
-    call.getResult().replaceAllUsesWith(slot);
-    call.erase();
+    moveToSlot(call, symbols);
   }
 }

@@ -54,7 +54,8 @@ findUnreadFields(const ObjectContext &context,
 
 void planHeapToStack(const ObjectContext &context, mlir::ModuleOp module);
 /// `calls` are those of one function that have `kToStackAttr`.
-void moveToStack(llvm::ArrayRef<mlir::LLVM::CallOp> calls);
+void moveToStack(llvm::ArrayRef<mlir::LLVM::CallOp> calls,
+                 mlir::SymbolTable &symbols);
 
 void planDirectCalls(const ObjectContext &context);
 void makeDirect(mlir::Operation *call);

@@ -44,18 +44,11 @@ void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
   detail::explainLoads(function, queries);
 }
 
-bool mem::detail::mayOptimize(LLVMFuncOp function) {
-  // A coroutine that is not yet split can move to another thread at any
-  // suspend, where even the address of a thread-local changes.
-  return !function.isOptimizeNone() &&
-         !mem::hasLLVMAttribute(function, "presplitcoroutine");
-}
-
 static void run(Pass &pass, ModuleOp module,
                 function_ref<void(LLVMFuncOp)> optimize) {
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
   SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
-      mem::getEncodedFunctions(module), mem::detail::mayOptimize);
+      mem::getEncodedFunctions(module), mem::mayOptimize);
   if (mem::detail::wantsRemarks(module.getContext()) ||
       memopt::detail::isBisecting())
     llvm::for_each(functions, optimize);

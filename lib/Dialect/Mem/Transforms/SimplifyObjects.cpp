@@ -15,7 +15,7 @@ namespace objects = memopt::mem::detail;
 
 bool ObjectContext::isTracked(ObjectId id) const {
   const Object &object = pointsTo.getObjects()[id];
-  return !object.escaped &&
+  return !object.escaped && !object.exposed &&
          (object.kind == ObjectKind::Heap || object.kind == ObjectKind::Stack ||
           object.kind == ObjectKind::Global);
 }
@@ -121,6 +121,7 @@ void objects::startSimplifyingObjects(ModuleOp module,
 
 void objects::finishSimplifyingObjects(ModuleOp module) {
   PhaseTimer timer(module.getContext(), kObjectReporter.pass);
+  SymbolTableCollection symbolTables;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
     SmallVector<LLVM::CallOp> allocations;
     SmallVector<Operation *> indirect;
@@ -136,7 +137,7 @@ void objects::finishSimplifyingObjects(ModuleOp module) {
         indirect.push_back(op);
     });
     if (!allocations.empty())
-      moveToStack(allocations);
+      moveToStack(allocations, symbolTables.getSymbolTable(module));
     llvm::for_each(indirect, makeDirect);
   }
 }

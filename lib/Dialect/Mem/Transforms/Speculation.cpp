@@ -5,9 +5,6 @@
 // them or protect them. A cycle with no op on the I/O token ends, since
 // otherwise it would hold a `mem.spin`.
 //
-// A sanitizer reports loads that are harmless, so under one only an access that
-// is about to happen counts.
-//
 // Complexity: at most `kSpeculationBudget` steps for each question.
 //
 //===----------------------------------------------------------------------===//
@@ -187,8 +184,6 @@ memopt::mem::detail::findSafety(LoadOp load, const Access &access,
     return exact.safety;
 
   auto function = load->getParentOfType<LLVM::LLVMFuncOp>();
-  if (isSanitized(function))
-    return std::nullopt;
   alignment = std::max<uint64_t>(alignment, 1);
   if (queries.isAlwaysValid(access, alignment))
     return Safety{alignment, false};

@@ -10,9 +10,6 @@ namespace memopt::mem::detail {
 /// If remarks are on, says for each load what is in its way.
 void explainLoads(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
 
-/// Whether any pass may change `function`.
-bool mayOptimize(mlir::LLVM::LLVMFuncOp function);
-
 } // namespace memopt::mem::detail
 
 #endif // MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_STEPS_H

@@ -56,8 +56,7 @@ static bool findStoresFed(Operation *load,
 /// Whether the write `op` may go if nothing reads its fields.
 static bool isErasableWrite(Operation *op, const ObjectContext &context) {
   const Effects *effects = context.modRef.getEffects(op);
-  if (!effects || effects->writtenFields->empty() ||
-      isSanitized(op->getParentOfType<LLVM::LLVMFuncOp>()))
+  if (!effects || effects->writtenFields->empty())
     return false;
   auto store = dyn_cast<LLVM::StoreOp>(op);
   bool mayBePointer = store ? !store.getValue().getType().isIntOrFloat()

@@ -77,6 +77,12 @@ getEncodedFunctions(mlir::ModuleOp module);
 /// `name`.
 bool hasLLVMAttribute(mlir::LLVM::LLVMFuncOp function, llvm::StringRef name);
 
+/// Whether passes may change `function` and tell LLVM facts about it. They may
+/// not if it is `optnone`, a coroutine that is not yet split, or is to be
+/// checked by a sanitizer, which looks for the very accesses that passes assume
+/// away.
+bool mayOptimize(mlir::LLVM::LLVMFuncOp function);
+
 /// The value of an integer constant, at the width of its type. MLIR's matchers
 /// give that of its attribute, which in the LLVM dialect may differ.
 std::optional<llvm::APInt> getConstantInt(mlir::Value value);
