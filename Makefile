@@ -37,6 +37,7 @@ fuzz: build sanitize
 	python3 scripts/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 
 demo: build
+	@scripts/setup.sh demo
 	@examples/demo.sh build
 
 # `make bench SUITES=mem` runs one folder of bench/.

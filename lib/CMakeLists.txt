@@ -7,6 +7,7 @@ add_subdirectory(Conversion/MemToLLVM)
 add_subdirectory(Dialect/Coll)
 add_subdirectory(Dialect/Mem)
 add_subdirectory(Instrument)
+add_subdirectory(Support)
 add_subdirectory(Target)
 add_subdirectory(Target/Graphs)
 # This one links every library above.

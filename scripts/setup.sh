@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the given purposes: Debian packages, and PyPI's into build/venv.
-# Usage: setup.sh build|check|bench|lint...
+# Usage: setup.sh build|demo|check|bench|lint...
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -17,6 +17,10 @@ for purpose in "$@"; do
     want_llvm clang-tools-22
     wanted+=(python3-dev python3-venv)
     pypi+=(nanobind==3.1.0)
+    ;;
+  demo)
+    # For the pictures of --mem-view, which the README shows next.
+    wanted+=(graphviz)
     ;;
   check)
     wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core valgrind)

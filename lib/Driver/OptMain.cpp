@@ -28,9 +28,11 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace mlir;
 
@@ -144,8 +146,28 @@ static LogicalResult screen(llvm::MemoryBufferRef input,
   context.appendDialectRegistry(registry);
   context.allowUnregisteredDialects(flags.shouldAllowUnregisteredDialects() ||
                                     !flags.getIrdlFile().empty());
+  if (flags.shouldVerifyOnParsing() && !flags.shouldVerifyDiagnostics())
+    return success(bool(memopt::readModule(input, &context)));
   Block block;
   return memopt::detail::readBytecode(input, block, &context);
+}
+
+/// Damage that no verifier sees can crash upstream's printers, or corrupt the
+/// heap as it is read. From now on, a crash is an error that names `file`.
+static void blameCrashesOn(StringRef file) {
+  static std::string message;
+  message = file.str() + ": error: mem-opt crashed on this bytecode, which is "
+                         "probably damaged\n";
+  struct sigaction action = {};
+  action.sa_flags = SA_ONSTACK;
+  action.sa_handler = [](int) {
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    // This removes the unfinished outputs.
+    llvm::sys::RunInterruptHandlers();
+    _exit(EXIT_FAILURE);
+  };
+  for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
+    sigaction(signal, &action, nullptr);
 }
 
 static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
@@ -158,11 +180,14 @@ static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
       openInputFile(inputPath, &message);
   if (!input)
     return reportError(message);
+  std::string name = input->getBufferIdentifier().str();
+  bool readsBytecode = isBytecode(*input);
+  if (readsBytecode)
+    blameCrashesOn(name);
   if (failed(screen(*input, registry, flags)))
     return EXIT_FAILURE;
 
   std::unique_ptr<llvm::MemoryBuffer> llvmInput;
-  StringRef name = input->getBufferIdentifier();
   if (memopt::isLLVMIR(input->getBuffer())) {
     llvmInput = std::move(input);
     // Under another name, so that diagnostics can quote the real file.
@@ -192,6 +217,10 @@ static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
   LogicalResult status = MlirOptMain(emitLLVM ? llvm::nulls() : output,
                                      std::move(input), registry, config);
   if (failed(status)) {
+    // Its locations name the files that it was made from.
+    if (readsBytecode)
+      llvm::WithColor::note(llvm::errs(), name)
+          << "the errors above are in this bytecode file\n";
     memopt::detail::discardOutputs();
     // The remarks may tell why a pass failed.
     if (llvm::Error error = remarks.finish(/*mayReplace=*/false))

@@ -3,7 +3,7 @@ memopt_library(MemOptInstrument
   Plan.cpp
   Predictions.cpp
   Runtime.cpp
-  LINK MemOptMemToLLVM)
+  LINK MemOptMemToLLVM MemOptSupport)
 target_include_directories(MemOptInstrument PRIVATE
   ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/runtime)
 add_dependencies(MemOptInstrument MemOptRuntime)

@@ -12,6 +12,7 @@
 #include "Plan.h"
 #include "Runtime.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 
@@ -228,18 +229,20 @@ void Emitter::instrument(const PlannedFunction &planned) {
 }
 
 namespace {
-struct InstrumentPass : memopt::impl::MemInstrumentPassBase<InstrumentPass> {
+struct InstrumentPass
+    : memopt::detail::ModulePass<
+          memopt::impl::MemInstrumentPassBase<InstrumentPass>> {
   using Base::Base;
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
     registerLLVMDialectImport(registry);
   }
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
+  void runOnModule(ModuleOp module) override {
     FailureOr<Runtime> runtime = Runtime::load(module);
     if (failed(runtime))
       return signalPassFailure();
-    FailureOr<Plan> plan = makePlan(module, wholeProgram);
+    FailureOr<Plan> plan =
+        makePlan(module, getVisit().isWholeProgram(wholeProgram));
     if (failed(plan))
       return signalPassFailure();
     if (plan->tables.size() > INT32_MAX) {

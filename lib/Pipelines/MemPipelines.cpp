@@ -8,6 +8,7 @@
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -17,10 +18,11 @@ namespace {
 
 /// The first half of `--mem-simplify-objects`, and `--convert-llvm-to-mem`. As
 /// one pass they need the analyses only once.
-struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
+struct StartPass : memopt::detail::ModulePass<
+                       PassWrapper<StartPass, OperationPass<ModuleOp>>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StartPass)
   explicit StartPass(bool isWhole = false) { wholeProgram = isWhole; }
-  StartPass(const StartPass &other) : PassWrapper(other) {}
+  StartPass(const StartPass &other) : ModulePass(other) {}
 
   StringRef getArgument() const override { return "mem-optimize-start"; }
   StringRef getDescription() const override {
@@ -30,14 +32,13 @@ struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
   void getDependentDialects(DialectRegistry &registry) const override {
     createConvertLLVMToMem()->getDependentDialects(registry);
   }
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
+  void runOnModule(ModuleOp module) override {
+    bool isWhole = getVisit().isWholeProgram(wholeProgram);
     PointsToAnalysis pointsTo(module,
-                              {.wholeProgram = wholeProgram, .explain = true});
+                              {.wholeProgram = isWhole, .explain = true});
     ModRefAnalysis modRef(module, pointsTo);
     mem::detail::startSimplifyingObjects(module, modRef);
-    if (failed(
-            convertLLVMToMem(module, {.wholeProgram = wholeProgram}, modRef)))
+    if (failed(convertLLVMToMem(module, {.wholeProgram = isWhole}, modRef)))
       signalPassFailure();
   }
 
@@ -46,7 +47,8 @@ struct StartPass : PassWrapper<StartPass, OperationPass<ModuleOp>> {
 
 /// `--convert-mem-to-llvm`, and the second half. As one pass they are verified
 /// only once.
-struct FinishPass : PassWrapper<FinishPass, OperationPass<ModuleOp>> {
+struct FinishPass : memopt::detail::ModulePass<
+                        PassWrapper<FinishPass, OperationPass<ModuleOp>>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FinishPass)
 
   StringRef getArgument() const override { return "mem-optimize-finish"; }
@@ -54,10 +56,13 @@ struct FinishPass : PassWrapper<FinishPass, OperationPass<ModuleOp>> {
     return "Internal: a late step of --mem-optimize";
   }
   StringRef getName() const override { return "MemOptimizeFinish"; }
-  void runOnOperation() override {
-    if (failed(convertMemToLLVM(getOperation())))
+  void getDependentDialects(DialectRegistry &registry) const override {
+    createConvertMemToLLVM()->getDependentDialects(registry);
+  }
+  void runOnModule(ModuleOp module) override {
+    if (failed(convertMemToLLVM(module)))
       return signalPassFailure();
-    mem::detail::finishSimplifyingObjects(getOperation());
+    mem::detail::finishSimplifyingObjects(module);
   }
 };
 

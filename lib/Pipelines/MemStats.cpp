@@ -3,6 +3,7 @@
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Pipelines/MemPipelines.h"
+#include "memopt/Support/ModulePass.h"
 #include "memopt/Target/Output.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -112,9 +113,10 @@ static Use getUse(mem::TokenOpInterface op) {
   return use;
 }
 
-json::Object memopt::getMemStats(ModuleOp module) {
+static json::Object getStats(ArrayRef<LLVM::LLVMFuncOp> encoded,
+                             MLIRContext *context) {
   OpStats loads, stores, calls, functions, regions;
-  for (LLVM::LLVMFuncOp function : mem::getEncodedFunctions(module)) {
+  for (LLVM::LLVMFuncOp function : encoded) {
     mem::EntryOp entry = mem::getEntry(function);
     Contents contents = getContents(entry);
     Use whole;
@@ -137,7 +139,7 @@ json::Object memopt::getMemStats(ModuleOp module) {
   }
 
   json::Object seconds;
-  if (auto *dialect = module.getContext()->getLoadedDialect<mem::MemDialect>())
+  if (auto *dialect = context->getLoadedDialect<mem::MemDialect>())
     for (auto &[phase, time] : dialect->phaseTimes.get())
       seconds[std::string(phase)] = time;
   return json::Object{
@@ -149,14 +151,28 @@ json::Object memopt::getMemStats(ModuleOp module) {
       {"seconds", std::move(seconds)}};
 }
 
+json::Object memopt::getMemStats(ModuleOp module) {
+  return getStats(mem::getEncodedFunctions(module), module.getContext());
+}
+
 namespace {
 struct MemStatsPass : memopt::impl::MemStatsPassBase<MemStatsPass> {
   using Base::Base;
   void runOnOperation() override {
-    OwningOpRef<ModuleOp> copy = getOperation().clone();
-    if (failed(convertLLVMToMem(*copy, {.wholeProgram = wholeProgram})))
+    SmallVector<OwningOpRef<ModuleOp>> copies;
+    SmallVector<LLVM::LLVMFuncOp> encoded;
+    bool hasFailed = false;
+    auto encode = [&](const memopt::detail::ModuleVisit &visit) {
+      ModuleOp copy = *copies.emplace_back(ModuleOp(visit.module).clone());
+      hasFailed |= failed(convertLLVMToMem(
+          copy, {.wholeProgram = visit.isWholeProgram(wholeProgram)}));
+      llvm::append_range(encoded, mem::getEncodedFunctions(copy));
+    };
+    if (failed(memopt::detail::forEachModule(getOperation(), getArgument(),
+                                             encode)) ||
+        hasFailed)
       return signalPassFailure();
-    llvm::json::Value stats = getMemStats(*copy);
+    llvm::json::Value stats = getStats(encoded, &getContext());
 
     if (llvm::Error error = memopt::detail::writeOutput(
             output, llvm::formatv("{0:2}\n", stats).str())) {

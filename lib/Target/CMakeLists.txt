@@ -12,6 +12,8 @@ memopt_library(MemOptTarget
   LLVMIR/Guard.cpp
   LLVMIR/Hooks.cpp
   LLVMIR/Import.cpp
+  LLVMIR/LargeData.cpp
+  LLVMIR/LargeZeros.cpp
   LLVMIR/Merge.cpp
   LLVMIR/MetadataFilter.cpp
   LLVMIR/Notes.cpp

@@ -84,27 +84,47 @@ LogicalResult memopt::detail::screenInput(llvm::MemoryBufferRef input,
                         : checkLimits(text, Language::MLIR, file.getFilename());
 }
 
+/// Runs `job` on bytecode that may be damaged, and returns why it failed, if it
+/// did. That is its first error: upstream follows the cause with what each of
+/// its callers was doing, and sometimes gives none.
+static std::optional<std::string> findFault(Location file,
+                                            function_ref<LogicalResult()> job) {
+  std::string cause;
+  // Outside the guard, since a crash would not unregister it.
+  ScopedDiagnosticHandler listen(file.getContext(), [&](Diagnostic &diag) {
+    if (cause.empty() && diag.getSeverity() == DiagnosticSeverity::Error)
+      cause = diag.str();
+  });
+  if (succeeded(guard(file, "use it", Process::Ours, job)))
+    return std::nullopt;
+  StringRef text = cause;
+  text.consume_front("cannot use it: ");
+  return text.empty() ? "it is damaged" : text.str();
+}
+
 LogicalResult memopt::detail::readBytecode(llvm::MemoryBufferRef input,
                                            Block &block, MLIRContext *context) {
   Location file = getLocation(input.getBufferIdentifier(), context);
-  std::string cause;
-  LogicalResult status = guard(file, "read MLIR bytecode", Process::Ours, [&] {
-    // Upstream follows the cause with what each of its callers was doing.
-    ScopedDiagnosticHandler listen(context, [&](Diagnostic &diag) {
-      if (cause.empty())
-        cause = diag.str();
-    });
+  std::optional<std::string> cause = findFault(file, [&] {
     return readBytecodeFile(input, &block,
                             ParserConfig(context, /*verifyAfterParse=*/false));
   });
-  if (succeeded(status))
+  if (!cause)
     return checkLimits(block, file);
-  bool isCut = StringRef(cause).starts_with("attempting to parse") ||
-               StringRef(cause).starts_with("missing data");
-  if (!cause.empty())
-    emitError(file) << "cannot read MLIR bytecode: "
-                    << (isCut ? "it is cut short or damaged: " : "") << cause;
-  return failure();
+  bool isCut = cause->starts_with("attempting to parse") ||
+               cause->starts_with("missing data");
+  return emitError(file) << "cannot read MLIR bytecode: "
+                         << (isCut ? "it is cut short or damaged: " : "")
+                         << *cause;
+}
+
+/// The locations in bytecode name other files, or none, so this reports at
+/// `file`.
+static LogicalResult verifyBytecode(ModuleOp module, Location file) {
+  if (auto cause = findFault(file, [&] { return verify(module); }))
+    return emitError(file) << "the MLIR bytecode is invalid or damaged: "
+                           << *cause;
+  return success();
 }
 
 static OwningOpRef<ModuleOp> readMLIR(llvm::MemoryBufferRef input,
@@ -130,7 +150,10 @@ static OwningOpRef<ModuleOp> readMLIR(llvm::MemoryBufferRef input,
     module->getBody()->getOperations().splice(module->getBody()->end(),
                                               block.getOperations());
   }
-  return succeeded(verify(*module)) ? std::move(module) : nullptr;
+  return succeeded(isBytecode(input) ? verifyBytecode(*module, file)
+                                     : verify(*module))
+             ? std::move(module)
+             : nullptr;
 }
 
 /// `input` is aligned, and ends in a null byte.

@@ -326,7 +326,7 @@ extern "C" {
 [[gnu::noinline]] Frame *memCheckEnter(void *anchor, void *returnAddress,
                                        Ref<Function> function) {
   if (!self) {
-    self = static_cast<int>(syscall(SYS_gettid));
+    self = static_cast<int>(callSystem(SYS_gettid));
     if (!__atomic_load_n(&hasGlobals, __ATOMIC_ACQUIRE))
       memCheckAddGlobals();
     __atomic_store_n(&hasGlobals, true, __ATOMIC_RELEASE);

@@ -8,15 +8,16 @@
 // Invariant: no two live allocations share a cell, since all are aligned to
 // one. Where records overlap, the younger is right.
 //
-// The program may define `mmap`, `gettid` or `memset` itself. That code is
+// The program may define `mmap`, `syscall` or `memset` itself. That code is
 // instrumented, and would call the checker again. So the checker makes system
-// calls by number, and calls libc by reserved names.
+// calls itself, and calls libc by reserved names.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMOPT_RUNTIME_CHECK_SHADOW_H
 #define MEMOPT_RUNTIME_CHECK_SHADOW_H
 
+#include "../SystemCall.h"
 #include "Tables.h"
 
 #include <cerrno>
@@ -26,6 +27,20 @@
 #include <unistd.h>
 
 namespace memopt::check {
+
+#ifdef MEMOPT_HAS_SYSTEM_CALLS
+using memopt::callSystem;
+#else
+/// On other processors, `syscall` is the one name that must be libc's.
+template <typename... Arguments>
+static long callSystem(long number, Arguments... arguments) {
+  int saved = errno;
+  long result = syscall(number, (long)arguments...);
+  result = result == -1 ? -errno : result;
+  errno = saved;
+  return result;
+}
+#endif
 
 [[gnu::format(printf, 3, 4)]] int
 printTo(int file, int checks, const char *format, ...) asm("__dprintf_chk");
@@ -76,17 +91,15 @@ struct Directory {
 static Directory *directories[kFanOut];
 
 [[gnu::noinline]] static void *mapZeros(size_t size) {
-  int saved = errno;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): `syscall` returns a number.
-  auto *memory = reinterpret_cast<void *>(
-      syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
-              long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
-  if (memory == MAP_FAILED) {
+  constexpr long kLastError = 4095;
+  long result = callSystem(SYS_mmap, 0, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (result < 0 && result >= -kLastError) {
     printTo(STDERR_FILENO, 0, "mem-instrument: error: out of address space\n");
     abort();
   }
-  errno = saved;
-  return memory;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns a number.
+  return reinterpret_cast<void *>(result);
 }
 
 template <typename T>
@@ -98,7 +111,7 @@ static T *follow(T *&link, bool create) {
   if (__atomic_compare_exchange_n(&link, &found, made, /*weak=*/false,
                                   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return made;
-  syscall(SYS_munmap, made, sizeof(T));
+  callSystem(SYS_munmap, made, sizeof(T));
   return found;
 }
 

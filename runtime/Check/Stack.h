@@ -20,7 +20,7 @@ int exchangeAction(int signal, const struct sigaction *action,
                    struct sigaction *old) asm("__sigaction");
 
 static bool isThreadAlive(int thread) {
-  return syscall(SYS_tgkill, syscall(SYS_getpid), long{thread}, 0L) == 0;
+  return callSystem(SYS_tgkill, callSystem(SYS_getpid), thread, 0) == 0;
 }
 
 /// Where a signal handler returns to, or null if none was ever set.
@@ -41,7 +41,7 @@ static bool unwindsTo(const Frame &frame, void *barrier = nullptr) {
   bool found = depth <= 1;
   for (int i = 0; i < depth && !found && addresses[i] != barrier; ++i)
     found = addresses[i] == frame.returnAddress;
-  syscall(SYS_munmap, addresses, kCapacity * sizeof(void *));
+  callSystem(SYS_munmap, addresses, kCapacity * sizeof(void *));
   return found;
 }
 

@@ -1,11 +1,20 @@
 //===- Support.cpp - Faults and allocation --------------------------------===//
+//
+// This may call only functions whose names ISO C reserves, and each of them
+// must be in `kLibraryNames` in lib/Conversion/CollToLLVM/Runtime.h.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Support.h"
 
+#include "../SystemCall.h"
+
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 
-#ifdef __linux__
+#ifdef MEMOPT_HAS_SYSTEM_CALLS
 #include <sys/mman.h>
 #endif
 
@@ -34,6 +43,23 @@ COLL_INLINE static inline Word atLeastOne(Word bytes) {
   return bytes ? bytes : 1;
 }
 
+/// Writes to standard error. ISO C does not reserve `stderr` as a symbol.
+COLL_OUTLINE static void writeError(const char *text) {
+#ifdef MEMOPT_HAS_SYSTEM_CALLS
+  for (long left = long(strlen(text)); left > 0;) {
+    long written = callSystem(SYS_write, 2, text, left);
+    if (written == -EINTR)
+      continue;
+    if (written <= 0)
+      return;
+    text += written;
+    left -= written;
+  }
+#else
+  fputs(text, stderr);
+#endif
+}
+
 extern "C" {
 
 // The lowering binds these to libc, `collReport` and `collAdvise`, or else to
@@ -49,13 +75,13 @@ void hostPrepare(void *block, Word bytes);
 /// the TLB as well as the cache. It is only advice, and may fail.
 COLL_OUTLINE void collAdvise([[maybe_unused]] void *block,
                              [[maybe_unused]] Word bytes) {
-#ifdef MADV_HUGEPAGE
+#ifdef MEMOPT_HAS_SYSTEM_CALLS
   // The range takes in malloc's padding: `realloc` cannot remap a block whose
   // pages differ in their advice.
   constexpr Word kPage = 4096, kPadding = 16;
   Word offset = reinterpret_cast<uintptr_t>(block) % kPage;
-  madvise(static_cast<char *>(block) - offset, offset + bytes + kPadding,
-          MADV_HUGEPAGE);
+  callSystem(SYS_madvise, static_cast<char *>(block) - offset,
+             offset + bytes + kPadding, MADV_HUGEPAGE);
 #endif
 }
 
@@ -72,7 +98,8 @@ COLL_INLINE static inline void *finish(void *block, Word bytes, Site site) {
 
 void collReport(const char *location, const char *message) {
   fflush(nullptr);
-  dprintf(2, "%s: error: %s\n", location, message);
+  for (const char *text : {location, ": error: ", message, "\n"})
+    writeError(text);
   abort();
 }
 

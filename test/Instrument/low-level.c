@@ -15,6 +15,8 @@ static volatile int own_calls;
 int gettid(void) { return ++own_calls; }
 int mmap(void) { return ++own_calls; }
 int dprintf(void) { return ++own_calls; }
+int syscall(void) { return ++own_calls; }
+int write(void) { return ++own_calls; }
 size_t strlen(const char *text) {
   const volatile char *end = text;
   while (*end)

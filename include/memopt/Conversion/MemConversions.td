@@ -32,7 +32,7 @@ def ConvertMemToLLVM : Pass<"convert-mem-to-llvm", "::mlir::ModuleOp"> {
     a stock pass has moved past a writer is moved back, if it cannot trap there.
     Any other use of a stale token is an error.
   }];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
 }
 
 def MemAnnotatePass : Pass<"mem-annotate", "::mlir::ModuleOp"> {

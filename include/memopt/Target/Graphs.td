@@ -29,6 +29,7 @@ def MemViewPass : Pass<"mem-view", "::mlir::ModuleOp"> {
     Option<"maxNodes", "max-nodes", "unsigned", "::memopt::GraphOptions().maxNodes",
            "The most nodes to lay out for HTML">
   ];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
 }
 
 #endif // MEMOPT_TARGET_GRAPHS_TD

@@ -5,6 +5,6 @@ memopt_library(MemOptCollToLLVM
   Layouts.cpp
   LowerOps.cpp
   Runtime.cpp
-  LINK MemOptCollTransforms)
+  LINK MemOptCollTransforms MemOptSupport)
 target_include_directories(MemOptCollToLLVM PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 add_dependencies(MemOptCollToLLVM MemOptRuntime)

@@ -5,6 +5,7 @@
 #include "Emitter.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -122,7 +123,8 @@ static void detachInvokeResults(ModuleOp module) {
 
 namespace {
 struct ConvertCollToLLVMPass
-    : impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass> {
+    : memopt::detail::ModulePass<
+          impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass>> {
   using Base::Base;
 
   void getDependentDialects(DialectRegistry &registry) const override {
@@ -131,8 +133,7 @@ struct ConvertCollToLLVMPass
     registerLLVMDialectImport(registry);
   }
 
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
+  void runOnModule(ModuleOp module) override {
     RuntimeTarget target = getRuntimeTarget();
     Layouts layouts(&getContext(), target.dataLayout);
     if (failed(adoptTarget(module, target)) ||

@@ -66,10 +66,7 @@ static OwningOpRef<ModuleOp> importBitcode(StringRef name,
 Runtime::Runtime(ModuleOp module, Layouts &layouts,
                  const ConvertCollToLLVMOptions &options)
     : module(module), symbols(module), layouts(layouts), options(options) {
-  // The runtime calls these, and LLVM makes calls of the last three.
-  for (StringRef name :
-       {"malloc", "calloc", "realloc", "free", "fflush", "dprintf", "abort",
-        "madvise", "memcpy", "memmove", "memset"})
+  for (StringRef name : kLibraryNames)
     moveAside(name);
 }
 

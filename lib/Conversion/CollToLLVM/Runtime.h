@@ -9,6 +9,12 @@
 
 namespace memopt::coll {
 
+/// The functions of libc that the runtime calls, or that LLVM makes calls of
+/// from it. ISO C reserves them all, but only as external names.
+inline constexpr llvm::StringLiteral kLibraryNames[] = {
+    "malloc", "calloc", "realloc", "free",   "fflush",  "fputs",
+    "abort",  "strlen", "memcmp",  "memcpy", "memmove", "memset"};
+
 /// The machine that the embedded runtime was compiled for.
 struct RuntimeTarget {
   std::string triple, dataLayout;

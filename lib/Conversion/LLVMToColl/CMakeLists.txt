@@ -13,5 +13,5 @@ memopt_library(MemOptLLVMToColl
   Rewriter.cpp
   Uses.cpp
   Variables.cpp
-  LINK MemOptAnalysis MemOptCollToLLVM MemOptTarget)
+  LINK MemOptAnalysis MemOptCollToLLVM MemOptTarget MemOptSupport)
 target_include_directories(MemOptLLVMToColl PRIVATE ${PROJECT_SOURCE_DIR}/lib)

@@ -5,6 +5,7 @@
 #include "Conversion/CollToLLVM/Runtime.h"
 #include "Rewriter.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -138,7 +139,8 @@ LogicalResult Reporter::run(const Plan &plan, const FieldLayouts &layouts) {
 
 namespace {
 struct ConvertLLVMToCollPass
-    : impl::ConvertLLVMToCollBase<ConvertLLVMToCollPass> {
+    : memopt::detail::ModulePass<
+          impl::ConvertLLVMToCollBase<ConvertLLVMToCollPass>> {
   using Base::Base;
 
   void getDependentDialects(DialectRegistry &registry) const override {
@@ -148,13 +150,12 @@ struct ConvertLLVMToCollPass
     registerLLVMIRTranslations(registry);
   }
 
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
+  void runOnModule(ModuleOp module) override {
     if (llvm::none_of(
             module.getOps<LLVM::LLVMFuncOp>(),
             [](LLVM::LLVMFuncOp each) { return findMember(each.getName()); }) ||
         !memopt::detail::mayRewrite(getArgument(), module))
-      return markAllAnalysesPreserved();
+      return;
     if (!fitsTarget(module, getRuntimeTarget()) ||
         llvm::endianness::native != llvm::endianness::little) {
       StringRef message = "containers are not lifted for this target";

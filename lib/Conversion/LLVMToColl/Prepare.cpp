@@ -423,7 +423,15 @@ bool canLowerFor(const Module &module) {
              Triple(getRuntimeTarget().triple).getArch();
 }
 
-void prepareForLifting(Module &module) { Preparation(module).run(); }
+void prepareForLifting(Module &module) {
+  // A local symbol would hide libc's from the runtime, and the lowering cannot
+  // rename one that the import sets aside.
+  for (StringRef name : kLibraryNames)
+    if (GlobalValue *symbol = module.getNamedValue(name);
+        symbol && symbol->hasLocalLinkage())
+      symbol->setName(name + ".local");
+  Preparation(module).run();
+}
 
 void finishLifting(Module &module) {
   for (Function &function : module)

@@ -2,4 +2,4 @@ memopt_library(MemOptLLVMToMem
   LLVMToMem.cpp
   Patterns.cpp
   TokenArguments.cpp
-  LINK MemOptAnalysis)
+  LINK MemOptAnalysis MemOptSupport)

@@ -13,6 +13,7 @@
 
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Threading.h"
@@ -241,10 +242,12 @@ LogicalResult memopt::convertLLVMToMem(ModuleOp module,
 
 namespace {
 struct ConvertLLVMToMemPass
-    : memopt::impl::ConvertLLVMToMemBase<ConvertLLVMToMemPass> {
+    : memopt::detail::ModulePass<
+          memopt::impl::ConvertLLVMToMemBase<ConvertLLVMToMemPass>> {
   using Base::Base;
-  void runOnOperation() override {
-    if (failed(convertLLVMToMem(getOperation(), {wholeProgram, maxPartitions})))
+  void runOnModule(ModuleOp module) override {
+    if (failed(convertLLVMToMem(
+            module, {getVisit().isWholeProgram(wholeProgram), maxPartitions})))
       signalPassFailure();
   }
 };

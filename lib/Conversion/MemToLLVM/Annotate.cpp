@@ -4,6 +4,7 @@
 
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Remarks.h"
 #include "mlir/IR/Threading.h"
 
@@ -141,10 +142,12 @@ void memopt::annotateForLLVM(ModuleOp module,
 }
 
 namespace {
-struct MemAnnotatePass : memopt::impl::MemAnnotatePassBase<MemAnnotatePass> {
+struct MemAnnotatePass
+    : memopt::detail::ModulePass<
+          memopt::impl::MemAnnotatePassBase<MemAnnotatePass>> {
   using Base::Base;
-  void runOnOperation() override {
-    annotateForLLVM(getOperation(), {wholeProgram});
+  void runOnModule(ModuleOp module) override {
+    annotateForLLVM(module, {getVisit().isWholeProgram(wholeProgram)});
   }
 };
 } // namespace

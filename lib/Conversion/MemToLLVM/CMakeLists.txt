@@ -6,4 +6,4 @@ memopt_library(MemOptMemToLLVM
   Patterns.cpp
   Scopes.cpp
   StaleTokens.cpp
-  LINK MemOptAnalysis)
+  LINK MemOptAnalysis MemOptSupport)

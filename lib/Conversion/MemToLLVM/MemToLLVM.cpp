@@ -9,6 +9,7 @@
 
 #include "memopt/Conversion/MemConversions.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
@@ -158,9 +159,10 @@ LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
 
 namespace {
 struct ConvertMemToLLVMPass
-    : memopt::impl::ConvertMemToLLVMBase<ConvertMemToLLVMPass> {
-  void runOnOperation() override {
-    if (failed(convertMemToLLVM(getOperation())))
+    : memopt::detail::ModulePass<
+          memopt::impl::ConvertMemToLLVMBase<ConvertMemToLLVMPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (failed(convertMemToLLVM(module)))
       signalPassFailure();
   }
 };

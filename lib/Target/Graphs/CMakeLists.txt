@@ -14,5 +14,5 @@ memopt_library(MemOptGraphs
   PointsToGraph.cpp
   Routes.cpp
   ViewPass.cpp
-  LINK MemOptAnalysis MemOptCollDialect MemOptTarget)
+  LINK MemOptAnalysis MemOptCollDialect MemOptTarget MemOptSupport)
 target_include_directories(MemOptGraphs SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

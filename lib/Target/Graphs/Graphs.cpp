@@ -6,6 +6,7 @@
 #include "Labels.h"
 #include "Loops.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -125,8 +126,22 @@ LogicalResult memopt::writePointsToGraph(ModuleOp module, raw_ostream &stream,
   FailureOr<Functions> functions = findFunctions(module, options.function);
   if (failed(functions))
     return failure();
-  Graph graph = buildPointsToGraph(module, *functions, options);
-  if (isTooLarge(graph.nodes.size(), options))
+  std::vector<Graph> graphs;
+  size_t nodes = 0;
+  auto draw = [&](const memopt::detail::ModuleVisit &visit) {
+    Functions own = llvm::filter_to_vector(*functions, [&](Operation *each) {
+      return each->getParentOp() == visit.module;
+    });
+    if (own.empty() && !options.function.empty())
+      return;
+    GraphOptions ownOptions = options;
+    ownOptions.wholeProgram = visit.isWholeProgram(options.wholeProgram);
+    graphs.push_back(buildPointsToGraph(visit.module, own, ownOptions));
+    nodes += graphs.back().nodes.size();
+  };
+  if (failed(memopt::detail::forEachModule(module, "mem-view", draw)))
+    return failure();
+  if (isTooLarge(nodes, options))
     return reportSize(module, "a smaller function=NAME", options);
-  return write(graph, module, stream, options.format);
+  return write(graphs, module, stream, options.format);
 }

@@ -7,6 +7,7 @@
 
 #include "mlir/Target/LLVMIR/Import.h"
 #include "Hooks.h"
+#include "LargeZeros.h"
 #include "Notes.h"
 #include "Translations.h"
 #include "View.h"
@@ -139,6 +140,8 @@ OwningOpRef<ModuleOp> Attempt::run(const SetAside &setAside) {
                                          /*emitExpensiveWarnings=*/false,
                                          /*dropDICompositeTypeElements=*/false,
                                          /*loadAllDialects=*/false);
+        if (result)
+          restoreLargeZeros(*result);
         return success(result && succeeded(verify(*result)));
       });
   return succeeded(status) ? std::move(result) : nullptr;
@@ -208,11 +211,16 @@ void Importer::finish(ModuleOp view) {
     remainder.symbols[name].fingerprint = fingerprint;
 
   for (const auto &[symbol, reason] : setAside) {
+    // Such a variable has an entry only if the view declares it.
+    if (reason.empty() && !remainder.symbols.contains(symbol->getName()))
+      continue;
     remainder.symbols[symbol->getName()].isSetAside = true;
     if (!symbol->isDeclaration())
       emitRemark(NameLoc::get(StringAttr::get(context, symbol->getName()),
                               getLocation(*symbol, context)))
-          << "'" << symbol->getName() << "' is left as it is: " << reason;
+          << "'" << symbol->getName() << "' is left as it is: "
+          << (reason.empty() ? "the module has too much data for its code"
+                             : reason);
   }
 }
 

@@ -133,6 +133,17 @@ static void copyProperties(GlobalValue &source, GlobalValue &target) {
 void Merger::findTarget(GlobalValue &source) {
   GlobalValue *target = module.getNamedValue(source.getName());
   Remainder::Symbol before = remainder.symbols.lookup(source.getName());
+  // A pass may have taken the name of a variable that the view left out. Of two
+  // different symbols, the local one gives way.
+  if (isa_and_present<GlobalVariable>(target) &&
+      !remainder.symbols.contains(source.getName())) {
+    if (target->hasLocalLinkage())
+      std::exchange(target, nullptr)->setName(source.getName() + ".unseen");
+    else if (source.hasLocalLinkage())
+      target = nullptr;
+    else
+      before.isSetAside = source.isDeclaration();
+  }
   auto *function = dyn_cast<Function>(&source);
   if (target && (before.isSetAside || (function && function->isIntrinsic()))) {
     targets[&source] = target;

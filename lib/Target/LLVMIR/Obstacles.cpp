@@ -9,6 +9,7 @@
 
 #include "Obstacles.h"
 
+#include "LargeData.h"
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -169,6 +170,7 @@ SetAside memopt::detail::findObstacles(Module &module) {
   for (Function *function : findLowLevelCode(module))
     result.try_emplace(function,
                        "the loader or the code generator may call it");
+  setAsideLargeData(module, result);
   closeOverBlockAddresses(module, result);
   return result;
 }

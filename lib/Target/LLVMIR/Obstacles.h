@@ -9,7 +9,8 @@
 
 namespace memopt::detail {
 
-/// Symbols that MLIR sees only as declarations, each with the reason.
+/// Symbols that MLIR sees only as declarations, each with the reason. A
+/// variable that has no reason is not even declared, unless MLIR sees a use.
 using SetAside = llvm::MapVector<llvm::GlobalValue *, std::string>;
 
 /// Finds what upstream is known to refuse, crash on or change in meaning.

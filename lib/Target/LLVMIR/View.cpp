@@ -2,6 +2,7 @@
 
 #include "View.h"
 
+#include "LargeZeros.h"
 #include "Notes.h"
 #include "Remainder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -72,9 +73,12 @@ static GlobalValue *declare(const GlobalValue &symbol, Module &view) {
                      ? GlobalValue::ExternalWeakLinkage
                      : GlobalValue::ExternalLinkage;
   auto *type = dyn_cast<FunctionType>(symbol.getValueType());
+  auto *variable = dyn_cast<GlobalVariable>(&symbol);
+  bool isConstant = variable && variable->isConstant() &&
+                    variable->hasDefinitiveInitializer();
   if (!type)
-    return new GlobalVariable(view, symbol.getValueType(), /*isConstant=*/false,
-                              linkage, nullptr, symbol.getName(), nullptr,
+    return new GlobalVariable(view, symbol.getValueType(), isConstant, linkage,
+                              nullptr, symbol.getName(), nullptr,
                               symbol.getThreadLocalMode(),
                               symbol.getAddressSpace());
   Function *copy = Function::Create(type, linkage, symbol.getAddressSpace(),
@@ -84,12 +88,28 @@ static GlobalValue *declare(const GlobalValue &symbol, Module &view) {
   return copy;
 }
 
+namespace {
+/// Supplies what the view gets only on demand: the declarations of variables
+/// that were left out, and the stand-ins of large zeros.
+struct OnDemand final : ValueMaterializer {
+  explicit OnDemand(Module &view) : view(view) {}
+  Value *materialize(Value *value) override {
+    auto *variable = dyn_cast<GlobalVariable>(value);
+    return variable ? declare(*variable, view) : getZeroStandIn(value);
+  }
+
+  Module &view;
+};
+} // namespace
+
 /// Lists in `view` what the symbols that are set aside name.
 static void listOutsideUses(const SetAside &setAside, Module &view,
                             ValueToValueMapTy &copies) {
   SetVector<Constant *> used;
   auto addOperands = [&](User &user) {
     for (Value *operand : user.operands()) {
+      if (isa_and_present<ConstantData>(operand))
+        continue;
       if (auto *constant = dyn_cast_if_present<Constant>(operand))
         used.insert(constant);
       // The analysis looks for names in a module's assembly.
@@ -169,7 +189,10 @@ std::unique_ptr<Module> memopt::detail::makeView(Module &module,
   for (GlobalValue &symbol : module.global_values()) {
     // Only the bodies that call them declare intrinsics, and nothing names
     // such lists as llvm.global_ctors.
-    bool isSetAside = setAside.contains(&symbol);
+    const auto *entry = setAside.find(&symbol);
+    bool isSetAside = entry != setAside.end();
+    if (isSetAside && entry->second.empty() && isa<GlobalVariable>(symbol))
+      continue;
     if (symbol.getName().starts_with("llvm.") &&
         (isa<Function>(symbol) ? cast<Function>(symbol).isIntrinsic()
                                : isSetAside && symbol.use_empty()))
@@ -186,7 +209,9 @@ std::unique_ptr<Module> memopt::detail::makeView(Module &module,
   for (GlobalValue *symbol : shown)
     if (auto *function = dyn_cast<Function>(symbol))
       copyBody(*function, *cast<Function>(copies[symbol]), copies, filter);
-  ValueMapper mapper(copies, RF_NoModuleLevelChanges);
+  OnDemand onDemand(*view);
+  ValueMapper mapper(copies, RF_NoModuleLevelChanges, /*TypeMapper=*/nullptr,
+                     &onDemand);
   for (GlobalValue *symbol : shown) {
     auto *copy = cast<GlobalValue>(copies[symbol]);
     if (Constant *contents = getContents(*symbol))

@@ -28,8 +28,8 @@ func.func private @literal(%old: !set, %x: i32, %asks: i1) -> (!set, i1) {
 
 // CHECK-LABEL: func private @chosen_tuple(
 // CHECK:         %[[CHOICE:.+]] = llvm.freeze
-// CHECK:         %[[KEY:.+]] = arith.select %[[CHOICE]]
-// CHECK:         coll.has %{{.+}}[%[[KEY]]]
+// CHECK:         arith.select %[[CHOICE]]
+// CHECK:         coll.has
 // CHECK:         coll.insert
 func.func private @chosen_tuple(%old: !pairs, %a: !pair, %b: !pair, %x: i32) -> (!pairs, i1) {
   %one = arith.constant 1 : i32
@@ -45,6 +45,41 @@ func.func private @chosen_tuple(%old: !pairs, %a: !pair, %b: !pair, %x: i32) -> 
   cf.br ^done(%has : i1)
 ^done(%found: i1):
   return %new, %found : !pairs, i1
+}
+
+// A field of a tuple may be poison, as one that C++ leaves uninitialized.
+// CHECK-LABEL: func private @tuple_fields(
+// CHECK-SAME:    %[[GIVEN:[^:]+]]: !coll.tuple<i32, i32>, %{{[^:]+}}: i1
+// CHECK:         %[[FIRST:.+]] = coll.read %[[GIVEN]][0]
+// CHECK-NEXT:    llvm.freeze %[[FIRST]]
+// CHECK:         %[[SECOND:.+]] = coll.read %[[GIVEN]][1]
+// CHECK-NEXT:    %[[FROZEN:.+]] = llvm.freeze %[[SECOND]]
+// CHECK-NEXT:    %[[KEY:.+]] = coll.write %{{.+}}[1], %[[FROZEN]]
+// CHECK-NEXT:    coll.has %{{.+}}[%[[KEY]]]
+// CHECK:         coll.insert
+func.func private @tuple_fields(%old: !pairs, %a: !pair, %key: !pair, %asks: i1) -> (!pairs, i1) {
+  %new = coll.insert %old[%a] : !pairs
+  cf.cond_br %asks, ^test, ^done(%asks : i1)
+^test:
+  %has = coll.has %old[%key] : !pairs
+  cf.br ^done(%has : i1)
+^done(%found: i1):
+  return %new, %found : !pairs, i1
+}
+
+// The update indexes with this key in any case, so it is not poison.
+// CHECK-LABEL: func private @key_of_the_update(
+// CHECK-NOT:     llvm.freeze
+// CHECK:         coll.has
+// CHECK-NEXT:    coll.insert
+func.func private @key_of_the_update(%old: !set, %key: i32, %asks: i1) -> (!set, i1) {
+  %new = coll.insert %old[%key] : !set
+  cf.cond_br %asks, ^test, ^done(%asks : i1)
+^test:
+  %has = coll.has %old[%key] : !set
+  cf.br ^done(%has : i1)
+^done(%found: i1):
+  return %new, %found : !set, i1
 }
 
 // CHECK-LABEL: func private @literal_ref(
@@ -103,7 +138,11 @@ func.func @main() -> i32 {
 
   %one = arith.ori %0#1, %1#1 : i1
   %other = arith.ori %2#1, %3 : i1
-  %any = arith.ori %one, %other : i1
+  %poison = llvm.mlir.poison : i32
+  %partial = coll.write %pair[1], %poison : !pair
+  %4:2 = call @tuple_fields(%1#0, %zeros, %partial, %no) : (!pairs, !pair, !pair, i1) -> (!pairs, i1)
+  %some = arith.ori %one, %other : i1
+  %any = arith.ori %some, %4#1 : i1
   %status = arith.extui %any : i1 to i32
   return %status : i32
 }

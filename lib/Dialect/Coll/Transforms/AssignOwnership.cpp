@@ -20,6 +20,7 @@
 #include "Steps.h"
 #include "memopt/Dialect/Coll/Analysis/LiveRange.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -358,11 +359,12 @@ LogicalResult assignOwnership(ModuleOp module,
 
 namespace {
 struct AssignOwnershipPass
-    : impl::CollAssignOwnershipBase<AssignOwnershipPass> {
+    : memopt::detail::ModulePass<
+          impl::CollAssignOwnershipBase<AssignOwnershipPass>> {
   using Base::Base;
 
-  void runOnOperation() override {
-    if (failed(assignOwnership(getOperation(), {remarks, cleanups})))
+  void runOnModule(ModuleOp module) override {
+    if (failed(assignOwnership(module, {remarks, cleanups})))
       signalPassFailure();
   }
 };

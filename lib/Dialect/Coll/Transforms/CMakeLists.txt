@@ -28,4 +28,4 @@ memopt_library(MemOptCollTransforms
   PrepareCalls.cpp
   ShareProbes.cpp
   Simplify.cpp
-  LINK MemOptCollAnalysis)
+  LINK MemOptCollAnalysis MemOptSupport)

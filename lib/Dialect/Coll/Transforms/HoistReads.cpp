@@ -37,12 +37,22 @@ Value createZero(OpBuilder &builder, Location loc, Type type) {
 
 Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
+  if (auto tuple = dyn_cast<TupleType>(type)) {
+    Value frozen = createZero(builder, loc, type);
+    for (int64_t number : llvm::seq<int64_t>(tuple.getFieldTypes().size())) {
+      Path field = {Step{number}};
+      Value part = ReadOp::create(builder, loc, value, field);
+      frozen = WriteOp::create(builder, loc, frozen, field,
+                               {freeze(builder, loc, part)});
+    }
+    return frozen;
+  }
   // Poison and undef are constants too.
   Attribute constant;
   if ((matchPattern(value, m_Constant(&constant)) &&
        isa<IntegerAttr, FloatAttr, LLVM::ZeroAttr, FlatSymbolRefAttr>(
            constant)) ||
-      isa<TupleType, RefType>(type) ||
+      isa<RefType>(type) ||
       isa_and_present<LLVM::FreezeOp>(value.getDefiningOp()))
     return value;
   if (!type.isIndex())
@@ -183,6 +193,8 @@ void Hoisting::apply() {
     if (!read)
       continue;
     // A key that is only looked for may be poison where the read did not run.
+    // One that the update uses is not: the update runs next, and to index with
+    // poison is undefined.
     OpBuilder builder(op);
     PathOpInterface update = asUpdate(point);
     for (OpOperand &index : read.getIndicesMutable())

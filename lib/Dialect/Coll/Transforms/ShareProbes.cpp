@@ -13,6 +13,7 @@
 
 #include "Steps.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -263,9 +264,10 @@ LogicalResult shareProbes(ModuleOp module) {
 }
 
 namespace {
-struct ShareProbesPass : impl::CollShareProbesBase<ShareProbesPass> {
-  void runOnOperation() override {
-    if (failed(shareProbes(getOperation())))
+struct ShareProbesPass
+    : memopt::detail::ModulePass<impl::CollShareProbesBase<ShareProbesPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (failed(shareProbes(module)))
       signalPassFailure();
   }
 };

@@ -4,6 +4,7 @@
 #include "Layout/Flow.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/CSE.h"
@@ -161,7 +162,8 @@ bool DeadCode::erase() {
 }
 
 namespace {
-struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
+struct SimplifyPass
+    : memopt::detail::ModulePass<impl::CollSimplifyBase<SimplifyPass>> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet set(context);
     context->getLoadedDialect<CollDialect>()->getCanonicalizationPatterns(set);
@@ -187,11 +189,11 @@ struct SimplifyPass : impl::CollSimplifyBase<SimplifyPass> {
     }
   }
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
     IRRewriter rewriter(&getContext());
-    for (auto function : getOperation().getOps<FunctionOpInterface>()) {
+    for (auto function : module.getOps<FunctionOpInterface>()) {
       if (!usesCollections(function))
         continue;
       canonicalize(function, rewriter);

@@ -32,7 +32,8 @@ mlir::Value createZero(mlir::OpBuilder &builder, mlir::Location loc,
                        mlir::Type type);
 
 /// Where a lookup would not have run, its position or key may be poison. A
-/// tuple or ref is returned as it is, since `flatten` leaves none poison.
+/// tuple is rebuilt from its frozen fields. A ref is returned as it is, since
+/// `flatten` leaves none poison.
 mlir::Value freeze(mlir::OpBuilder &builder, mlir::Location loc,
                    mlir::Value value);
 

@@ -11,4 +11,4 @@ memopt_library(MemOptMemStructure
   PrintLoops.cpp
   Structurize.cpp
   Threading.cpp
-  LINK MemOptLoopAnalysis MemOptMemToLLVM MemOptTarget)
+  LINK MemOptLoopAnalysis MemOptMemToLLVM MemOptTarget MemOptSupport)

@@ -6,6 +6,7 @@
 #include "memopt/Analysis/Loops.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Threading.h"
 
 namespace memopt::mem {
@@ -65,12 +66,10 @@ static void mark(const ParallelLoop &loop) {
 namespace {
 
 struct MarkParallelLoopsPass
-    : mem::impl::MarkParallelLoopsPassBase<MarkParallelLoopsPass> {
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    std::optional<mem::PhaseTimer> timer;
-    if (getContext().getLoadedDialect<mem::MemDialect>())
-      timer.emplace(&getContext(), getArgument());
+    : memopt::detail::ModulePass<
+          mem::impl::MarkParallelLoopsPassBase<MarkParallelLoopsPass>> {
+  void runOnModule(ModuleOp module) override {
+    mem::PhaseTimer timer(&getContext(), getArgument());
     auto functions = llvm::filter_to_vector(
         module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
           return !function.isExternal() && mem::mayOptimize(function);

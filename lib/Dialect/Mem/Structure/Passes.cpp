@@ -3,6 +3,7 @@
 #include "memopt/Dialect/Mem/Structure/Passes.h"
 
 #include "memopt/Analysis/AliasQueries.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -23,9 +24,7 @@ using LLVM::LLVMFuncOp;
 /// Visits every function, so that the errors do not depend on timing.
 static LogicalResult changeAll(Pass &pass, ModuleOp module,
                                function_ref<LogicalResult(LLVMFuncOp)> change) {
-  std::optional<mem::PhaseTimer> timer;
-  if (module.getContext()->getLoadedDialect<mem::MemDialect>())
-    timer.emplace(module.getContext(), pass.getArgument());
+  mem::PhaseTimer timer(module.getContext(), pass.getArgument());
   std::atomic<bool> hasFailed = false;
   parallelForEach(module.getContext(),
                   llvm::to_vector(module.getOps<LLVMFuncOp>()),
@@ -38,28 +37,33 @@ static LogicalResult changeAll(Pass &pass, ModuleOp module,
 
 namespace {
 
-struct MergeReturnsPass : mem::impl::MergeReturnsPassBase<MergeReturnsPass> {
-  void runOnOperation() override {
-    (void)changeAll(*this, getOperation(), [](LLVMFuncOp function) {
+struct MergeReturnsPass
+    : memopt::detail::ModulePass<
+          mem::impl::MergeReturnsPassBase<MergeReturnsPass>> {
+  void runOnModule(ModuleOp module) override {
+    (void)changeAll(*this, module, [](LLVMFuncOp function) {
       mem::mergeReturns(function);
       return success();
     });
   }
 };
 
-struct StructurizePass : mem::impl::StructurizePassBase<StructurizePass> {
-  void runOnOperation() override {
-    AliasQueries queries(getOperation());
-    if (failed(changeAll(*this, getOperation(), [&](LLVMFuncOp function) {
+struct StructurizePass : memopt::detail::ModulePass<
+                             mem::impl::StructurizePassBase<StructurizePass>> {
+  void runOnModule(ModuleOp module) override {
+    AliasQueries queries(module);
+    if (failed(changeAll(*this, module, [&](LLVMFuncOp function) {
           return mem::structurize(function, queries);
         })))
       signalPassFailure();
   }
 };
 
-struct DestructurizePass : mem::impl::DestructurizePassBase<DestructurizePass> {
-  void runOnOperation() override {
-    if (failed(changeAll(*this, getOperation(), mem::destructurize)))
+struct DestructurizePass
+    : memopt::detail::ModulePass<
+          mem::impl::DestructurizePassBase<DestructurizePass>> {
+  void runOnModule(ModuleOp module) override {
+    if (failed(changeAll(*this, module, mem::destructurize)))
       signalPassFailure();
   }
 };

@@ -10,6 +10,7 @@
 #include "memopt/Analysis/Loops.h"
 #include "memopt/Analysis/SourceNames.h"
 #include "memopt/Dialect/Mem/Structure/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "memopt/Target/Output.h"
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/JSON.h"
@@ -295,35 +296,43 @@ namespace {
 struct PrintLoopsPass : mem::impl::PrintLoopsPassBase<PrintLoopsPass> {
   using Base::Base;
 
-  void print(raw_ostream &out) {
-    ModuleOp module = getOperation();
-    PointsToAnalysis pointsTo(module, {wholeProgram});
+  /// Prints to `out`, or adds to `functions` if the output is JSON.
+  void describe(const memopt::detail::ModuleVisit &visit, raw_ostream &out,
+                json::Array &functions) {
+    ModuleOp module = visit.module;
+    if (!json)
+      visit.printHeading(out);
+    PointsToAnalysis pointsTo(module, {visit.isWholeProgram(wholeProgram)});
     ModRefAnalysis modRef(module, pointsTo);
     AliasQueries queries(module);
     LoopAnalysis analysis(queries, &modRef);
-    json::Array functions;
     for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
       if (function.isExternal())
         continue;
       json::Object report =
           mem::detail::describeLoops(function, analysis, pointsTo);
+      if (!visit.path.empty())
+        report["module"] = visit.path;
       if (json)
         functions.push_back(std::move(report));
       else
         printFunction(out, report);
     }
-    if (json)
-      out << llvm::formatv(
-          "{0:2}\n",
-          json::Value(json::Object{{"functions", std::move(functions)}}));
-    out.flush();
   }
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
     std::string text;
     llvm::raw_string_ostream stream(text);
-    print(stream);
+    json::Array functions;
+    if (failed(memopt::detail::forEachModule(
+            getOperation(), getArgument(),
+            [&](const auto &visit) { describe(visit, stream, functions); })))
+      return signalPassFailure();
+    if (json)
+      stream << llvm::formatv(
+          "{0:2}\n",
+          json::Value(json::Object{{"functions", std::move(functions)}}));
     if (llvm::Error error = memopt::detail::writeOutput(output, text)) {
       emitError(getOperation().getLoc()) << toString(std::move(error));
       signalPassFailure();

@@ -27,4 +27,4 @@ memopt_library(MemOptMemTransforms
   Speculation.cpp
   TokenOrder.cpp
   UnreadFields.cpp
-  LINK MemOptAnalysis)
+  LINK MemOptAnalysis MemOptSupport)

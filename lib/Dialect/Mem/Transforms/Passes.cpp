@@ -5,6 +5,7 @@
 #include "Remarks.h"
 #include "Steps.h"
 #include "memopt/Analysis/ModRef.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Threading.h"
 
@@ -64,71 +65,81 @@ static void run(Pass &pass, ModuleOp module,
 
 namespace {
 
-struct ForwardLoadsPass : mem::impl::ForwardLoadsPassBase<ForwardLoadsPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(),
-        [](LLVMFuncOp function, const AliasQueries &queries) {
-          mem::forwardLoads(function, queries);
-          mem::detail::explainLoads(function, queries);
-        });
+struct ForwardLoadsPass
+    : memopt::detail::ModulePass<
+          mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, [](LLVMFuncOp function, const AliasQueries &queries) {
+      mem::forwardLoads(function, queries);
+      mem::detail::explainLoads(function, queries);
+    });
   }
 };
 
-struct HoistLoadsPass : mem::impl::HoistLoadsPassBase<HoistLoadsPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::hoistLoads);
+struct HoistLoadsPass : memopt::detail::ModulePass<
+                            mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::hoistLoads);
   }
 };
 
 struct PromoteLocationsPass
-    : mem::impl::PromoteLocationsPassBase<PromoteLocationsPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::promoteLocations);
+    : memopt::detail::ModulePass<
+          mem::impl::PromoteLocationsPassBase<PromoteLocationsPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::promoteLocations);
   }
 };
 
 struct EliminateDeadStoresPass
-    : mem::impl::EliminateDeadStoresPassBase<EliminateDeadStoresPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::eliminateDeadStores);
+    : memopt::detail::ModulePass<
+          mem::impl::EliminateDeadStoresPassBase<EliminateDeadStoresPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::eliminateDeadStores);
   }
 };
 
 struct EliminateDeadAllocationsPass
-    : mem::impl::EliminateDeadAllocationsPassBase<
-          EliminateDeadAllocationsPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::eliminateDeadAllocations);
+    : memopt::detail::ModulePass<mem::impl::EliminateDeadAllocationsPassBase<
+          EliminateDeadAllocationsPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::eliminateDeadAllocations);
   }
 };
 
 struct EliminateDeadLoadsPass
-    : mem::impl::EliminateDeadLoadsPassBase<EliminateDeadLoadsPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::eliminateDeadLoads);
+    : memopt::detail::ModulePass<
+          mem::impl::EliminateDeadLoadsPassBase<EliminateDeadLoadsPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::eliminateDeadLoads);
   }
 };
 
-struct PruneTokensPass : mem::impl::PruneTokensPassBase<PruneTokensPass> {
-  void runOnOperation() override {
-    run(*this, getOperation(), mem::pruneTokens);
+struct PruneTokensPass : memopt::detail::ModulePass<
+                             mem::impl::PruneTokensPassBase<PruneTokensPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::pruneTokens);
   }
 };
 
 struct SimplifyObjectsPass
-    : mem::impl::SimplifyObjectsPassBase<SimplifyObjectsPass> {
+    : memopt::detail::ModulePass<
+          mem::impl::SimplifyObjectsPassBase<SimplifyObjectsPass>> {
   using Base::Base;
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    PointsToAnalysis pointsTo(module, {wholeProgram});
+  void runOnModule(ModuleOp module) override {
+    PointsToAnalysis pointsTo(module,
+                              {getVisit().isWholeProgram(wholeProgram)});
     mem::detail::startSimplifyingObjects(module,
                                          ModRefAnalysis(module, pointsTo));
     mem::detail::finishSimplifyingObjects(module);
   }
 };
 
-struct SimplifyPass : mem::impl::SimplifyPassBase<SimplifyPass> {
-  void runOnOperation() override { run(*this, getOperation(), mem::simplify); }
+struct SimplifyPass
+    : memopt::detail::ModulePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, mem::simplify);
+  }
 };
 
 } // namespace

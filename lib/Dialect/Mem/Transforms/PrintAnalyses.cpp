@@ -2,6 +2,7 @@
 
 #include "memopt/Analysis/ModRef.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/AsmState.h"
 
 namespace memopt::mem {
@@ -112,23 +113,29 @@ static void printModRef(raw_ostream &out, ModuleOp module,
 
 namespace {
 
-struct PrintPointsToPass : mem::impl::PrintPointsToPassBase<PrintPointsToPass> {
+struct PrintPointsToPass
+    : memopt::detail::ModulePass<
+          mem::impl::PrintPointsToPassBase<PrintPointsToPass>> {
   using Base::Base;
-  void runOnOperation() override {
-    printPointsTo(llvm::outs(), getOperation(),
-                  PointsToAnalysis(getOperation(), {wholeProgram, crossCheck,
-                                                    budget, /*explain=*/true}));
+  void runOnModule(ModuleOp module) override {
+    getVisit().printHeading(llvm::outs());
+    printPointsTo(
+        llvm::outs(), module,
+        PointsToAnalysis(module, {getVisit().isWholeProgram(wholeProgram),
+                                  crossCheck, budget, /*explain=*/true}));
     llvm::outs().flush();
     markAllAnalysesPreserved();
   }
 };
 
-struct PrintModRefPass : mem::impl::PrintModRefPassBase<PrintModRefPass> {
+struct PrintModRefPass : memopt::detail::ModulePass<
+                             mem::impl::PrintModRefPassBase<PrintModRefPass>> {
   using Base::Base;
-  void runOnOperation() override {
-    PointsToAnalysis pointsTo(getOperation(), {wholeProgram});
-    printModRef(llvm::outs(), getOperation(),
-                ModRefAnalysis(getOperation(), pointsTo));
+  void runOnModule(ModuleOp module) override {
+    getVisit().printHeading(llvm::outs());
+    PointsToAnalysis pointsTo(module,
+                              {getVisit().isWholeProgram(wholeProgram)});
+    printModRef(llvm::outs(), module, ModRefAnalysis(module, pointsTo));
     llvm::outs().flush();
     markAllAnalysesPreserved();
   }

@@ -121,6 +121,21 @@ MEMOPT_PART memopt_storage *memopt_part_nested(const memopt_storage *self,
                                     type->value_offset);
 }
 
+/// Compilers turn `memcmp(...) == 0` into a call of `bcmp`, which is a name
+/// that the program may define.
+MEMOPT_PART int memopt_part_same(const void *a, const void *b, size_t size) {
+  uint64_t differences = 0;
+  size_t done;
+  for (done = 0; done < size; done += 8) {
+    uint64_t first = 0, second = 0;
+    size_t count = size - done < 8 ? size - done : 8;
+    memcpy(&first, (const char *)a + done, count);
+    memcpy(&second, (const char *)b + done, count);
+    differences |= first ^ second;
+  }
+  return !differences;
+}
+
 /// The first slot from `slot` on that holds an entry, or -1.
 MEMOPT_PART memopt_cursor memopt_part_seek(const memopt_storage *self,
                                            const memopt_type *type,
@@ -247,7 +262,7 @@ MEMOPT_PART memopt_cursor memopt_part_find(const memopt_storage *self,
     const char *entry = memopt_part_entry(self, type, slot);
     if (control == memopt_part_tag(hash) &&
         (type->equal ? type->equal(entry, key)
-                     : !memcmp(entry, key, type->key_size)))
+                     : memopt_part_same(entry, key, type->key_size)))
       return (memopt_cursor)slot;
     if (control == MEMOPT_FREE)
       return -1;

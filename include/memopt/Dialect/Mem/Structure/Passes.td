@@ -12,7 +12,8 @@ def MergeReturnsPass : Pass<"mem-merge-returns", "::mlir::ModuleOp"> {
     value and tokens to one new block. A return after a `musttail` call must stay,
     and gets a remark.
   }];
-  let dependentDialects = ["::mlir::cf::ControlFlowDialect"];
+  let dependentDialects = ["::memopt::mem::MemDialect",
+                           "::mlir::cf::ControlFlowDialect"];
 }
 
 def StructurizePass : Pass<"mem-structurize", "::mlir::ModuleOp"> {
@@ -26,7 +27,8 @@ def StructurizePass : Pass<"mem-structurize", "::mlir::ModuleOp"> {
     A function that cannot be structured, such as one with an `invoke` or an
     `indirectbr`, stays as it is and gets a remark.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+  let dependentDialects = ["::memopt::mem::MemDialect",
+                           "::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect",
                            "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect"];
 }
@@ -37,7 +39,8 @@ def DestructurizePass : Pass<"mem-destructurize", "::mlir::ModuleOp"> {
     The way back from `--mem-structurize`, for each `llvm.func`, encoded or not. It also
     lowers the `arith` and `ub` ops that stock passes make of `scf` ops.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+  let dependentDialects = ["::memopt::mem::MemDialect",
+                           "::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect"];
 }
 
@@ -54,6 +57,7 @@ def PrintLoopsPass : Pass<"mem-print-loops", "::mlir::ModuleOp"> {
     Option<"output", "output", "std::string", [{"-"}],
            "The file to write; - is standard output">
   ];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
 }
 
 def MarkParallelLoopsPass : Pass<"mem-mark-parallel-loops", "::mlir::ModuleOp"> {
@@ -63,6 +67,7 @@ def MarkParallelLoopsPass : Pass<"mem-mark-parallel-loops", "::mlir::ModuleOp"> 
     in the loop's `parallelAccesses`. LLVM can then vectorize the loop without checks
     at run time. It takes functions in any form. `--mem-optimize` runs it.
   }];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
 }
 
 #endif // MEMOPT_DIALECT_MEM_STRUCTURE_PASSES_TD

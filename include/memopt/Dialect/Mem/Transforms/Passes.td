@@ -10,7 +10,9 @@
 
 include "memopt/Analysis/Options.td"
 
-class Mem_Pass<string name> : Pass<name, "::mlir::ModuleOp">;
+class Mem_Pass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::memopt::mem::MemDialect", "::mlir::arith::ArithDialect"];
+}
 
 def ForwardLoadsPass : Mem_Pass<"mem-forward-loads"> {
   let summary = "Replace loads with values that are already known";
@@ -39,7 +41,6 @@ def HoistLoadsPass : Mem_Pass<"mem-hoist-loads"> {
 
     An `scf.for` that may not run at all is put into an `scf.if`.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def PromoteLocationsPass : Mem_Pass<"mem-promote-locations"> {
@@ -53,7 +54,6 @@ def PromoteLocationsPass : Mem_Pass<"mem-promote-locations"> {
     A path that did not store never does. Where that depends on the path, the loop
     also carries a flag. So another thread or a read-only page cannot tell.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def EliminateDeadStoresPass : Mem_Pass<"mem-eliminate-dead-stores"> {
@@ -102,7 +102,6 @@ def SimplifyPass : Mem_Pass<"mem-simplify"> {
     `--mem-optimize` runs this pass between the two conversions. Like the others, it
     skips `optnone` functions and coroutines that are not yet split.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def SimplifyObjectsPass : Mem_Pass<"mem-simplify-objects"> {
@@ -121,7 +120,6 @@ def SimplifyObjectsPass : Mem_Pass<"mem-simplify-objects"> {
     An indirect call with one or two possible targets becomes direct.
   }];
   let options = [WholeProgramOption];
-  let dependentDialects = ["::memopt::mem::MemDialect"];
 }
 
 def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {

@@ -16,6 +16,7 @@
 
 #include "LayoutPass.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Dominance.h"
 
 using namespace mlir;
@@ -269,11 +270,12 @@ void FieldLiveness::sweep() {
 }
 
 namespace {
-struct DeadFieldsPass : impl::CollDeadFieldsBase<DeadFieldsPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct DeadFieldsPass
+    : memopt::detail::ModulePass<impl::CollDeadFieldsBase<DeadFieldsPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Report report(getArgument(), "DeadFields");
     auto isRecord = [](Part *part) { return isa<TupleType>(part->type); };
     if (llvm::none_of(flow.getParts(), isRecord))

@@ -15,6 +15,7 @@
 #include "LayoutPass.h"
 #include "Records.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -260,13 +261,14 @@ void Elision::rewrite(const Records &records) const {
 }
 
 namespace {
-struct ElideFieldsPass : impl::CollElideFieldsBase<ElideFieldsPass> {
+struct ElideFieldsPass
+    : memopt::detail::ModulePass<impl::CollElideFieldsBase<ElideFieldsPass>> {
   using Base::Base;
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Elision(force).run(getOperation(), Report(getArgument(), "ElideFields"));
+    Elision(force).run(module, Report(getArgument(), "ElideFields"));
   }
 };
 } // namespace

@@ -14,6 +14,7 @@
 #include "LayoutPass.h"
 #include "Numbering.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace mlir;
@@ -155,13 +156,14 @@ std::optional<Numbering> Search::run(ArrayRef<Part *> group) {
 }
 
 namespace {
-struct EnumeratePass : impl::CollEnumerateBase<EnumeratePass> {
+struct EnumeratePass
+    : memopt::detail::ModulePass<impl::CollEnumerateBase<EnumeratePass>> {
   using Base::Base;
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
     Report report(getArgument(), "Enumerate");
     SmallVector<Numbering, 0> numberings;
@@ -170,7 +172,7 @@ struct EnumeratePass : impl::CollEnumerateBase<EnumeratePass> {
               Search(flow, frequency, report, force).run(group))
         numberings.push_back(std::move(*chosen));
     if (!numberings.empty())
-      applyNumberings(numberings, flow, frequency, getOperation());
+      applyNumberings(numberings, flow, frequency, module);
   }
 };
 } // namespace

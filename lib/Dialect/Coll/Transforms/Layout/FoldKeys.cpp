@@ -16,6 +16,7 @@
 #include "Frequency.h"
 #include "LayoutPass.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -229,13 +230,14 @@ static void rewriteForSeq(Part::Visit visit) {
 }
 
 namespace {
-struct FoldKeysPass : impl::CollFoldKeysBase<FoldKeysPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct FoldKeysPass
+    : memopt::detail::ModulePass<impl::CollFoldKeysBase<FoldKeysPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
     Report report(getArgument(), "FoldKeys");
-    foldRefKeys(getOperation(), report);
-    Flow flow(getOperation());
+    foldRefKeys(module, report);
+    Flow flow(module);
     Frequency frequency(flow);
     Positions positions = {flow, frequency.getDominance()};
     SetVector<Part *> seqs, dense;

@@ -14,6 +14,7 @@
 #include "Frequency.h"
 #include "LayoutPass.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -151,13 +152,14 @@ static StringRef choose(Part *assoc, const Flow &flow,
 }
 
 namespace {
-struct SelectPass : impl::CollSelectBase<SelectPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct SelectPass
+    : memopt::detail::ModulePass<impl::CollSelectBase<SelectPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
-    SymbolTable symbols(getOperation());
+    SymbolTable symbols(module);
     Report report(getArgument(), "Select");
     flow.retype([&](Part *part, Type type) {
       if (!isa<AssocType>(type) || !report.isOpen(part))

@@ -12,6 +12,7 @@
 #include "LayoutPass.h"
 #include "Records.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -253,13 +254,14 @@ void Splitting::rewrite(const Records &records) const {
 }
 
 namespace {
-struct SplitFieldsPass : impl::CollSplitFieldsBase<SplitFieldsPass> {
+struct SplitFieldsPass
+    : memopt::detail::ModulePass<impl::CollSplitFieldsBase<SplitFieldsPass>> {
   using Base::Base;
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Splitting(force).run(getOperation(), Report(getArgument(), "SplitFields"));
+    Splitting(force).run(module, Report(getArgument(), "SplitFields"));
   }
 };
 } // namespace

@@ -13,6 +13,7 @@
 
 #include "Loop.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -344,11 +345,12 @@ void LivePrefix::rewriteSizes(IRRewriter &rewriter) {
 }
 
 namespace {
-struct DeadElementsPass : impl::CollDeadElementsBase<DeadElementsPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct DeadElementsPass
+    : memopt::detail::ModulePass<impl::CollDeadElementsBase<DeadElementsPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
     Report report(getArgument(), "DeadElements");
     llvm::MapVector<Part *, LivePrefix> ranges;

@@ -8,6 +8,7 @@
 
 #include "Loop.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -66,11 +67,12 @@ static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
 }
 
 namespace {
-struct DropChecksPass : impl::CollDropChecksBase<DropChecksPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct DropChecksPass
+    : memopt::detail::ModulePass<impl::CollDropChecksBase<DropChecksPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     DominanceInfo dominance;
     SmallVector<Operation *> tests;
     for (FunctionOpInterface function : flow.getFunctions()) {

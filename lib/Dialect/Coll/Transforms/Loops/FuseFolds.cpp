@@ -8,6 +8,7 @@
 
 #include "Loop.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -154,13 +155,14 @@ static PathOpInterface findPartner(PathOpInterface second) {
 }
 
 namespace {
-struct FuseFoldsPass : impl::CollFuseFoldsBase<FuseFoldsPass> {
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+struct FuseFoldsPass
+    : memopt::detail::ModulePass<impl::CollFuseFoldsBase<FuseFoldsPass>> {
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
     IRRewriter rewriter(&getContext());
     // Only a loop and those before it are replaced.
-    getOperation().walk([&](PathOpInterface second) {
+    module.walk([&](PathOpInterface second) {
       PathOpInterface first =
           isa<FoldOp, UpdateOp>(*second) &&
                   second->getParentOfType<FunctionOpInterface>()

@@ -9,6 +9,7 @@
 #include "../Steps.h"
 #include "Loop.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -26,14 +27,15 @@ struct HoistedLookup {
   Value origin;
 };
 
-struct HoistLookupsPass : impl::CollHoistLookupsBase<HoistLookupsPass> {
+struct HoistLookupsPass
+    : memopt::detail::ModulePass<impl::CollHoistLookupsBase<HoistLookupsPass>> {
   std::optional<HoistedLookup> plan(PathOpInterface op, const Flow &flow,
                                     const Frequency &frequency);
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
     SmallVector<HoistedLookup> hoistings;
     for (FunctionOpInterface function : flow.getFunctions())

@@ -10,6 +10,7 @@
 #include "../../IR/Canonicalize.h"
 #include "Loop.h"
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -59,15 +60,16 @@ struct Filling {
   int64_t count;
 };
 
-struct ReservePass : impl::CollReserveBase<ReservePass> {
+struct ReservePass
+    : memopt::detail::ModulePass<impl::CollReserveBase<ReservePass>> {
   const char *plan(InsertOp insert, const Loop &loop, const Flow &flow,
                    const Frequency &frequency);
   void reserve(const Filling &filling);
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
     for (FunctionOpInterface function : flow.getFunctions()) {
       function.walk([&](InsertOp insert) {

@@ -11,6 +11,7 @@
 #include "Loop.h"
 
 #include "memopt/Support/Bisect.h"
+#include "memopt/Support/ModulePass.h"
 
 using namespace mlir;
 
@@ -182,15 +183,16 @@ static Value carry(const Reuse &reuse, IRRewriter &rewriter) {
 }
 
 namespace {
-struct ReuseStoragePass : impl::CollReuseStorageBase<ReuseStoragePass> {
+struct ReuseStoragePass
+    : memopt::detail::ModulePass<impl::CollReuseStorageBase<ReuseStoragePass>> {
   /// Returns the state to carry, or null.
   Value plan(NewOp fresh, const Loop &loop, const Flow &flow,
              const Frequency &frequency);
 
-  void runOnOperation() override {
-    if (!memopt::detail::mayRewrite(getArgument(), getOperation()))
+  void runOnModule(ModuleOp module) override {
+    if (!memopt::detail::mayRewrite(getArgument(), module))
       return;
-    Flow flow(getOperation());
+    Flow flow(module);
     Frequency frequency(flow);
     llvm::MapVector<std::pair<Value, Block *>, Reuse> plans;
     for (FunctionOpInterface function : flow.getFunctions())

@@ -1,0 +1,1 @@
+memopt_library(MemOptSupport ModulePass.cpp)
