@@ -88,8 +88,8 @@ int stays_private(FILE *file) {
   char buffer[16];
   int number;
   fread(buffer, 1, sizeof buffer, file);
-  sscanf(buffer, "%d", &number);
-  printf("%s", buffer);
+  fread(&number, sizeof number, 1, file);
+  puts(buffer);
   fwrite(buffer, 1, sizeof buffer, file);
   return number;
 }

@@ -21,20 +21,20 @@ int printf(const char *, ...);
 // CHECK:         mem.store {{.+}}<31>
 // ONE-LABEL:   func internal @capped(
 // ONE:           mem.entry [global "a0", {{.+}}, global "68 more"]
-static void capped(int v) { ALL(BUMP) }
+static void capped(long v) { ALL(BUMP) }
 
 // Partitions merge until the calls take about five tokens each.
 // CHECK-LABEL: func internal @calls(
 // CHECK-NOT:     <6>
 // CHECK:         mem.return
-static void calls(int v) {
+static void calls(long v) {
   ALL(BUMP)
   capped(v);
   capped(v);
   capped(v);
 }
 
-void (*volatile first)(int) = capped, (*volatile second)(int) = calls;
+void (*volatile first)(long) = capped, (*volatile second)(long) = calls;
 
 int main(void) {
   second(1);

@@ -91,8 +91,10 @@ std::optional<APInt> memopt::mem::getConstantInt(Value value) {
 
 bool memopt::mem::needsTokens(Operation *op) {
   // Upstream takes assembly for pure unless it is volatile, even with a memory
-  // operand or clobber.
-  if (isa<LLVM::InlineAsmOp, LLVM::ReturnOp>(op))
+  // operand or clobber. It does the same for constrained conversions, which
+  // read the rounding mode and raise exceptions.
+  if (isa<LLVM::InlineAsmOp, LLVM::FPExceptionBehaviorOpInterface,
+          LLVM::ReturnOp>(op))
     return true;
   if (isa_and_present<MemDialect>(op->getDialect()))
     return false;

@@ -20,7 +20,8 @@ llvm.func @from_inner_loop(%p: !llvm.ptr, %v: i32, %c: i1) -> i32
 ^outer:
   llvm.cond_br %c, ^inner, ^done
 ^inner:
-  %x = llvm.load %p : !llvm.ptr -> i32
+  %loaded = llvm.load %p : !llvm.ptr -> i32
+  %x = llvm.mul %loaded, %v : i32
   llvm.switch %x : i32, ^inner [0: ^outer, 1: ^found]
 ^found:
   llvm.store %v, %p : i32, !llvm.ptr

@@ -1,11 +1,11 @@
 // RUN: mem-opt %s --mem-simplify-objects | FileCheck %s
 // RUN: mem-opt %s --mem-optimize | FileCheck %s
 
-llvm.func @a(i32) -> i32
-llvm.func @b(i32) -> i32
-llvm.func @c(i32) -> i32
-llvm.func @wide(i64) -> i32
-llvm.func fastcc @fast(i32) -> i32
+llvm.func @a(%v: i32) -> i32 { llvm.return %v : i32 }
+llvm.func @b(%v: i32) -> i32 { llvm.return %v : i32 }
+llvm.func @c(%v: i32) -> i32 { llvm.return %v : i32 }
+llvm.func @wide(%v: i64) -> i32 { llvm.unreachable }
+llvm.func fastcc @fast(%v: i32) -> i32 { llvm.return %v : i32 }
 llvm.func @personality(...) -> i32
 
 // CHECK-LABEL: func @one_target(
@@ -78,5 +78,31 @@ llvm.func @not_direct(%c: i1, %v: i32, %unknown: !llvm.ptr) {
   %2 = llvm.call %wide(%v) : !llvm.ptr, (i32) -> i32
   %fast = llvm.mlir.addressof @fast : !llvm.ptr
   %3 = llvm.call %fast(%v) : !llvm.ptr, (i32) -> i32
+  llvm.return
+}
+
+llvm.func @needs_avx() attributes {target_features = #llvm.target_features<["+avx2"]>} { llvm.return }
+llvm.func @must_inline() attributes {always_inline} { llvm.return }
+llvm.func @forbidden() attributes {passthrough = [["dontcall-error", "no"]]} { llvm.return }
+llvm.func @declared()
+llvm.func @synchronizes() {
+  llvm.fence release
+  llvm.return
+}
+
+// LLVM would fail on a direct call of each of these.
+// CHECK-LABEL: func @not_shown_to_llvm(
+// CHECK-COUNT-5: llvm.call %
+llvm.func @not_shown_to_llvm() {
+  %0 = llvm.mlir.addressof @needs_avx : !llvm.ptr
+  llvm.call %0() : !llvm.ptr, () -> ()
+  %1 = llvm.mlir.addressof @must_inline : !llvm.ptr
+  llvm.call %1() : !llvm.ptr, () -> ()
+  %2 = llvm.mlir.addressof @forbidden : !llvm.ptr
+  llvm.call %2() : !llvm.ptr, () -> ()
+  %3 = llvm.mlir.addressof @declared : !llvm.ptr
+  llvm.call %3() : !llvm.ptr, () -> ()
+  %4 = llvm.mlir.addressof @synchronizes : !llvm.ptr
+  llvm.call %4() : !llvm.ptr, () -> ()
   llvm.return
 }
