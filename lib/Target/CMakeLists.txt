@@ -17,6 +17,7 @@ memopt_library(MemOptTarget
   LLVMIR/Merge.cpp
   LLVMIR/MetadataFilter.cpp
   LLVMIR/Notes.cpp
+  LLVMIR/OriginalOrder.cpp
   LLVMIR/Obstacles.cpp
   LLVMIR/Read.cpp
   LLVMIR/Remainder.cpp

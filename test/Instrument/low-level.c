@@ -58,7 +58,7 @@ static int reuse_stack(void) {
 static const int constant = 1;
 
 int main(int argc, char **argv) {
-  // MISS: error: mem-instrument: the store in 'main' writes global "constant"
+  // MISS: error: mem-instrument: the store in 'main' writes escaped global "constant"
   if (argc > 1)
     *(volatile int *)&constant = 2;
   volatile char zeros[1000] = {0};

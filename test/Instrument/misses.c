@@ -23,9 +23,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *beside(char *from, char *to) {
+// An index that leads from `from` to `to`.
+static long between(char *from, char *to) {
   volatile uintptr_t distance = (uintptr_t)to - (uintptr_t)from;
-  return from + distance;
+  return distance;
 }
 
 static int object(void) {
@@ -33,7 +34,7 @@ static int object(void) {
   char second[4] = "def";
   // OBJECT: misses.c:[[@LINE+2]]:{{.*}} error: mem-instrument: the store in '{{object|main}}' writes escaped stack "{{.*}}" at offset 1, but points-to did not predict that object
   // OBJECT-NEXT: misses.c:[[@LINE-2]]:{{.*}} note: the object is allocated here
-  beside(first, second)[1] = 'x';
+  first[between(first, second) + 1] = 'x';
   return puts(second);
 }
 

@@ -154,17 +154,17 @@ void memopt::detail::restoreDebugRecords(ArrayRef<ExportedDebugOp> ops) {
            getNumber(ops[count].note, 1) > getNumber(ops[count - 1].note, 1))
       ++count;
 
-    if (isPlaceIn(cast<DILocation>(node->getOperand(Place)),
-                  *first.block->getParent())) {
+    auto *block = cast_or_null<BasicBlock>(first.block);
+    if (block && isPlaceIn(cast<DILocation>(node->getOperand(Place)),
+                           *block->getParent())) {
       BasicBlock::iterator next = first.previous
                                       ? std::next(first.previous->getIterator())
-                                      : first.block->begin();
+                                      : block->begin();
       while (isa<PHINode>(next) || next->isEHPad())
         ++next;
       // After the records that are already there.
       next.setHeadBit(false);
-      first.block->insertDbgRecordBefore(decode(node, ops.take_front(count)),
-                                         next);
+      block->insertDbgRecordBefore(decode(node, ops.take_front(count)), next);
     }
     ops = ops.drop_front(count);
   }

@@ -25,7 +25,8 @@ struct ExportedDebugOp {
   llvm::MDNode *note;
   bool isDeclare;
   llvm::WeakTrackingVH value;
-  llvm::BasicBlock *block;
+  /// Null if it has been erased since.
+  llvm::WeakVH block;
   /// Null at the start of the block.
   llvm::Instruction *previous;
 };

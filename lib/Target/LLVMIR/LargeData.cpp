@@ -142,12 +142,12 @@ void DataBudget::tryToShow(GlobalVariable *root) {
 }
 
 void DataBudget::run() {
-  SmallVector<std::pair<uint64_t, GlobalVariable *>> roots;
+  SmallVector<std::tuple<uint64_t, size_t, GlobalVariable *>> roots;
   for (GlobalVariable *root : findRoots())
     if (isOpen(root))
-      roots.emplace_back(getCost(root).ops, root);
-  stable_sort(roots, less_first());
-  for (GlobalVariable *root : make_second_range(roots))
+      roots.emplace_back(getCost(root).ops, roots.size(), root);
+  sort(roots);
+  for (auto [cost, index, root] : roots)
     if (isOpen(root))
       tryToShow(root);
 

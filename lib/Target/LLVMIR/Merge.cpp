@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Notes.h"
+#include "OriginalOrder.h"
 #include "Translations.h"
 #include "View.h"
 #include "llvm/IR/DebugInfo.h"
@@ -53,6 +54,8 @@ private:
   /// Symbols of the view whose contents are to be taken.
   SmallVector<GlobalValue *> changed;
   SmallVector<Function *> moved;
+  BlockNumbers blockNumbers;
+  OriginalOrder order;
 };
 
 } // namespace
@@ -184,6 +187,8 @@ void Merger::moveBody(Function &source, Function &target) {
     target.deleteBody();
   if (source.empty())
     return;
+  if (remainder.keepsBodies)
+    order.adopt(source, target, blockNumbers);
   eraseBlocks(target);
   target.splice(target.end(), &source);
   target.setPersonalityFn(source.hasPersonalityFn()
@@ -195,8 +200,9 @@ void Merger::moveBody(Function &source, Function &target) {
 }
 
 void Merger::restoreNotes() {
-  for (auto [instruction, note] : view.notes)
-    applyNote(note, *instruction);
+  for (auto &[instruction, note] : view.notes)
+    if (instruction)
+      applyNote(note, *cast<Instruction>(instruction));
   for (ExportedDebugOp &op : view.debugOps)
     if (Value *target = op.value ? mapper.mapValue(*op.value) : nullptr)
       op.value = target;
@@ -284,6 +290,9 @@ mlir::LogicalResult Merger::run(mlir::Location loc) {
       gone.push_back(&symbol);
   }
 
+  for (auto &[instruction, note] : view.notes)
+    if (std::optional<unsigned> number = findBlockNumber(note))
+      blockNumbers[cast<Instruction>(instruction)] = *number;
   // All blocks must have moved before the first block address is mapped.
   for (GlobalValue *source : changed)
     if (auto *function = dyn_cast<Function>(source))
@@ -296,6 +305,9 @@ mlir::LogicalResult Merger::run(mlir::Location loc) {
   for (Function *function : moved)
     for (Instruction &instruction : instructions(function))
       mapper.remapInstruction(instruction);
+  if (remainder.keepsBodies)
+    for (Function *function : moved)
+      order.sortUses(*function);
   SmallVector<Function *> borrowers = lendDebugInfo();
   restoreNotes();
   dropStalePromises();

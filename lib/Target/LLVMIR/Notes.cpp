@@ -3,7 +3,7 @@
 // A note is a DILocation, or `!{place, shape, entry...}` with these entries:
 //
 //   !{"metadata", kind, node}    !{"flags", bits}    !{"tail", kind}
-//   !{"attribute", index, name, value...}
+//   !{"attribute", index, name, value...}    !{"block", number}
 //
 // A pass may copy a location or an attribute to another kind of op, so entries
 // apply only to an instruction of the same shape.
@@ -241,6 +241,9 @@ void memopt::detail::attachNotes(const Instruction &instruction,
     addCallEntries(*call, op, rest);
   if (losesFlags(instruction, op))
     rest.push_back(makeFlagsEntry(instruction));
+  if (remainder.keepsBodies && instruction.isTerminator())
+    ofPlace.push_back(makeEntry(instruction.getContext(), "block",
+                                instruction.getParent()->getNumber()));
 
   mlir::Builder builder(op->getContext());
   for (auto [name, entries] :
@@ -309,6 +312,14 @@ MDNode *memopt::detail::findNote(mlir::Location loc, const Remainder &remainder,
     if (MDNode *note = findNote(part, remainder, key))
       return note;
   return nullptr;
+}
+
+std::optional<unsigned> memopt::detail::findBlockNumber(const MDNode *note) {
+  if (!isa<DILocation>(note))
+    for (const MDOperand &entry : drop_begin(note->operands(), 2))
+      if (getString(cast<MDNode>(entry), 0) == "block")
+        return getNumber(cast<MDNode>(entry), 1);
+  return std::nullopt;
 }
 
 bool memopt::detail::isPlaceIn(const DILocation *place,
@@ -383,7 +394,7 @@ static void applyEntry(const MDNode *entry, Instruction &instruction) {
         .setTailCallKind(CallInst::TailCallKind(getNumber(entry, 1)));
   } else if (tag == "flags") {
     applyFlags(getNumber(entry, 1), instruction);
-  } else {
+  } else if (tag == "metadata") {
     unsigned kind = isa<MDString>(entry->getOperand(1))
                         ? entry->getContext().getMDKindID(getString(entry, 1))
                         : getNumber(entry, 1);

@@ -65,6 +65,9 @@ mlir::Location makeLocation(mlir::MLIRContext *context, Remainder &remainder,
 llvm::MDNode *findNote(mlir::Location loc, const Remainder &remainder,
                        llvm::StringRef key);
 
+/// The number of the block that the instruction of `note` ended, if it says.
+std::optional<unsigned> findBlockNumber(const llvm::MDNode *note);
+
 /// Whether an instruction of `function` may be at `place`.
 bool isPlaceIn(const llvm::DILocation *place, const llvm::Function &function);
 

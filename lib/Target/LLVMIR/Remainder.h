@@ -64,6 +64,9 @@ public:
 
   llvm::Module &module;
   llvm::StringMap<Symbol> symbols;
+  /// Whether `module` keeps its bodies until the view comes back. Their order
+  /// is then restored; see OriginalOrder.h.
+  bool keepsBodies = false;
 
 private:
   std::vector<llvm::TrackingMDNodeRef> notes;

@@ -21,6 +21,7 @@ transformInPlace(llvm::Module &module, MLIRContext *context,
   nameUnnamed(module);
   llvm::scope_exit restore([&] { restoreUnnamed(module); });
   Remainder remainder(module);
+  remainder.keepsBodies = true;
   OwningOpRef<ModuleOp> view = importView(remainder, context, Process::Host);
   if (!view || failed(transform(*view)))
     return TransformResult::Untouched;

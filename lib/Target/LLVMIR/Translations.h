@@ -7,6 +7,9 @@
 #include "Guard.h"
 #include "Remainder.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/IR/ValueHandle.h"
+
+#include <deque>
 
 namespace memopt::detail {
 
@@ -19,7 +22,8 @@ importView(Remainder &remainder, mlir::MLIRContext *context, Process process);
 struct ExportedView {
   std::unique_ptr<llvm::Module> module;
   llvm::StringMap<Fingerprint> fingerprints;
-  std::vector<std::pair<llvm::Instruction *, llvm::MDNode *>> notes;
+  /// An instruction is null if it has been erased since.
+  std::deque<std::pair<llvm::WeakVH, llvm::MDNode *>> notes;
   std::vector<ExportedDebugOp> debugOps;
 };
 

@@ -12,6 +12,9 @@
 // on that edge fills the gap. It cannot trap, since the first load was sure to
 // follow, and no path runs more loads than before.
 //
+// In a loop that has no free register, a value is not carried from another node
+// past a call. It would be spilled, and push other values out.
+//
 // Invariant: the loaded bytes are the same in every state visited, and the
 // address is made of values that are defined at the place visited. So comparing
 // it with an op there never mixes two iterations of a loop.
@@ -96,7 +99,7 @@ private:
   const AliasQueries &queries;
   mutable LoadOp load;
   DenseMap<Node *, SmallVector<unsigned, 1>> mergesAt;
-  /// A value that must outlive a call is not worth a new load.
+  /// A value that must outlive a call is not worth a new load, or a spill.
   bool stopsAtCalls = false;
   unsigned steps = 0;
   const unsigned budget;
@@ -155,6 +158,9 @@ Outcome AvailableValues::Search::scan(Node *node, Operation *end, Query &query,
         found->second.second != query.access.address)
       return {};
     LoadOp other = found->second.first;
+    // To read the copy is cheaper than to keep its source's value for long.
+    if (query.isCopied && other->getBlock() != load->getBlock())
+      return {};
     bool fits = other != load && (!end || other->isBeforeInBlock(end)) &&
                 canConvert(other.getType(), load.getType(), false);
     return fits ? other : LoadOp();
@@ -259,6 +265,7 @@ bool AvailableValues::Search::runFully(Node *node, const Access &access) {
   if (outcome != Outcome::Passed)
     return outcome == Outcome::Found;
   result.source = {};
+  stopsAtCalls = !known.hasRoomAcrossCalls(node, load.getType());
   return enter(node, query) && expandFrom(0);
 }
 
@@ -305,9 +312,18 @@ bool AvailableValues::Search::runWithGap() {
   });
 }
 
-AvailableValues::AvailableValues(const FlowGraph &graph,
-                                 const AliasQueries &queries)
-    : queries(queries), reserve(kLeastReserve) {
+bool AvailableValues::hasRoomAcrossCalls(Node *node, Type type) const {
+  const Loop *loop = loops.find(node);
+  if (!loop || calls.empty())
+    return true;
+  auto [entry, isNew] = pressures.try_emplace(loop);
+  if (isNew)
+    entry->second = Loops::estimatePressure(*loop);
+  return entry->second.hasRoomFor(type, /*ignoreCalls=*/true);
+}
+
+AvailableValues::AvailableValues(FlowGraph &graph, const AliasQueries &queries)
+    : queries(queries), loops(graph), reserve(kLeastReserve) {
   for (Node *node : graph.getNodes())
     for (Operation &op : node->getOps()) {
       reserve += kReservePerOp;

@@ -3,7 +3,7 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_AVAILABLEVALUES_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_AVAILABLEVALUES_H
 
-#include "FlowGraph.h"
+#include "Loops.h"
 #include "memopt/Analysis/AliasQueries.h"
 
 namespace memopt::mem::detail {
@@ -52,7 +52,7 @@ struct Availability {
 
 class AvailableValues {
 public:
-  AvailableValues(const FlowGraph &graph, const AliasQueries &queries);
+  AvailableValues(FlowGraph &graph, const AliasQueries &queries);
 
   /// Makes `load` the known load of its address in its node.
   void note(LoadOp load, Node *node, const Address &address);
@@ -70,7 +70,11 @@ public:
 private:
   class Search;
 
+  bool hasRoomAcrossCalls(Node *node, mlir::Type type) const;
+
   const AliasQueries &queries;
+  Loops loops;
+  mutable llvm::DenseMap<const Loop *, RegisterPressure> pressures;
   llvm::DenseMap<std::pair<Node *, size_t>, std::pair<LoadOp, Address>> loads;
   /// The first and the last op of a node for which `isCallOrBarrier` holds.
   llvm::DenseMap<Node *, std::pair<mlir::Operation *, mlir::Operation *>> calls;

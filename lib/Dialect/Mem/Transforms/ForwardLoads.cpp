@@ -1,9 +1,10 @@
 //===- ForwardLoads.cpp - Replace loads with values that are known --------===//
 //
-// Idea: go through the function in reverse post-order. Merge each op without
-// effects with an equal one above it, so that equal addresses are made of the
-// same values. Ask `AvailableValues` about each load, and build the value that
-// it describes.
+// Idea: go through the function in reverse post-order. Merge each op that an
+// address is computed from with an equal one above it, so that equal addresses
+// are made of the same values. Ask `AvailableValues` about each load, and build
+// the value that it describes. Other equal ops stay: LLVM leaves or makes such
+// copies where that keeps a live range short.
 //
 // Each replacement is right on its own, so their order does not matter.
 // Replaced loads stay until the end of a round, as shortcuts for later
@@ -48,6 +49,7 @@ private:
   std::optional<Availability> findValue(LoadOp load, Node *node,
                                         const Access &access);
   void visitLoad(LoadOp load, Node *node);
+  void findWorthMerging();
   void mergeWithEqual(Operation *op, Node *node);
   void replace(Operation *op, ValueRange values);
   Value getLatest(Value value) const;
@@ -59,6 +61,7 @@ private:
   const AliasQueries &queries;
   FlowGraph graph;
   AvailableValues available;
+  DenseSet<Operation *> worthMerging;
   DenseMap<size_t, SmallVector<std::pair<Operation *, Node *>, 1>> byHash;
   struct Earlier {
     LoadOp load;
@@ -246,12 +249,37 @@ void Forwarder::visitLoad(LoadOp load, Node *node) {
     replace(load, value);
 }
 
+/// Finds the calls, and the ops that their operands and addresses are computed
+/// from.
+void Forwarder::findWorthMerging() {
+  SmallVector<Value> worklist;
+  for (Node *node : graph.getNodes())
+    for (Operation &op : node->getOps()) {
+      if (isa<CallOp>(op) && op.getNumResults() &&
+          !isToken(op.getResults().back()))
+        worklist.push_back(op.getResult(0));
+      for (auto access : {queries.getRead(&op), queries.getWrite(&op)})
+        if (access)
+          worklist.append(access->address.getValues());
+    }
+  while (!worklist.empty()) {
+    Value value = worklist.pop_back_val();
+    Operation *op = value.getDefiningOp();
+    if (op && !isToken(value) && isMemoryEffectFree(op) && !isa<LoadOp>(op) &&
+        worthMerging.insert(op).second)
+      llvm::append_range(worklist, op->getOperands());
+  }
+}
+
 void Forwarder::mergeWithEqual(Operation *op, Node *node) {
   // Lowered memrefs keep their pointers in structs.
   SmallVector<OpFoldResult> folded;
   if (isa<LLVM::ExtractValueOp>(op) && succeeded(op->fold(folded)) &&
       !folded.empty() && isa<Value>(folded[0]))
     return replace(op, cast<Value>(folded[0]));
+
+  if (!worthMerging.contains(op) && !op->hasTrait<OpTrait::ConstantLike>())
+    return;
 
   using Equivalence = OperationEquivalence;
   size_t hash = Equivalence::computeHash(op, Equivalence::directHashValue,
@@ -279,6 +307,7 @@ void Forwarder::mergeWithEqual(Operation *op, Node *node) {
 }
 
 bool Forwarder::run() {
+  findWorthMerging();
   for (Node *node : SmallVector<Node *>(graph.getNodes()))
     for (Operation *op = &*node->getOps().begin(); op != node->end;
          op = op->getNextNode()) {

@@ -36,6 +36,12 @@ public:
   /// loops in it is left out, which keeps the time of a pass linear.
   llvm::ArrayRef<Loop *> get() const { return loops; }
 
+  /// The innermost loop round `node`, if `get` lists it.
+  const Loop *find(Node *node) const {
+    const Loop *loop = innermost.lookup(node);
+    return loop && loop->contains(node) ? loop : nullptr;
+  }
+
   static bool canHavePreheader(const Loop &loop);
   /// A node that always goes on to the header, and that each entry passes.
   Node *getPreheader(const Loop &loop);

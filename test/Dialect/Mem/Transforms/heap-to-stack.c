@@ -1,4 +1,8 @@
 // RUN: %front-end %s | opt -passes=tailcallelim | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s
+// RUN: %front-end %s | mem-opt --mem-simplify-objects=whole-program --emit-llvm | FileCheck %s --check-prefix=WHOLE
+// RUN: clang -target x86_64-linux-musl -I/usr/include -I/usr/include/x86_64-linux-gnu -O1 -Xclang -disable-llvm-passes -emit-llvm -c %s -o - \
+// RUN:   | opt -passes=sroa | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s --check-prefix=MUSL
+// MUSL-NOT: alloca
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +13,16 @@ static void release(int *p) { free(p); }
 
 // CHECK-LABEL: @in_loop(
 // CHECK-NEXT:    %[[SLOT:.+]] = alloca [8 x i8], align 16
-// CHECK:         call void @llvm.lifetime.start.p0(ptr %[[SLOT]])
-// CHECK-NEXT:    call void @llvm.memset{{.*}}(ptr %[[SLOT]], i8 0, i64 8,
-// CHECK:         = call i32 @use(ptr noundef %[[SLOT]],
-// CHECK:         call void @llvm.lifetime.end.p0(ptr %[[SLOT]])
+// CHECK-DAG:     icmp eq ptr @calloc, @__libc_calloc
+// CHECK-DAG:     icmp eq ptr @free, @__libc_free
+// CHECK-DAG:     call void @llvm.lifetime.start.p0(ptr %[[SLOT]])
+// CHECK-DAG:     call void @llvm.memset{{.*}}(ptr %[[SLOT]], i8 0, i64 8,
+// CHECK-DAG:     call {{.*}} @calloc(
+// CHECK-DAG:     call void @llvm.lifetime.end.p0(ptr %[[SLOT]])
+// CHECK-DAG:     call void @free(
+// WHOLE-LABEL: @in_loop(
+// WHOLE-NOT:     {{@calloc|@free}}
+// WHOLE:         ret i32
 int in_loop(int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) {
@@ -26,7 +36,8 @@ int in_loop(int n) {
 }
 
 // CHECK-LABEL: @no_tail_call(
-// CHECK-NOT:     {{malloc|tail}}
+// CHECK:         alloca
+// CHECK-NOT:     tail
 // CHECK:         ret i32
 int no_tail_call(const int *from, size_t n) {
   int *p = malloc(64);
