@@ -11,10 +11,16 @@ using namespace memopt;
 
 /// How many values of a condition, or of an address, are looked at.
 static constexpr unsigned kMaxPolledValues = 16;
+/// How many ops of a loop are searched for a store to a polled address.
+static constexpr unsigned kMaxSearchedOps = 500;
 
-/// Whether `type` is that of `sa_handler` or of `sa_sigaction`.
-static bool isHandlerType(LLVM::LLVMFunctionType type) {
+/// Whether `type` is that of `sa_handler` or of `sa_sigaction`. With
+/// `mayBeCast`, also whether a function of that type works as the former.
+static bool isHandlerType(LLVM::LLVMFunctionType type, bool mayBeCast) {
   ArrayRef<Type> parameters = type.getParams();
+  if (mayBeCast && parameters.size() <= 1 &&
+      llvm::all_of(parameters, llvm::IsaPred<IntegerType>))
+    return true;
   return (parameters.size() == 1 || parameters.size() == 3) &&
          isa<LLVM::LLVMVoidType>(type.getReturnType()) &&
          parameters[0].isInteger(32) &&
@@ -23,9 +29,17 @@ static bool isHandlerType(LLVM::LLVMFunctionType type) {
 }
 
 DenseSet<Operation *> memopt::detail::findSignalHandlers(ModuleOp module) {
+  bool setsHandlers = llvm::any_of(
+      module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
+        return llvm::is_contained({"signal", "sigaction", "sigset",
+                                   "bsd_signal", "sysv_signal",
+                                   "__sysv_signal"},
+                                  function.getName());
+      });
   DenseMap<Attribute, Operation *> candidates;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-    if (!function.isExternal() && isHandlerType(function.getFunctionType()))
+    if (!function.isExternal() &&
+        isHandlerType(function.getFunctionType(), setsHandlers))
       candidates[function.getSymNameAttr()] = function;
   DenseSet<Operation *> handlers;
   if (!candidates.empty())
@@ -53,6 +67,36 @@ static bool staysPut(Value address, const CFGLoop &loop) {
   return true;
 }
 
+/// Whether the two addresses are computed alike, as front ends repeat them.
+static bool areSpelledAlike(Value first, Value second, unsigned depth = 4) {
+  if (first == second)
+    return true;
+  Operation *a = first.getDefiningOp(), *b = second.getDefiningOp();
+  return a && b && depth &&
+         isa<LLVM::GEPOp, LLVM::LoadOp, LLVM::AddressOfOp, LLVM::ConstantOp>(
+             a) &&
+         OperationEquivalence::isEquivalentTo(
+             a, b,
+             [&](Value x, Value y) {
+               return success(areSpelledAlike(x, y, depth - 1));
+             },
+             nullptr, OperationEquivalence::IgnoreLocations);
+}
+
+/// Whether `loop` itself changes the variable at `address`, as it does a count.
+static bool isStoredIn(Value address, const CFGLoop &loop) {
+  unsigned budget = kMaxSearchedOps;
+  for (Block *block : loop.getBlocks())
+    for (Operation &op : *block) {
+      if (!budget--)
+        return false;
+      if (auto store = dyn_cast<LLVM::StoreOp>(op);
+          store && areSpelledAlike(address, store.getAddr()))
+        return true;
+    }
+  return false;
+}
+
 /// Adds the polling loads that `condition` is computed from.
 static void addPollingLoads(Value condition, const CFGLoop &loop,
                             DenseSet<Operation *> &loads) {
@@ -69,7 +113,7 @@ static void addPollingLoads(Value condition, const CFGLoop &loop,
       continue;
     Operation *op = value.getDefiningOp();
     if (auto load = dyn_cast_if_present<LLVM::LoadOp>(op)) {
-      if (staysPut(load.getAddr(), loop))
+      if (staysPut(load.getAddr(), loop) && !isStoredIn(load.getAddr(), loop))
         loads.insert(load);
     } else if (auto argument = dyn_cast<BlockArgument>(value)) {
       // The result of `&&` or `||`, or a test that rotation has moved.

@@ -98,6 +98,10 @@ static void applyModel(Behavior &b, const LibraryModel &model,
   switch (model.result) {
   case LibraryModel::Result::Scalar:
     break;
+  case LibraryModel::Result::Outside:
+    if (b.result)
+      b.setUnknown(b.result);
+    break;
   case LibraryModel::Result::Argument0:
     b.flows.push_back({Flow::Copy, b.result, b.arguments[0]});
     break;

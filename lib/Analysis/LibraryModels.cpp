@@ -30,6 +30,9 @@ struct Row {
 };
 } // namespace
 
+static constexpr LibraryModel kOnEscapedBuffer = {
+    "", LibraryModel::Result::Outside};
+
 /// The model of the function called `name`, or null.
 static const LibraryModel *findModel(StringRef name) {
   using enum LibraryModel::Trait;
@@ -85,14 +88,18 @@ static const LibraryModel *findModel(StringRef name) {
   return models.lookup(name);
 }
 
-/// Whether `function` has the type of a stream's function to read or write.
-/// Such a function may reach the caller's buffer both through its argument and
-/// in another way, which we see only if the buffer escapes.
-static bool mayServeStream(LLVM::LLVMFuncOp function) {
-  ArrayRef<Type> types = function.getArgumentTypes();
-  return types.size() == 3 && isa<LLVM::LLVMPointerType>(types[0]) &&
-         types[1] == types[0] && types[2].isInteger() &&
-         function.getFunctionType().getReturnType().isInteger();
+/// Whether a stream's own function to read or write may hand its buffer to
+/// `function`. That may then reach the buffer both through its argument and in
+/// another way, which we see only if the buffer escapes.
+static bool mayGetStreamBuffer(LLVM::LLVMFuncOp function,
+                               const DenseSet<Attribute> &addressTaken,
+                               bool wholeProgram) {
+  bool isNamedOutside = !wholeProgram && function.getName() != "main" &&
+                        function.getLinkage() != LLVM::Linkage::Internal &&
+                        function.getLinkage() != LLVM::Linkage::Private;
+  return (isNamedOutside || addressTaken.contains(function.getSymNameAttr())) &&
+         llvm::any_of(function.getArgumentTypes(),
+                      llvm::IsaPred<LLVM::LLVMPointerType>);
 }
 
 static bool isScalarType(Type type) {
@@ -105,6 +112,11 @@ Library::Library(ModuleOp module, unsigned indexWidth, bool wholeProgram) {
   llvm::TargetLibraryInfoImpl target(triple);
   llvm::TargetLibraryInfo info(target);
   llvm::LibFunc id;
+
+  DenseSet<Attribute> addressTaken;
+  module.walk([&](LLVM::AddressOfOp address) {
+    addressTaken.insert(address.getGlobalNameAttr().getAttr());
+  });
 
   SmallVector<LLVM::LLVMFuncOp> declared;
   // The traits of the models that what the module defines makes untrue.
@@ -120,7 +132,7 @@ Library::Library(ModuleOp module, unsigned indexWidth, bool wholeProgram) {
     }
     if (!function && !isa<LLVM::AliasOp, LLVM::IFuncOp>(op))
       continue;
-    if (function && mayServeStream(function))
+    if (function && mayGetStreamBuffer(function, addressTaken, wholeProgram))
       untrue |= LibraryModel::UsesStream;
     StringRef name = SymbolTable::getSymbolName(&op);
     name.consume_front("__wrap_");
@@ -152,8 +164,12 @@ Library::Library(ModuleOp module, unsigned indexWidth, bool wholeProgram) {
         cast<llvm::FunctionType>(types.translateType(type)),
         llvm::GlobalValue::ExternalLinkage, name, standIns);
     const LibraryModel *model = findModel(name);
-    if (!info.getLibFunc(*standIn, id) || !info.has(id) ||
-        (model && model->traits & untrue))
+    if (!info.getLibFunc(*standIn, id) || !info.has(id))
+      continue;
+    // A function on a stream keeps its effects, but lets its buffer escape.
+    if (model && model->traits & untrue & LibraryModel::UsesStream)
+      model = &kOnEscapedBuffer;
+    else if (model && model->traits & untrue)
       continue;
     llvm::inferNonMandatoryLibFuncAttrs(*standIn, info);
     functions.try_emplace(function, LibraryFunction{standIn->getMemoryEffects(),

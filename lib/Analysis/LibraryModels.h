@@ -33,7 +33,7 @@ struct LibraryModel {
     /// May hand a buffer to the functions of a stream made by `fopencookie`.
     UsesStream = 1 << 6,
   };
-  enum class Result { Scalar, Argument0, WithinArgument0, Fresh };
+  enum class Result { Scalar, Argument0, WithinArgument0, Fresh, Outside };
 
   /// One letter for each argument. Those after the last letter escape, and so
   /// do the variadic ones, since `register_printf_specifier` can give any

@@ -141,6 +141,7 @@ private:
   /// Function 0 is outside code.
   std::deque<Function> functions{1};
   DenseMap<Operation *, unsigned> indices;
+  bool usesFloatEnvironment = false;
 };
 
 void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
@@ -175,6 +176,11 @@ void ModRefAnalysis::Builder::collect(Function &function) {
     function.summary.traits |= Observable;
   std::optional<SmallVector<Value>> dynamicSlots;
   function.op.getBody().walk([&](Operation *op) {
+    // Programs often change the rounding mode without `FENV_ACCESS`, and rely
+    // on their calls staying where they are.
+    if (usesFloatEnvironment && isa<LLVM::FastmathFlagsInterface>(op) &&
+        !mem::isCall(op) && !isa<LLVM::SelectOp>(op))
+      function.summary.traits |= Observable;
     if (!hasBehavior(op))
       return;
     Behavior behavior = describe(op, pointsTo.getSymbols());
@@ -566,6 +572,11 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
     if (!function.isExternal()) {
       indices[function] = functions.size();
       functions.push_back({function});
+    } else {
+      usesFloatEnvironment |=
+          llvm::is_contained({"fesetround", "fesetenv", "fesetmode",
+                              "feupdateenv", "fetestexcept", "feenableexcept"},
+                             function.getName());
     }
   for (Function &function : llvm::drop_begin(functions))
     collect(function);

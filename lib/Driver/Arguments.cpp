@@ -22,24 +22,44 @@
 using namespace llvm;
 using namespace memopt::detail;
 
+/// If `name` ends like a name of clang's driver, returns that ending and the
+/// driver's mode for it.
+static std::optional<std::pair<StringRef, StringRef>>
+findEnding(StringRef name) {
+  static constexpr std::pair<StringRef, StringRef> kEndings[] = {
+      {"mem-cc", ""},       {"mem-c++", "g++"}, {"clang", ""},
+      {"clang-c++", "g++"}, {"clang-cc", ""},   {"clang-cpp", "cpp"},
+      {"clang-g++", "g++"}, {"clang-gcc", ""},  {"clang-cl", "cl"},
+      {"cc", ""},           {"cpp", "cpp"},     {"cl", "cl"},
+      {"++", "g++"}};
+  for (auto entry : kEndings)
+    if (name.ends_with(entry.first))
+      return entry;
+  return std::nullopt;
+}
+
 /// The flags that clang infers from its name. For example, a link named
 /// `aarch64-linux-gnu-clang++-22` compiles C++ for AArch64.
 static Command getFlagsOfName(StringRef name) {
   if (name == "mem-c++")
     return {};
-  name = name.rtrim("0123456789.").rtrim('-');
-  auto [target, tool] = name.rsplit('-');
-  if (tool.empty())
-    std::swap(target, tool);
+  // Like clang, drop an extension, a version and a last part in turn.
+  if (!findEnding(name))
+    name.consume_back(".exe");
+  if (!findEnding(name))
+    name = name.rtrim("0123456789.");
+  if (!findEnding(name))
+    name = name.rsplit('-').first;
+  auto ending = findEnding(name);
+  if (!ending)
+    return {};
   Command flags;
-  if (tool.ends_with("++"))
-    flags.push_back("--driver-mode=g++");
-  else if (tool == "cpp" || tool == "cl")
-    flags.push_back(("--driver-mode=" + tool).str());
-  if (!target.consume_back("-mem"))
-    target.consume_back("-clang");
-  if (Triple(target).getArch() != Triple::UnknownArch)
-    flags.push_back(("--target=" + target).str());
+  if (!ending->second.empty())
+    flags.push_back(("--driver-mode=" + ending->second).str());
+  size_t dash = name.drop_back(ending->first.size()).rfind('-');
+  if (dash != StringRef::npos &&
+      Triple(name.take_front(dash)).getArch() != Triple::UnknownArch)
+    flags.push_back(("--target=" + name.take_front(dash)).str());
   return flags;
 }
 
@@ -171,6 +191,12 @@ static SmallVector<size_t> findOwnFlags(ExpandedCommand probe) {
     if (getSetting(word.text)) {
       word.text += "-" + std::to_string(position);
       positions.push_back(position);
+    } else if (StringRef text = word.text;
+               text.starts_with("-Wfatal-errors") ||
+               text.starts_with("-ferror-limit=") ||
+               text.starts_with("-fmessage-length=")) {
+      // These would hide or wrap the messages.
+      word.text = "-fmessage-length=0";
     }
   if (positions.empty())
     return {};

@@ -75,6 +75,9 @@ StringRef memopt::detail::getValue(const Command &job, StringRef option) {
 }
 
 StringRef memopt::detail::getOutput(const Command &job) {
-  StringRef path = getValue(job, "-o");
+  // A linker takes the last, which may come from `-Wl,-o,FILE`.
+  auto last = find(reverse(job), "-o");
+  StringRef path =
+      last == job.rend() || last == job.rbegin() ? "" : StringRef(*last.base());
   return path == "-" ? "" : path;
 }

@@ -2,6 +2,7 @@
 // RUN: mem-opt %t.bc --mem-print-points-to=cross-check -o /dev/null | FileCheck %s --check-prefix=POINTS
 // RUN: mem-opt %t.bc --mem-print-mod-ref -o /dev/null | FileCheck %s
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -84,13 +85,11 @@ void dispatch(int i) { table[i].close(); }
 
 // POINTS-DAG: {{^}}  stack "stays_private.0"
 // POINTS-DAG: {{^}}  stack "stays_private.1"
-int stays_private(FILE *file) {
+int stays_private(const char *text) {
   char buffer[16];
   int number;
-  fread(buffer, 1, sizeof buffer, file);
-  fread(&number, sizeof number, 1, file);
-  puts(buffer);
-  fwrite(buffer, 1, sizeof buffer, file);
+  strncpy(buffer, text, sizeof buffer);
+  frexp(strlen(buffer), &number);
   return number;
 }
 

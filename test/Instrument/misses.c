@@ -44,8 +44,8 @@ static void *allocate(size_t size) { return malloc(size); }
 static int wrapper(void) {
   char *first = allocate(4);
   char *second = allocate(4);
-  volatile uintptr_t distance = (uintptr_t)second - (uintptr_t)first;
-  // WRAPPER: misses.c:[[@LINE+3]]:{{.*}} writes escaped heap "allocate.1@wrapper.1
+  volatile long distance = 32;
+  // WRAPPER: misses.c:[[@LINE+3]]:{{.*}} writes heap "allocate.1@wrapper.1
   // WRAPPER-NEXT: misses.c:[[@LINE-8]]:{{.*}} note: the object is allocated here
   // WRAPPER-NEXT: misses.c:[[@LINE-4]]:{{.*}} note: for this call
   first[distance] = 0;

@@ -94,6 +94,11 @@ private:
   std::optional<Source> follow(Edge edge, Query query);
   bool expandFrom(size_t first);
   void truncate(size_t size);
+  /// Whether a call precedes the load in `node`, which holds it.
+  bool followsCall(Node *node) const {
+    Operation *call = known.calls.lookup(node).first;
+    return call && call->isBeforeInBlock(load);
+  }
 
   const AvailableValues &known;
   const AliasQueries &queries;
@@ -266,14 +271,15 @@ bool AvailableValues::Search::runFully(Node *node, const Access &access) {
     return outcome == Outcome::Found;
   result.source = {};
   stopsAtCalls = !known.hasRoomAcrossCalls(node, load.getType());
+  if (stopsAtCalls && followsCall(node))
+    return false;
   return enter(node, query) && expandFrom(0);
 }
 
 bool AvailableValues::Search::runWithGap() {
   if (result.merges.empty())
     return false;
-  Operation *call = known.calls.lookup(result.merges[0].node).first;
-  if (call && call->isBeforeInBlock(load))
+  if (followsCall(result.merges[0].node))
     return false;
   // Go up to the first real merge, as long as the load is sure to follow.
   unsigned last = 0;
@@ -319,7 +325,8 @@ bool AvailableValues::hasRoomAcrossCalls(Node *node, Type type) const {
   auto [entry, isNew] = pressures.try_emplace(loop);
   if (isNew)
     entry->second = Loops::estimatePressure(*loop);
-  return entry->second.hasRoomFor(type, /*ignoreCalls=*/true);
+  return !entry->second.hasCall ||
+         entry->second.hasRoomFor(type, /*ignoreCalls=*/true);
 }
 
 AvailableValues::AvailableValues(FlowGraph &graph, const AliasQueries &queries)

@@ -64,13 +64,14 @@ public:
   /// before which the address is not known. Nothing if its budget ends it.
   std::optional<mlir::Operation *> findObstacle(LoadOp load, Node *node) const;
 
+  /// Whether a value of `type` is worth carrying past calls to `node`.
+  bool hasRoomAcrossCalls(Node *node, mlir::Type type) const;
+
   /// Whether no scope is declared anew after the first block.
   bool areScopesFixed() const { return scopesAreFixed; }
 
 private:
   class Search;
-
-  bool hasRoomAcrossCalls(Node *node, mlir::Type type) const;
 
   const AliasQueries &queries;
   Loops loops;

@@ -219,7 +219,8 @@ std::optional<Availability> Forwarder::findValue(LoadOp load, Node *node,
       earlier.load->getParentRegion()->isAncestor(load->getParentRegion()) &&
       earlier.address == access.address &&
       earlier.load.getType() == load.getType() &&
-      llvm::equal(earlier.load.getTokens(), load.getTokens()))
+      llvm::equal(earlier.load.getTokens(), load.getTokens()) &&
+      available.hasRoomAcrossCalls(node, load.getType()))
     return Availability{{earlier.load}};
   earlier = {load, node, access.address};
   return available.find(load, node, access);

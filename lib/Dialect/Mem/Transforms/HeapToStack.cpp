@@ -15,8 +15,9 @@
 //   if (!isLibc)
 //     free(p);
 //
-// The stack grows by at most `kFrameBytes` for each function, and only for
-// those that cannot be in a recursion.
+// The slots along any chain of calls take at most `kStackBytes` together. A
+// function that may be in a recursion gets none, and one that gets any is never
+// inlined, since a later link could inline it into a recursion.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +33,7 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-static constexpr uint64_t kObjectBytes = 512, kFrameBytes = 1024;
+static constexpr uint64_t kObjectBytes = 512, kStackBytes = 1024;
 /// What `malloc` gives at most, on any target.
 static constexpr unsigned kAlignment = 16;
 /// Beside `kToStackAttr`: the slot needs the test for glibc's allocator.
@@ -42,6 +43,8 @@ namespace {
 struct Caller {
   Operation *function = nullptr;
   SmallVector<Caller *> callees;
+  /// The most bytes that new slots take in it and in a chain of its callees.
+  uint64_t slotBytes = 0;
 };
 } // namespace
 
@@ -56,9 +59,12 @@ struct llvm::GraphTraits<Caller *> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-/// The functions that may be running twice on one stack.
-static DenseSet<Operation *> findRecursive(const ObjectContext &context,
-                                           ModuleOp module) {
+/// Visits each function after its callees. `plan` is told whether it may be
+/// running twice on one stack and how many bytes it may take, and returns how
+/// many it took.
+static void
+planBottomUp(const ObjectContext &context, ModuleOp module,
+             function_ref<uint64_t(LLVM::LLVMFuncOp, bool, uint64_t)> plan) {
   const PointsToAnalysis &pointsTo = context.pointsTo;
   Caller root, outside;
   std::deque<Caller> storage;
@@ -84,7 +90,8 @@ static DenseSet<Operation *> findRecursive(const ObjectContext &context,
       SmallVector<StringRef> names{getCalleeName(op)};
       bool mayLeave =
           !effects->onlyAllocates && !effects->onlyFrees &&
-          effects->observable &&
+          (effects->observable ||
+           effects->reads->find_first() == int(kAllShared)) &&
           !llvm::is_contained({"abort", "exit", "_Exit", "__assert_fail"},
                               names[0]);
       if (names[0].empty()) {
@@ -103,12 +110,18 @@ static DenseSet<Operation *> findRecursive(const ObjectContext &context,
       }
     });
 
-  DenseSet<Operation *> recursive;
-  for (auto cycle = llvm::scc_begin(&root); !cycle.isAtEnd(); ++cycle)
-    if (cycle.hasCycle())
-      for (Caller *member : *cycle)
-        recursive.insert(member->function);
-  return recursive;
+  for (auto cycle = llvm::scc_begin(&root); !cycle.isAtEnd(); ++cycle) {
+    uint64_t taken = 0;
+    for (Caller *member : *cycle)
+      for (Caller *callee : member->callees)
+        taken = std::max(taken, callee->slotBytes);
+    for (Caller *member : *cycle)
+      if (member->function)
+        taken += plan(cast<LLVM::LLVMFuncOp>(member->function),
+                      cycle.hasCycle(), kStackBytes - taken);
+    for (Caller *member : *cycle)
+      member->slotBytes = taken;
+  }
 }
 
 static bool isFreeOf(Operation *op, Value pointer) {
@@ -184,20 +197,23 @@ static std::string findOtherOwner(LLVM::CallOp call,
   return "";
 }
 
-/// Whether the frame is used in a way that a new slot would not survive.
+/// Whether the frame is used in a way that a new slot would not survive, or has
+/// a limit on its size.
 static bool hasUnusualFrame(LLVM::LLVMFuncOp function,
                             const ModRefAnalysis &modRef) {
-  return function
-      .walk([&](Operation *op) {
-        const Effects *effects = modRef.getEffects(op);
-        auto call = dyn_cast<LLVM::CallOp>(op);
-        return (effects && effects->returnsTwice) ||
-                       (call &&
-                        call.getTailCallKind() == LLVM::TailCallKind::MustTail)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return function.isAlwaysInline() ||
+         hasLLVMAttribute(function, "warn-stack-size") ||
+         function
+             .walk([&](Operation *op) {
+               const Effects *effects = modRef.getEffects(op);
+               auto call = dyn_cast<LLVM::CallOp>(op);
+               return (effects && effects->returnsTwice) ||
+                              (call && call.getTailCallKind() ==
+                                           LLVM::TailCallKind::MustTail)
+                          ? WalkResult::interrupt()
+                          : WalkResult::advance();
+             })
+             .wasInterrupted();
 }
 
 /// Whether the slot of `call` can depend on a test for glibc's allocator.
@@ -209,40 +225,32 @@ static bool canTestAllocator(LLVM::CallOp call) {
          });
 }
 
-void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
-                                          ModuleOp module) {
-  std::optional<DenseSet<Operation *>> recursive;
-  std::optional<FlowGraph> graph;
-  uint64_t room = 0;
+/// Plans the slots for `calls`, which are in `function`, and returns their
+/// bytes.
+static uint64_t planSlots(LLVM::LLVMFuncOp function,
+                          ArrayRef<LLVM::CallOp> calls, bool isRecursive,
+                          uint64_t room, const ObjectContext &context) {
+  FlowGraph graph(function);
+  if (hasUnusualFrame(function, context.modRef))
+    room = 0;
   auto findObstacle = [&](LLVM::CallOp call, uint64_t size) -> std::string {
     if (std::string owner = findOtherOwner(call, context); !owner.empty())
       return owner;
     if (!context.pointsTo.isWholeProgram() && !canTestAllocator(call))
       return "the allocator may have been replaced";
-    auto function = call->getParentOfType<LLVM::LLVMFuncOp>();
-    if (!recursive)
-      recursive = findRecursive(context, module);
-    if (recursive->contains(function) &&
-        !hasLLVMAttribute(function, "norecurse"))
+    if (isRecursive && !hasLLVMAttribute(function, "norecurse"))
       return "its function may be recursive";
-    if (!graph || graph->getFunction() != function) {
-      graph.emplace(function);
-      room = hasUnusualFrame(function, context.modRef) ? 0 : kFrameBytes;
-    }
     if (size > room)
       return "its function's frame cannot take it";
     // Each try takes room, which bounds the time too.
     room -= size;
-    return isFreedBeforeItRunsAgain(call, *graph)
+    return isFreedBeforeItRunsAgain(call, graph)
                ? ""
                : "it may still be live when the next is made";
   };
 
-  for (Operation *op : context.calls) {
-    auto call = dyn_cast<LLVM::CallOp>(op);
-    const Effects *effects = context.modRef.getEffects(op);
-    if (!call || !effects || !effects->onlyAllocates || effects->observable)
-      continue;
+  uint64_t taken = 0;
+  for (LLVM::CallOp call : calls) {
     uint64_t size =
         getAllocatedSize(call, context.queries.getLayout()).value_or(0);
     if (!size || size > kObjectBytes)
@@ -256,11 +264,35 @@ void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
       });
       continue;
     }
+    taken += llvm::alignTo(size, kAlignment);
     Builder builder(call);
     call->setDiscardableAttr(kToStackAttr, builder.getI64IntegerAttr(size));
     if (!context.pointsTo.isWholeProgram())
       call->setDiscardableAttr(kIfLibcAttr, builder.getUnitAttr());
   }
+  return taken;
+}
+
+void memopt::mem::detail::planHeapToStack(const ObjectContext &context,
+                                          ModuleOp module) {
+  DenseMap<Operation *, SmallVector<LLVM::CallOp>> allocations;
+  for (Operation *op : context.calls) {
+    const Effects *effects = context.modRef.getEffects(op);
+    if (isa<LLVM::CallOp>(op) && effects && effects->onlyAllocates &&
+        !effects->observable)
+      allocations[op->getParentOfType<LLVM::LLVMFuncOp>()].push_back(
+          cast<LLVM::CallOp>(op));
+  }
+  if (allocations.empty())
+    return;
+  planBottomUp(context, module,
+               [&](LLVM::LLVMFuncOp function, bool isRecursive, uint64_t room) {
+                 auto found = allocations.find(function);
+                 return found == allocations.end()
+                            ? 0
+                            : planSlots(function, found->second, isRecursive,
+                                        room, context);
+               });
 }
 
 /// A call that is marked `tail` promises to touch no slot of its caller.
@@ -341,7 +373,10 @@ static void moveToSlot(LLVM::CallOp call, SymbolTable &symbols) {
 
 void memopt::mem::detail::moveToStack(ArrayRef<LLVM::CallOp> calls,
                                       SymbolTable &symbols) {
-  dropTailMarks(calls.front()->getParentOfType<LLVM::LLVMFuncOp>());
+  auto function = calls.front()->getParentOfType<LLVM::LLVMFuncOp>();
+  dropTailMarks(function);
+  function.setNoInline(true);
+  function.setInlineHint(false);
   for (LLVM::CallOp call : calls) {
     kObjectReporter.passed(call, "OnStack", [] {
       return "object moved from the heap to the stack";

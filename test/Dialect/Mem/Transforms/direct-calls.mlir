@@ -1,11 +1,34 @@
 // RUN: mem-opt %s --mem-simplify-objects | FileCheck %s
 // RUN: mem-opt %s --mem-optimize | FileCheck %s
 
-llvm.func @a(%v: i32) -> i32 { llvm.return %v : i32 }
-llvm.func @b(%v: i32) -> i32 { llvm.return %v : i32 }
-llvm.func @c(%v: i32) -> i32 { llvm.return %v : i32 }
-llvm.func @wide(%v: i64) -> i32 { llvm.unreachable }
-llvm.func fastcc @fast(%v: i32) -> i32 { llvm.return %v : i32 }
+llvm.mlir.global @calls(0 : i32) : i32
+llvm.func @count() {
+  %calls = llvm.mlir.addressof @calls : !llvm.ptr
+  %one = llvm.mlir.constant(1 : i32) : i32
+  llvm.store volatile %one, %calls : i32, !llvm.ptr
+  llvm.return
+}
+
+llvm.func @a(%v: i32) -> i32 {
+  llvm.call @count() : () -> ()
+  llvm.return %v : i32
+}
+llvm.func @b(%v: i32) -> i32 {
+  llvm.call @count() : () -> ()
+  llvm.return %v : i32
+}
+llvm.func @c(%v: i32) -> i32 {
+  llvm.call @count() : () -> ()
+  llvm.return %v : i32
+}
+llvm.func @wide(%v: i64) -> i32 {
+  llvm.call @count() : () -> ()
+  llvm.unreachable
+}
+llvm.func fastcc @fast(%v: i32) -> i32 {
+  llvm.call @count() : () -> ()
+  llvm.return %v : i32
+}
 llvm.func @personality(...) -> i32
 
 // CHECK-LABEL: func @one_target(
@@ -81,9 +104,18 @@ llvm.func @not_direct(%c: i1, %v: i32, %unknown: !llvm.ptr) {
   llvm.return
 }
 
-llvm.func @needs_avx() attributes {target_features = #llvm.target_features<["+avx2"]>} { llvm.return }
-llvm.func @must_inline() attributes {always_inline} { llvm.return }
-llvm.func @forbidden() attributes {passthrough = [["dontcall-error", "no"]]} { llvm.return }
+llvm.func @needs_avx() attributes {target_features = #llvm.target_features<["+avx2"]>} {
+  llvm.call @count() : () -> ()
+  llvm.return
+}
+llvm.func @must_inline() attributes {always_inline} {
+  llvm.call @count() : () -> ()
+  llvm.return
+}
+llvm.func @forbidden() attributes {passthrough = [["dontcall-error", "no"]]} {
+  llvm.call @count() : () -> ()
+  llvm.return
+}
 llvm.func @declared()
 llvm.func @synchronizes() {
   llvm.fence release

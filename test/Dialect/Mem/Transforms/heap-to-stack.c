@@ -2,7 +2,7 @@
 // RUN: %front-end %s | mem-opt --mem-simplify-objects=whole-program --emit-llvm | FileCheck %s --check-prefix=WHOLE
 // RUN: clang -target x86_64-linux-musl -I/usr/include -I/usr/include/x86_64-linux-gnu -O1 -Xclang -disable-llvm-passes -emit-llvm -c %s -o - \
 // RUN:   | opt -passes=sroa | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s --check-prefix=MUSL
-// MUSL-NOT: alloca
+// MUSL-NOT: = alloca
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +68,14 @@ int not_unknown_size(size_t n) {
 // CHECK:         @malloc
 int not_beyond_frame_limit(void) {
   return use(malloc(512), 1) + use(malloc(512), 2) + use(malloc(512), 3);
+}
+
+// The slots of its callee have taken all the room.
+// CHECK-LABEL: @not_beyond_chain_limit(
+// CHECK-NOT:     = alloca
+// CHECK:         @malloc
+int not_beyond_chain_limit(void) {
+  return use(malloc(16), not_beyond_frame_limit());
 }
 
 // CHECK-LABEL: @not_escaped(

@@ -1,9 +1,7 @@
-// Allocated storage changes its type inside a loop. A location that is kept in
-// a register must not be written back over what has taken its place.
-// RUN: %with-each-compiler '$CC -O2 $SRC && ./a.out && $CC -O2 -flto $SRC && ./a.out'
-// CHECK: 4.5 10
-// CHECK-NEXT: 4.5 10
+// RUN: %check-same-behavior
 
+// Hazard: allocated storage changes its type inside a loop. A location that is
+// kept in a register must not be written back over what has taken its place.
 #include <stdio.h>
 #include <stdlib.h>
 static volatile int five = 5;
