@@ -17,7 +17,7 @@ check: build
 	@scripts/setup.sh check
 	cmake --build --preset default --target MemOptReference
 	$(MAKE) --no-print-directory sanitize
-	python3 scripts/run_tests.py build build-sanitize
+	python3 utils/run_tests.py build build-sanitize
 
 sanitize:
 	@scripts/setup.sh build check
@@ -25,19 +25,22 @@ sanitize:
 	cmake --build --preset sanitize -j $(JOBS)
 
 check-wheel: build
-	python3 scripts/check_wheel.py build
+	python3 utils/check_wheel.py build
 
 # `make fuzz SEED=5000 COUNT=200` tries other programs, and fewer.
 SEED ?= 1
 COUNT ?= 2400
 fuzz: build sanitize
 	build-sanitize/bin/memopt-lit -sv -Dslow test
-	python3 scripts/csmith.py build --first-seed $(SEED) --count $(COUNT)
-	python3 scripts/variants.py build --first-seed $(SEED) --count $(COUNT)
-	python3 scripts/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
+	python3 utils/csmith.py build --first-seed $(SEED) --count $(COUNT)
+	python3 utils/variants.py build --first-seed $(SEED) --count $(COUNT)
+	python3 utils/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 
-demo: build
+# It builds only the compilers. `make build` goes on from there.
+demo:
 	@scripts/setup.sh demo
+	@test -f build/build.ninja || cmake --preset default
+	cmake --build --preset default -j $(JOBS) --target mem-opt mem-cc mem-c++
 	@examples/demo.sh build
 
 # `make bench SUITES=mem` runs one folder of bench/.
@@ -45,7 +48,7 @@ SUITES ?= $(notdir $(patsubst %/run.py,%,$(wildcard bench/*/run.py)))
 bench: build
 	@scripts/setup.sh bench
 	@status=0; for suite in $(SUITES); do \
-	  PYTHONPATH=scripts python3 bench/$$suite/run.py build || status=1; done; exit $$status
+	  PYTHONPATH=utils python3 bench/$$suite/run.py build || status=1; done; exit $$status
 
 docs: build
 	cmake --build --preset default --target MemOptReference
@@ -53,7 +56,7 @@ docs: build
 
 lint: build
 	@scripts/setup.sh lint check bench
-	scripts/lint.sh build
+	utils/lint.sh build
 
 clean:
 	rm -rf build build-debug build-sanitize

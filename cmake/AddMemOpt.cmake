@@ -11,7 +11,8 @@ endif()
 # The flags and libraries of all our C++. Projects that use an installed copy get only what they need.
 add_library(MemOptOptions INTERFACE)
 target_include_directories(MemOptOptions INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/runtime/include>"
+  $<INSTALL_INTERFACE:include>)
 target_include_directories(MemOptOptions SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${MLIR_INCLUDE_DIRS};${LLVM_INCLUDE_DIRS}>")
 set(own_flags -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers

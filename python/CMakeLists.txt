@@ -17,8 +17,7 @@ set_target_properties(MemOptPython PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(MemOptPython PRIVATE
   MemOptOptions MemOptPythonOptions
-  MemOptEmbedding)
-target_include_directories(MemOptPython PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  MemOptExecutionEngine MemOptOptMain)
 target_precompile_headers(MemOptPython PRIVATE native/Precompiled.h)
 add_dependencies(MemOptPython MemOptGenerated)
 

@@ -1,5 +1,5 @@
-# Compiles each row of the table of implementations to bitcode, which the
-# lowering embeds. Bitcode.inc holds the arrays, and a table of them.
+# Compiles each row of the table of implementations to bitcode, which
+# lib/RuntimeLibrary embeds. Bitcode.inc holds the arrays, and a table of them.
 
 set(table ${PROJECT_SOURCE_DIR}/include/memopt/Dialect/Coll/IR/Implementations.def)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
@@ -9,7 +9,8 @@ file(MAKE_DIRECTORY ${folder})
 # Loops are vectorized and unrolled later, when the layouts are constants. Headers and elements
 # are also accessed by generated code, which has no C++ types.
 set(flags -std=c++20 -O2 -fPIC -fno-exceptions -fno-rtti -fno-strict-aliasing -fno-vectorize
-  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -Wall -Wextra)
+  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -Wall -Wextra
+  -I${PROJECT_SOURCE_DIR}/include)
 
 function(embed_bitcode name source)
   add_custom_command(OUTPUT ${folder}/${name}.inc
@@ -41,12 +42,12 @@ foreach(line ${lines})
   embed_bitcode(${name}Portable ${source} ${row} -DCOLL_PORTABLE)
 endforeach()
 
+# What --mem-instrument puts into a program. LLVM must not turn its loops into calls of
+# functions that the program may define.
+embed_bitcode(check Check/Check.cpp -fno-builtin)
+
 file(CONFIGURE OUTPUT ${folder}/Bitcode.inc
   CONTENT "${arrays}static const Bitcode bitcodes[] = {\n${rows}};\n")
-
-# What --mem-instrument puts into a program. It is in no table. LLVM must not turn its loops into
-# calls of functions that the program may define.
-embed_bitcode(check Check/Check.cpp -fno-builtin)
 
 add_custom_target(MemOptRuntime DEPENDS ${outputs})
 

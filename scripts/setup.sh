@@ -8,17 +8,21 @@ cd "$(dirname "$0")/.."
 wanted=()
 pypi=()
 want_llvm() { [[ -n ${MLIR_DIR:-} ]] || wanted+=("$@"); }
+want_compiler() {
+  wanted+=(cmake ninja-build ccache g++ python3 libzstd-dev zlib1g-dev)
+  want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
+  # LLVM's CMake package fails to load without a file of this one.
+  want_llvm clang-tools-22
+}
 for purpose in "$@"; do
   case $purpose in
   build)
-    wanted+=(cmake ninja-build ccache g++ python3 libzstd-dev zlib1g-dev)
-    want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
-    # LLVM's CMake package fails to load without a file of this one.
-    want_llvm clang-tools-22
-    wanted+=(python3-dev python3-venv)
+    want_compiler
+    wanted+=(libgtest-dev python3-dev python3-venv)
     pypi+=(nanobind==3.1.0)
     ;;
   demo)
+    want_compiler
     # For the pictures of --mem-view, which the README shows next.
     wanted+=(graphviz)
     ;;
@@ -31,6 +35,7 @@ for purpose in "$@"; do
     ;;
   bench)
     wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config valgrind)
+    want_llvm libclang-rt-22-dev
     pypi+=(numpy==2.4.6)
     ;;
   lint)
@@ -64,6 +69,7 @@ install_debian() {
 }
 
 install_pypi() {
+  ((${#pypi[@]})) || return 0
   # The system's Python is the one whose headers python3-dev holds.
   [[ -x build/venv/bin/pip ]] || "$(PATH=/usr/bin:$PATH command -v python3)" -m venv build/venv
   local pin name missing=()

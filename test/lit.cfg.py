@@ -23,14 +23,14 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_root, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
-scripts = os.path.join(config.source_root, "scripts")
-config.environment["PYTHONPATH"] = scripts
+utils = os.path.join(config.source_root, "utils")
+config.environment["PYTHONPATH"] = utils
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 config.substitutions += [
-    ("%front-end", f"{scripts}/front_end.sh"),
-    ("%check-same-behavior", f"%python {scripts}/same_behavior.py %t %s"),
-    ("%check-program", f"%python {scripts}/check_program.py %build %t"),
+    ("%front-end", f"{utils}/front_end.sh"),
+    ("%check-same-behavior", f"%python {utils}/same_behavior.py %t %s"),
+    ("%check-program", f"%python {utils}/check_program.py %build %t"),
     ("%python", sys.executable),
     ("%plugin", os.path.join(config.build_root, "lib", "libMemOptPlugin.so")),
     ("%root", config.source_root),
@@ -42,7 +42,7 @@ config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmit
 
 def find_programs():
     """`REQUIRES: programs` marks the tests that need Lua, bzip2, SQLite or GoogleTest."""
-    command = [sys.executable, os.path.join(scripts, "programs.py"), config.build_root]
+    command = [sys.executable, os.path.join(utils, "harness", "programs.py"), config.build_root]
     download = subprocess.run(command, capture_output=True, text=True, check=False)
     if download.returncode == 0:
         config.available_features.add("programs")

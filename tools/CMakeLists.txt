@@ -1,4 +1,4 @@
-memopt_tool(mem-opt mem-opt/mem-opt.cpp LINK MemOptDriver)
+memopt_tool(mem-opt mem-opt/mem-opt.cpp LINK MemOptOptMain)
 
 add_library(MemOptPlugin SHARED plugin/Plugin.cpp)
 set_target_properties(MemOptPlugin PROPERTIES DEFINE_SYMBOL "")

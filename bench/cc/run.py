@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from programs import PROGRAMS, run, use_tools_of
+from harness.programs import PROGRAMS, run, use_tools_of
 
 COMPILERS = ["clang", "mem-cc"]
 ROUNDS = 2

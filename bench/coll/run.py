@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
-from programs import run
+from harness.programs import run
 
 HERE = Path(__file__).resolve().parent
 SIZES = [1_000, 100_000, 10_000_000]

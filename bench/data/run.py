@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from data_shapes import TABLES, ZEROS
-from programs import run, use_tools_of
+
+from harness.programs import run, use_tools_of
 
 ROUNDS = 3
 FLAGS = [[], ["-g"], ["-flto"]]

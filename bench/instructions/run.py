@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from counts import Counts, count
-from programs import INPUTS, PROGRAMS, in_parallel, run, use_tools_of
+from harness.counts import Counts, count
+from harness.programs import INPUTS, PROGRAMS, in_parallel, run, use_tools_of
 
 MODES = {"per-file": [], "lto": ["-flto"]}
 # Lua would otherwise seed its hashes and its sort from the clock. SQLite's mutexes would add
@@ -52,7 +52,12 @@ def measure(name: str, build: Path, command: list[str]) -> dict[str, Counts]:
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     use_tools_of(build)
-    names = [word for word in sys.argv[2:] if word not in MODES] or ["lua", "bzip2", "lz4", "sqlite"]
+    names = [word for word in sys.argv[2:] if word not in MODES] or [
+        "lua",
+        "bzip2",
+        "lz4",
+        "sqlite",
+    ]
     modes = [word for word in sys.argv[2:] if word in MODES] or list(MODES)
     print("\n| Millions of instructions | clang | mem-cc | Change |\n|---|---|---|---|")
     for name in names:

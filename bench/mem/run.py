@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from programs import PROGRAMS, count_loads, run, use_tools_of
+from harness.programs import PROGRAMS, count_loads, run, use_tools_of
 
 REPEATS = 3
 

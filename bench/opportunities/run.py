@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from counts import Counts, count
-from programs import run, use_tools_of
+from harness.counts import Counts, count
+from harness.programs import run, use_tools_of
 
 HERE = Path(__file__).resolve().parent
 BUILDS = [["clang"], ["clang", "-DIDEAL"], ["mem-cc", "-Werror=backend-plugin"]]

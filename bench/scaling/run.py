@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from counts import count
-from programs import run, use_tools_of
 from shapes import CONTAINERS, MEMORY, SHAPES, Work
+
+from harness.counts import count
+from harness.programs import run, use_tools_of
 
 LIMIT = 15
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from programs import in_parallel, run, use_tools_of
+from harness.programs import in_parallel, run, use_tools_of
 
 HERE = Path(__file__).resolve().parent
 SETS = {

@@ -1,6 +1,6 @@
 add_subdirectory(Conversion)
 add_subdirectory(Dialect/Coll)
 add_subdirectory(Dialect/Mem)
-add_subdirectory(Instrument)
+add_subdirectory(Instrumentation)
 add_subdirectory(Pipelines)
 add_subdirectory(Target)

@@ -1,38 +1,44 @@
 memopt_library(MemOptAnalysis
-  Addresses.cpp
-  AliasAnalysis.cpp
-  AliasQueries.cpp
-  AsyncAccesses.cpp
-  Behavior.cpp
-  CallBehavior.cpp
-  Components.cpp
-  Cost.cpp
-  EndlessLoops.cpp
-  Explain.cpp
-  Fields.cpp
-  IndexRanges.cpp
-  Layout.cpp
-  LibraryModels.cpp
-  MergePartitions.cpp
-  ModRef.cpp
-  ModRefQueries.cpp
-  NaiveSolver.cpp
-  Offsets.cpp
-  OpConstraints.cpp
-  Origins.cpp
-  Partitions.cpp
-  PointsTo.cpp
-  Problem.cpp
-  Reach.cpp
-  RegisterPressure.cpp
-  Solver.cpp
-  SourceNames.cpp
-  StoredPointers.cpp
-  Symbols.cpp
-  Tbaa.cpp
-  WidenCycles.cpp
-  Wrappers.cpp
+  Alias/Addresses.cpp
+  Alias/AliasAnalysis.cpp
+  Alias/AliasQueries.cpp
+  CallGraph/CallGraph.cpp
+  ControlFlow/EndlessLoops.cpp
+  ControlFlow/FlowGraph.cpp
+  ControlFlow/Frequencies.cpp
+  ControlFlow/Guards.cpp
+  ControlFlow/InductionVariables.cpp
+  ControlFlow/IntegerRanges.cpp
+  ControlFlow/LoopInfo.cpp
+  ControlFlow/Phis.cpp
+  Cost/Cost.cpp
+  Cost/RegisterPressure.cpp
+  Library/Behavior.cpp
+  Library/CallBehavior.cpp
+  Library/LibraryModels.cpp
+  Library/Symbols.cpp
+  ModRef/AsyncAccesses.cpp
+  ModRef/Fields.cpp
+  ModRef/MemoryAnalysis.cpp
+  ModRef/MergePartitions.cpp
+  ModRef/ModRef.cpp
+  ModRef/ModRefQueries.cpp
+  ModRef/Partitions.cpp
+  ModRef/ReachableFields.cpp
+  PointsTo/AllocatorWrappers.cpp
+  PointsTo/EscapeRemarks.cpp
+  PointsTo/ModuleConstraints.cpp
+  PointsTo/NaiveSolver.cpp
+  PointsTo/OpConstraints.cpp
+  PointsTo/Origins.cpp
+  PointsTo/PointsTo.cpp
+  PointsTo/Solver.cpp
+  PointsTo/SourceNames.cpp
+  PointsTo/StoredPointers.cpp
+  PointsTo/WidenCycles.cpp
   LINK MemOptMemDialect)
 
 # Its table opens two enums whose names `Behavior` uses too.
-set_source_files_properties(LibraryModels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(Library/LibraryModels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_subdirectory(Dependence)

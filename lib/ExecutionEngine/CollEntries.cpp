@@ -1,15 +1,18 @@
 //===- CollEntries.cpp - Entry points for functions on collections --------===//
 //
-// They are written in `coll` and lowered with the rest of the module, so they
-// suit every implementation, and lend what the function only reads.
+// Builds an entry point for each function that takes or returns collections. It
+// decodes the arguments from bytes, calls the function, and encodes its
+// results, as Signature.h lays them out. The entry points are written in `coll`
+// and lowered with the rest of the module, so they suit every implementation,
+// and lend what the function only reads.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Entries.h"
-#include "Host.h"
-#include "memopt/Conversion/MemConversions.h"
+#include "memopt/Conversion/FromMem/FromMem.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/ExecutionEngine/Host.h"
 #include "memopt/Pipelines/CollPipelines.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

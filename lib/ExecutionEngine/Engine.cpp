@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine.h"
+#include "memopt/ExecutionEngine/Engine.h"
 
 #include "Entries.h"
 #include "memopt/Target/LLVMIR.h"

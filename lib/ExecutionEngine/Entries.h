@@ -8,7 +8,7 @@
 #ifndef MEMOPT_LIB_EXECUTIONENGINE_ENTRIES_H
 #define MEMOPT_LIB_EXECUTIONENGINE_ENTRIES_H
 
-#include "Signature.h"
+#include "memopt/ExecutionEngine/Signature.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace llvm {

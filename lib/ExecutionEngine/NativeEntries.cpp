@@ -1,12 +1,14 @@
 //===- NativeEntries.cpp - Entry points for functions of LLVM IR ----------===//
 //
-// LLVM's types do not say whether an integer is signed, or what a pointer
-// points to, and a small struct looks like a number. Debug info does.
+// Builds an entry point for each function that came from C or C++, and finds
+// its signature. LLVM's types do not say whether an integer is signed, or what
+// a pointer points to, and a small struct looks like a number. So the signature
+// is read from debug info.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Entries.h"
-#include "Host.h"
+#include "memopt/ExecutionEngine/Host.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DIBuilder.h"

@@ -2,7 +2,6 @@
 
 #include "memopt/Pipelines/CollPipelines.h"
 
-#include "Halves.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
@@ -15,7 +14,6 @@
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
-#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
@@ -61,16 +59,7 @@ void coll::buildLowerPipeline(OpPassManager &passes,
   buildAround(passes, createConvertCollToLLVM(options));
 }
 
-void memopt::detail::registerCollDialects(DialectRegistry &registry) {
-  registry.insert<coll::CollDialect>();
-  func::registerInlinerExtension(registry);
-}
-
-void memopt::detail::registerCollPassesAndPipelines() {
-  coll::registerCollPasses();
-  coll::registerCollLoopPasses();
-  coll::registerCollToLLVMPasses();
-  coll::registerLLVMToCollPasses();
+void coll::registerCollPipelines() {
   PassPipelineRegistration<>("coll-optimize",
                              "Change how collections are stored and traversed",
                              coll::buildOptimizePipeline);

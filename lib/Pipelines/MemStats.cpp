@@ -1,10 +1,10 @@
 //===- MemStats.cpp - Count the tokens of encoded functions ---------------===//
 
-#include "memopt/Conversion/MemConversions.h"
+#include "memopt/Conversion/ToMem/ToMem.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Pipelines/MemPipelines.h"
-#include "memopt/Support/ModulePass.h"
-#include "memopt/Target/Output.h"
+#include "memopt/Support/OutputFiles.h"
+#include "memopt/Utils/ModulePass.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace memopt {
@@ -162,14 +162,13 @@ struct MemStatsPass : memopt::impl::MemStatsPassBase<MemStatsPass> {
     SmallVector<OwningOpRef<ModuleOp>> copies;
     SmallVector<LLVM::LLVMFuncOp> encoded;
     bool hasFailed = false;
-    auto encode = [&](const memopt::detail::ModuleVisit &visit) {
+    auto encode = [&](const memopt::ModuleVisit &visit) {
       ModuleOp copy = *copies.emplace_back(ModuleOp(visit.module).clone());
       hasFailed |= failed(convertLLVMToMem(
           copy, {.wholeProgram = visit.isWholeProgram(wholeProgram)}));
       llvm::append_range(encoded, mem::getEncodedFunctions(copy));
     };
-    if (failed(memopt::detail::forEachModule(getOperation(), getArgument(),
-                                             encode)) ||
+    if (failed(memopt::forEachModule(getOperation(), getArgument(), encode)) ||
         hasFailed)
       return signalPassFailure();
     llvm::json::Value stats = getStats(encoded, &getContext());

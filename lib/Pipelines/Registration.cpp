@@ -2,20 +2,42 @@
 
 #include "memopt/Pipelines/Registration.h"
 
-#include "Halves.h"
-#include "memopt/Instrument/Instrument.h"
+#include "memopt/Conversion/FromMem/FromMem.h"
+#include "memopt/Conversion/Structurize/Passes.h"
+#include "memopt/Conversion/ToMem/ToMem.h"
+#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
+#include "memopt/Dialect/Coll/Transforms/Passes.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "memopt/Instrumentation/Instrument.h"
+#include "memopt/Pipelines/CollPipelines.h"
+#include "memopt/Pipelines/MemPipelines.h"
 #include "memopt/Target/Graphs.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 
 #include <mutex>
 
 void memopt::registerAll(mlir::DialectRegistry &registry) {
-  detail::registerMemDialects(registry);
-  detail::registerCollDialects(registry);
+  registry
+      .insert<coll::CollDialect, mem::MemDialect, mlir::LLVM::LLVMDialect>();
+  mlir::func::registerInlinerExtension(registry);
 
   static std::once_flag once;
   std::call_once(once, [] {
-    detail::registerMemPassesAndPipelines();
-    detail::registerCollPassesAndPipelines();
+    mem::registerMemPasses();
+    mem::registerMemStructurePasses();
+    registerToMemPasses();
+    registerFromMemPasses();
+    registerMemPipelinePasses();
+    registerMemPipelines();
+
+    coll::registerCollPasses();
+    coll::registerCollLoopPasses();
+    coll::registerCollToLLVMPasses();
+    coll::registerLLVMToCollPasses();
+    coll::registerCollPipelines();
+
     registerGraphPasses();
     registerMemInstrumentPasses();
   });

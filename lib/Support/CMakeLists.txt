@@ -1,1 +1,7 @@
-memopt_library(MemOptSupport ModulePass.cpp)
+memopt_library(MemOptSupport
+  CrashRecovery.cpp
+  DeepStack.cpp
+  Offsets.cpp
+  OutputFiles.cpp
+  Poly.cpp
+  StronglyConnected.cpp)

@@ -9,10 +9,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from memopt._ir import Operation
 
 # Past either, an op gets a summary.
 MAX_OPS = 1000
@@ -35,20 +31,9 @@ _TOKEN = re.compile(
     r"|(?P<ours>\b(?:mem|coll)\.[\w.]+)|(?P<op>\b[a-z_]+\.[a-z_][\w.]*|^\s*(?:return|module)\b)"
     r"|(?P<number>(?<![\w.])-?\d[\w.]*(?:[+-]\d+)?)"
 )
-_HIDDEN = ("llvm.intr.dbg.", "llvm.module_flags")
+HIDDEN = ("llvm.intr.dbg.", "llvm.module_flags")
 # The number of classes s0, s1... in the style sheet, which have the colours of the graphs.
 _COLOURS = 8
-
-
-def count_shown(op: "Operation") -> int:
-    return sum(count for name, count in op.count_ops().items() if not name.startswith(_HIDDEN))
-
-
-def get_lines(op: "Operation") -> list[str]:
-    """Return the lines to show of `op`, or of the ops in a module."""
-    ops = [op] if op.parent else op.regions[0].blocks[0].operations
-    lines = [line for each in ops for line in str(each).split("\n") if line.strip()]
-    return [line for line in lines if not line.lstrip().startswith(_HIDDEN)] or lines[:1]
 
 
 def split_attributes(line: str) -> list[str]:
@@ -115,26 +100,3 @@ def table(heads: Sequence[str], rows: Iterable[tuple[str, *tuple[int, ...]]]) ->
     if len(lines) > MAX_ROWS + 1:
         lines[MAX_ROWS + 1 :] = [f"<td>{len(lines) - MAX_ROWS - 1:,} more</td>"]
     return '<table class="counts">' + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
-
-
-def _summarize(op: "Operation") -> str:
-    # _ir.py imports this file.
-    from memopt._ir import list_functions
-
-    counts = op.count_ops()
-    functions = {} if op.parent else list_functions(op)
-    advice = 'Show one of its .functions["NAME"], or print it.' if functions else "Print it."
-    html = note(f"This {op.name} of {sum(counts.values()):,} ops is too large to show. {advice}")
-    html += table(["Op", "Count"], sorted(counts.items(), key=lambda row: -row[1]))
-    sizes = [(name, sum(each.count_ops().values())) for name, each in functions.items()]
-    if sizes:
-        html += table(["Function", "Ops"], sorted(sizes, key=lambda row: -row[1]))
-    return html
-
-
-def show(op: "Operation") -> str:
-    if count_shown(op) <= MAX_OPS:
-        html = "\n".join(map(highlight, get_lines(op))) or "(empty)"
-        if len(html) <= MAX_HTML:
-            return frame(f"<pre>{html}</pre>")
-    return frame(_summarize(op))

@@ -342,7 +342,7 @@ class Operation(_Part[_native.Operation]):
         return f"<Operation {self.name} at {location}>" if location else f"<Operation {self.name}>"
 
     def _repr_html_(self) -> str:
-        return _highlight.show(self)
+        return _show(self)
 
 
 class Function(Operation):
@@ -376,3 +376,38 @@ def list_functions(module: Operation) -> dict[str, Function]:
     """Return the functions with a body at the top of `module`."""
     ops = module.regions[0].blocks[0].operations
     return {op.sym_name: op for op in ops if isinstance(op, Function) and op.body.blocks}
+
+
+def count_shown(op: Operation) -> int:
+    return sum(
+        count for name, count in op.count_ops().items() if not name.startswith(_highlight.HIDDEN)
+    )
+
+
+def get_lines(op: Operation) -> list[str]:
+    """Return the lines to show of `op`, or of the ops in a module."""
+    ops = [op] if op.parent else op.regions[0].blocks[0].operations
+    lines = [line for each in ops for line in str(each).split("\n") if line.strip()]
+    return [line for line in lines if not line.lstrip().startswith(_highlight.HIDDEN)] or lines[:1]
+
+
+def _summarize(op: Operation) -> str:
+    counts = op.count_ops()
+    functions = {} if op.parent else list_functions(op)
+    advice = 'Show one of its .functions["NAME"], or print it.' if functions else "Print it."
+    html = _highlight.note(
+        f"This {op.name} of {sum(counts.values()):,} ops is too large to show. {advice}"
+    )
+    html += _highlight.table(["Op", "Count"], sorted(counts.items(), key=lambda row: -row[1]))
+    sizes = [(name, sum(each.count_ops().values())) for name, each in functions.items()]
+    if sizes:
+        html += _highlight.table(["Function", "Ops"], sorted(sizes, key=lambda row: -row[1]))
+    return html
+
+
+def _show(op: Operation) -> str:
+    if count_shown(op) <= _highlight.MAX_OPS:
+        html = "\n".join(map(_highlight.highlight, get_lines(op))) or "(empty)"
+        if len(html) <= _highlight.MAX_HTML:
+            return _highlight.frame(f"<pre>{html}</pre>")
+    return _highlight.frame(_summarize(op))

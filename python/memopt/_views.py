@@ -12,7 +12,7 @@ from pathlib import Path
 from memopt import _highlight, _native
 from memopt._diagnostics import Error, ToolNotFoundError, check_type
 from memopt._files import write_whole
-from memopt._ir import Operation, list_functions
+from memopt._ir import Operation, count_shown, get_lines, list_functions
 
 
 class Graph:
@@ -119,9 +119,9 @@ class Diff:
 
     @cached_property
     def _rows(self) -> list[_Row] | None:
-        if any(side and _highlight.count_shown(side) > _highlight.MAX_OPS for side in self._sides):
+        if any(side and count_shown(side) > _highlight.MAX_OPS for side in self._sides):
             return None
-        return list(_align(*(_highlight.get_lines(side) if side else [] for side in self._sides)))
+        return list(_align(*(get_lines(side) if side else [] for side in self._sides)))
 
     def __str__(self) -> str:
         if self._rows is None:

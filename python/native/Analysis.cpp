@@ -1,9 +1,9 @@
 //===- Analysis.cpp - The memory analyses as Python data ------------------===//
 
-#include "Dialect/Mem/Structure/LoopReport.h"
 #include "Module.h"
 #include "memopt/Analysis/AliasAnalysis.h"
 #include "memopt/Analysis/AliasQueries.h"
+#include "memopt/Analysis/Dependence/LoopReport.h"
 #include "memopt/Pipelines/MemPipelines.h"
 
 #include <nanobind/stl/vector.h>
@@ -151,7 +151,7 @@ nb::object Analysis::getLoops(const OpRef &function) {
       queries = std::make_unique<AliasQueries>(owner->get());
       loops = std::make_unique<LoopAnalysis>(*queries, &modRef());
     }
-    report = mem::detail::describeLoops(defined, *loops, pointsTo());
+    report = describeLoops(defined, *loops, pointsTo());
   });
   return fromJSON(report);
 }

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Module.h"
-#include "memopt/Analysis/SourceNames.h"
+#include "memopt/Analysis/PointsTo/SourceNames.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,8 +3,8 @@
 #ifndef MEMOPT_PYTHON_NATIVE_JITVALUES_H
 #define MEMOPT_PYTHON_NATIVE_JITVALUES_H
 
-#include "ExecutionEngine/Engine.h"
 #include "Module.h"
+#include "memopt/ExecutionEngine/Engine.h"
 
 #include <deque>
 

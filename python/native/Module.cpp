@@ -2,12 +2,12 @@
 
 #include "Module.h"
 
-#include "Embedding/Files.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/ExecutionEngine/ModuleBytes.h"
+#include "memopt/Support/CrashRecovery.h"
+#include "memopt/Support/DeepStack.h"
 #include "memopt/Target/Graphs.h"
 #include "memopt/Target/Input.h"
-#include "memopt/Target/Recovery.h"
-#include "memopt/Target/Stack.h"
 
 #include <nanobind/stl/optional.h>
 

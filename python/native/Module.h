@@ -11,7 +11,7 @@
 #ifndef MEMOPT_PYTHON_NATIVE_MODULE_H
 #define MEMOPT_PYTHON_NATIVE_MODULE_H
 
-#include "Embedding/Pipeline.h"
+#include "memopt/Pipelines/PipelineText.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -18,7 +18,7 @@
 #define MEMOPT_RUNTIME_CHECK_SHADOW_H
 
 #include "../SystemCall.h"
-#include "Tables.h"
+#include "memopt/RuntimeLibrary/CheckTables.h"
 
 #include <cerrno>
 #include <cstdlib>

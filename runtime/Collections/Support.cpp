@@ -1,7 +1,7 @@
 //===- Support.cpp - Faults and allocation --------------------------------===//
 //
 // This may call only functions whose names ISO C reserves, and each of them
-// must be in `kLibraryNames` in lib/Conversion/CollToLLVM/Runtime.h.
+// must be in `kLibraryNames` in memopt/RuntimeLibrary/Bitcode.h.
 //
 //===----------------------------------------------------------------------===//
 

@@ -15,7 +15,7 @@
 #ifndef MEMOPT_RUNTIME_COLLECTIONS_SUPPORT_H
 #define MEMOPT_RUNTIME_COLLECTIONS_SUPPORT_H
 
-#include "Fault.h"
+#include "memopt/RuntimeLibrary/Fault.h"
 
 #include <cstdint>
 #include <cstring>

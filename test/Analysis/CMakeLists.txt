@@ -1,3 +1,3 @@
 memopt_tool(memopt-test-alias-analysis Inputs/AliasAnalysis.cpp LINK MemOptAnalysis)
 memopt_tool(memopt-test-cost Inputs/Cost.cpp LINK MemOptAnalysis)
-memopt_tool(memopt-test-disjoint-pairs Inputs/DisjointPairs.cpp LINK MemOptLLVMToMem MemOptTarget)
+memopt_tool(memopt-test-disjoint-pairs Inputs/DisjointPairs.cpp LINK MemOptToMem MemOptIO)

@@ -10,7 +10,6 @@ endfunction()
 
 memopt_fuzzer(memopt-fuzz-syntax Inputs/Syntax.cpp LINK MemOptPipelines)
 memopt_fuzzer(memopt-fuzz-sequence Inputs/Sequence.cpp LINK MemOptFuzz)
-target_include_directories(memopt-fuzz-sequence PRIVATE ${PROJECT_SOURCE_DIR}/lib/Fuzz)
 
 if(MEMOPT_SANITIZE)
   foreach(library MemOptMemDialect MemOptCollDialect MemOptFuzz)

@@ -1,7 +1,7 @@
 add_library(MemOptPasses MODULE PassPlugin.cpp)
 set_target_properties(MemOptPasses PROPERTIES DEFINE_SYMBOL "")
 memopt_configure(MemOptPasses)
-target_link_libraries(MemOptPasses PRIVATE MemOptDriver)
+target_link_libraries(MemOptPasses PRIVATE MemOptPipelines)
 
 # Compiler caches know a compiler by its own file, so that must change with the passes.
 add_custom_command(OUTPUT Stamp.cpp

@@ -1,7 +1,7 @@
 //===- PassPlugin.cpp - What clang, linkers and opt load ------------------===//
 
 #include "llvm/Plugins/PassPlugin.h"
-#include "memopt/Driver/LLVMPasses.h"
+#include "memopt/Pipelines/LLVMPasses.h"
 #include "llvm/Config/llvm-config.h"
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -1,6 +1,6 @@
 //===- mem-cc.cpp - Stands in for clang, or as mem-c++ for clang++ --------===//
 
-#include "memopt/Driver/CompilerMain.h"
+#include "memopt/Tools/CC/CompilerMain.h"
 
 int main(int argc, char **argv) {
   return memopt::compilerMain(argc, argv,

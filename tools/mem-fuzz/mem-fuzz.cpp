@@ -1,7 +1,7 @@
 //===- mem-fuzz.cpp - The fuzzer's command line ---------------------------===//
 
-#include "memopt/Fuzz/FuzzMain.h"
 #include "memopt/Pipelines/Registration.h"
+#include "memopt/Tools/Fuzz/FuzzMain.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

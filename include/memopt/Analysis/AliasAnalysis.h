@@ -3,7 +3,7 @@
 #ifndef MEMOPT_ANALYSIS_ALIASANALYSIS_H
 #define MEMOPT_ANALYSIS_ALIASANALYSIS_H
 
-#include "memopt/Analysis/ModRef.h"
+#include "memopt/Analysis/ModRef/MemoryAnalysis.h"
 #include "mlir/Analysis/AliasAnalysis.h"
 
 namespace memopt {
@@ -27,8 +27,9 @@ public:
   const ModRefAnalysis &getModRefAnalysis() const { return *modRef; }
 
 private:
-  std::unique_ptr<PointsToAnalysis> pointsTo;
-  std::unique_ptr<ModRefAnalysis> modRef;
+  MemoryAnalysis memory;
+  const ModRefAnalysis *modRef;
+  const PointsToAnalysis *pointsTo;
 };
 
 } // namespace memopt

@@ -9,8 +9,8 @@
 #ifndef MEMOPT_ANALYSIS_ALIASQUERIES_H
 #define MEMOPT_ANALYSIS_ALIASQUERIES_H
 
-#include "memopt/Analysis/Layout.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Utils/TypeLayout.h"
 
 namespace memopt {
 

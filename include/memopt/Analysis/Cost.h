@@ -11,6 +11,7 @@
 #include "mlir/IR/Operation.h"
 
 namespace memopt {
+class Loop;
 
 /// About the cycles that `op` takes on a 64-bit CPU when its data is cached,
 /// without the ops in its regions or the body of its callee. An addition is 1,
@@ -57,6 +58,7 @@ struct RegisterPressure {
 RegisterPressure estimatePressure(llvm::ArrayRef<mlir::Block *> blocks);
 /// The same for an op that holds a loop, such as `scf.for` or `scf.while`.
 RegisterPressure estimatePressure(mlir::Operation *loop);
+RegisterPressure estimatePressure(const Loop &loop);
 
 } // namespace memopt
 

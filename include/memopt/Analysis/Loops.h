@@ -1,7 +1,7 @@
 //===- Loops.h - What each loop moves, and what it carries ------*- C++ -*-===//
 //
 // For natural loops, `scf.for` and `scf.while`, in functions that are encoded
-// or not. docs/structured.md says what the verdicts mean.
+// or not. docs/loops.md says what the verdicts mean.
 //
 //===----------------------------------------------------------------------===//
 

@@ -84,17 +84,13 @@ public:
   const detail::Fields &getFieldLayout() const;
 
 private:
+  friend class MemoryAnalysis;
   struct Results;
   class Builder;
 
   const PointsToAnalysis &pointsTo;
   std::unique_ptr<Results> results;
 };
-
-/// For each loop of `function` that may never end, a terminator that each of
-/// its iterations runs. Covers irreducible loops and `scf.while`.
-llvm::SmallVector<mlir::Operation *>
-findEndlessLoops(mlir::LLVM::LLVMFuncOp function);
 
 } // namespace memopt
 

@@ -8,8 +8,8 @@
 #ifndef MEMOPT_ANALYSIS_POINTSTO_H
 #define MEMOPT_ANALYSIS_POINTSTO_H
 
-#include "memopt/Analysis/Offsets.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Support/Offsets.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -32,6 +32,11 @@ constexpr ObjectId kAllEscaped = 0;
 /// Stands for every shared object. Only mod/ref sets hold it.
 constexpr ObjectId kAllShared = 1;
 constexpr ObjectId kErrno = 2;
+
+/// Whether `set` holds `kAllEscaped`. Safe on a set that threads share.
+inline bool holdsAllEscaped(const ObjectSet &set) {
+  return set.find_first() == static_cast<int>(kAllEscaped);
+}
 
 /// A global, a function, or all that one allocation site makes. A site in an
 /// allocator wrapper has an object for each call of the wrapper.
@@ -76,7 +81,8 @@ struct PointsToOptions {
 };
 
 /// Describes the module as it was at construction. A value made later has an
-/// empty set, which clients must take to mean "anything".
+/// empty set, which clients must take to mean "anything". A pass gets it from
+/// `MemoryAnalysis`.
 class PointsToAnalysis {
 public:
   explicit PointsToAnalysis(mlir::ModuleOp module,
@@ -112,6 +118,8 @@ public:
   const detail::PointsToSets &getSets() const { return *sets; }
 
 private:
+  friend class MemoryAnalysis;
+
   void markShared();
 
   std::unique_ptr<detail::Symbols> symbols;

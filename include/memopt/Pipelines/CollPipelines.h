@@ -8,6 +8,10 @@
 
 namespace memopt::coll {
 
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "memopt/Pipelines/CollPipelines.h.inc"
+
 /// Adds the passes of `--coll-optimize`, which change how a module's
 /// collections are stored and traversed.
 void buildOptimizePipeline(mlir::OpPassManager &passes);
@@ -16,6 +20,8 @@ void buildOptimizePipeline(mlir::OpPassManager &passes);
 /// `arith`, `scf`, `cf` and their like all the way to the LLVM dialect.
 void buildLowerPipeline(mlir::OpPassManager &passes,
                         const ConvertCollToLLVMOptions &options = {});
+
+void registerCollPipelines();
 
 } // namespace memopt::coll
 

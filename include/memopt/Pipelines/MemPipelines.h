@@ -24,6 +24,8 @@ struct MemOptimizeOptions : mlir::PassPipelineOptions<MemOptimizeOptions> {
 void buildMemOptimizePipeline(mlir::OpPassManager &pm,
                               const MemOptimizeOptions &options);
 
+void registerMemPipelines();
+
 /// What `--mem-stats` writes for the encoded functions of `module`.
 llvm::json::Object getMemStats(mlir::ModuleOp module);
 

@@ -4,7 +4,5 @@ memopt_library(MemOptCollToLLVM
   Keys.cpp
   Layouts.cpp
   LowerOps.cpp
-  Runtime.cpp
-  LINK MemOptCollTransforms MemOptSupport)
-target_include_directories(MemOptCollToLLVM PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
-add_dependencies(MemOptCollToLLVM MemOptRuntime)
+  RuntimeInstances.cpp
+  LINK MemOptCollTransforms MemOptRuntimeLibrary)

@@ -5,7 +5,7 @@
 #include "Emitter.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Utils/ModulePass.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -20,23 +20,6 @@ namespace memopt::coll {
 #define GEN_PASS_DEF_CONVERTCOLLTOLLVM
 #include "memopt/Conversion/CollToLLVM/Passes.h.inc"
 
-static StringRef getText(ModuleOp module, StringRef name) {
-  auto text = module->getAttrOfType<StringAttr>(name);
-  return text ? text.getValue() : "";
-}
-
-bool fitsTarget(ModuleOp module, const RuntimeTarget &target) {
-  StringRef triple =
-      getText(module, LLVM::LLVMDialect::getTargetTripleAttrName());
-  StringRef layout =
-      getText(module, LLVM::LLVMDialect::getDataLayoutAttrName());
-  Type index = IndexType::get(module.getContext());
-  return (triple.empty() || llvm::Triple(triple).getArch() ==
-                                llvm::Triple(target.triple).getArch()) &&
-         (layout.empty() || layout == target.dataLayout) &&
-         DataLayout(module).getTypeSizeInBits(index) == 64;
-}
-
 /// The layouts and the runtime hold for one target only.
 static LogicalResult adoptTarget(ModuleOp module, const RuntimeTarget &target) {
   StringRef tripleName = LLVM::LLVMDialect::getTargetTripleAttrName();
@@ -45,7 +28,8 @@ static LogicalResult adoptTarget(ModuleOp module, const RuntimeTarget &target) {
     return emitError(module.getLoc(), "collections can be lowered only for '")
            << target.triple << "' with its own data layout";
   Builder builder(module.getContext());
-  if (getText(module, tripleName).empty())
+  if (auto triple = module->getAttrOfType<StringAttr>(tripleName);
+      !triple || triple.empty())
     module->setAttr(tripleName, builder.getStringAttr(target.triple));
   module->setAttr(layoutName, builder.getStringAttr(target.dataLayout));
   return success();
@@ -123,8 +107,7 @@ static void detachInvokeResults(ModuleOp module) {
 
 namespace {
 struct ConvertCollToLLVMPass
-    : memopt::detail::ModulePass<
-          impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass>> {
+    : memopt::ModulePass<impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass>> {
   using Base::Base;
 
   void getDependentDialects(DialectRegistry &registry) const override {

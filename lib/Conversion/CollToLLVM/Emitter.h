@@ -3,8 +3,8 @@
 #ifndef MEMOPT_LIB_CONVERSION_COLLTOLLVM_EMITTER_H
 #define MEMOPT_LIB_CONVERSION_COLLTOLLVM_EMITTER_H
 
-#include "Collections/Fault.h"
-#include "Runtime.h"
+#include "RuntimeInstances.h"
+#include "memopt/RuntimeLibrary/Fault.h"
 #include "mlir/IR/Builders.h"
 
 namespace memopt::coll {

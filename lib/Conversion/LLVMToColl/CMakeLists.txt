@@ -1,17 +1,16 @@
 memopt_library(MemOptLLVMToColl
-  Addresses.cpp
-  Closures.cpp
-  Containers.cpp
-  Elements.cpp
-  Folds.cpp
-  Functions.cpp
-  Interface.cpp
+  Analysis/Addresses.cpp
+  Analysis/Containers.cpp
+  Analysis/FieldLayouts.cpp
+  Analysis/MemberCalls.cpp
+  Analysis/Plan.cpp
+  Analysis/Uses.cpp
   LLVMToColl.cpp
-  Layouts.cpp
-  Plan.cpp
-  Prepare.cpp
-  Rewriter.cpp
-  Uses.cpp
-  Variables.cpp
-  LINK MemOptAnalysis MemOptCollToLLVM MemOptTarget MemOptSupport)
-target_include_directories(MemOptLLVMToColl PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  Prepare/Closures.cpp
+  Prepare/Prepare.cpp
+  Rewrite/Elements.cpp
+  Rewrite/Folds.cpp
+  Rewrite/Functions.cpp
+  Rewrite/Rewriter.cpp
+  Rewrite/Variables.cpp
+  LINK MemOptCollTransforms MemOptRuntimeLibrary)

@@ -2,68 +2,21 @@
 
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 
-#include "Conversion/CollToLLVM/Runtime.h"
-#include "Rewriter.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
-#include "memopt/Target/LLVMIR.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/DLTI/DLTI.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Remarks.h"
+#include "memopt/Conversion/LLVMToColl/Rewrite/Functions.h"
+#include "memopt/Utils/Remarks.h"
 #include "mlir/Transforms/RegionUtils.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/Module.h"
 
 using namespace mlir;
 
 namespace memopt::coll {
 
-#define GEN_PASS_DEF_CONVERTLLVMTOCOLL
-#include "memopt/Conversion/LLVMToColl/Passes.h.inc"
-
 using namespace lift;
-
-/// Returns true if a wrapper of the headers is still called.
-static bool needsPreparation(ModuleOp module) {
-  Program program(module);
-  if (!llvm::all_of(module.getOps(), [](Operation &op) {
-        return isa<LLVM::LLVMDialect>(op.getDialect());
-      }))
-    return false;
-  return llvm::any_of(program.getFunctions(), [&](LLVM::LLVMFuncOp function) {
-    return function.getAlwaysInline() &&
-           llvm::any_of(function.getOps<LLVM::CallOp>(), [](LLVM::CallOp call) {
-             return call.getCallee() && findMember(*call.getCallee());
-           });
-  });
-}
-
-/// MLIR's own inliner and SROA give up on much of what clang emits.
-static LogicalResult prepareInLLVM(ModuleOp module) {
-  llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> exported = exportLLVMIR(module, context);
-  if (!exported)
-    return failure();
-  detail::prepareForLifting(*exported);
-  std::string bitcode;
-  llvm::raw_string_ostream stream(bitcode);
-  llvm::WriteBitcodeToFile(*exported, stream);
-  OwningOpRef<ModuleOp> prepared = importLLVMIR(
-      {bitcode, exported->getModuleIdentifier()}, module.getContext());
-  if (!prepared)
-    return failure();
-  module.getBodyRegion().takeBody(prepared->getBodyRegion());
-  module->setAttrs(prepared->getOperation()->getAttrDictionary());
-  return success();
-}
 
 namespace {
 /// Says what the plan does, once for each container in the source.
-class Reporter {
+class PlanReporter {
 public:
-  explicit Reporter(bool isRequired) : isRequired(isRequired) {}
+  explicit PlanReporter(bool isRequired) : isRequired(isRequired) {}
 
   LogicalResult run(const Plan &plan, const FieldLayouts &layouts);
 
@@ -77,25 +30,20 @@ private:
 };
 } // namespace
 
-static remark::RemarkOpts getOptions(StringRef name, Operation *site) {
-  auto function = site->getParentOfType<LLVM::LLVMFuncOp>();
-  return remark::RemarkOpts::name(name)
-      .category(detail::kLiftRemarks)
-      .function(function ? function.getName() : "");
-}
+static constexpr Reporter kReporter{detail::kLiftRemarks};
 
 static FileLineColLoc getLine(Operation *op) {
   auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
   return place && place.getLine() ? place : nullptr;
 }
 
-bool Reporter::isNew(Operation *site, const std::string &message) {
+bool PlanReporter::isNew(Operation *site, const std::string &message) {
   FileLineColLoc line = getLine(site);
   return seen.emplace(line ? line.getAsOpaquePointer() : site, message).second;
 }
 
-void Reporter::reportMissed(Operation *site, const ContainerType *type,
-                            const Twine &reason) {
+void PlanReporter::reportMissed(Operation *site, const ContainerType *type,
+                                const Twine &reason) {
   std::string message = ("container is not lifted: " + reason).str();
   if (!isNew(site, message))
     return;
@@ -103,11 +51,11 @@ void Reporter::reportMissed(Operation *site, const ContainerType *type,
     hasFailed = true;
     emitError(site->getLoc(), message);
   } else {
-    remark::missed(site->getLoc(), getOptions("NotLifted", site)) << message;
+    kReporter.missed(site, "NotLifted", Twine(message));
   }
 }
 
-LogicalResult Reporter::run(const Plan &plan, const FieldLayouts &layouts) {
+LogicalResult PlanReporter::run(const Plan &plan, const FieldLayouts &layouts) {
   DenseSet<Operation *> functions;
   for (Instance *instance : plan.live) {
     if (!plan.reported.contains(instance))
@@ -119,68 +67,35 @@ LogicalResult Reporter::run(const Plan &plan, const FieldLayouts &layouts) {
       llvm::raw_string_ostream(message)
           << "container is lifted to " << layouts.getCollectionType(root.type);
       if (isNew(root.site, message))
-        remark::passed(root.site->getLoc(), getOptions("Lifted", root.site))
-            << message;
+        kReporter.passed(root.site, "Lifted", Twine(message));
     }
     for (const Root &root : instance->refused.values()) {
-      std::string where;
-      if (FileLineColLoc line = getLine(root.refusal.op))
-        where = llvm::formatv(" ({0}:{1}:{2})", line.getFilename().getValue(),
-                              line.getLine(), line.getColumn());
-      reportMissed(root.site, root.type, root.refusal.reason + where);
+      std::string where = getSourcePosition(root.refusal.op->getLoc());
+      reportMissed(root.site, root.type,
+                   root.refusal.reason +
+                       (where.empty() ? "" : " (" + where + ")"));
     }
   }
-  for (const Stray &stray : plan.containers.strays)
-    if (Operation *function = stray.site->getParentOp();
+  for (const UnliftableContainer &container : plan.containers.unliftable)
+    if (Operation *function = container.site->getParentOp();
         functions.contains(function) || !isa<LLVM::LLVMFuncOp>(function))
-      reportMissed(stray.site, stray.type, stray.reason);
+      reportMissed(container.site, container.type, container.reason);
   return failure(hasFailed);
 }
 
-namespace {
-struct ConvertLLVMToCollPass
-    : memopt::detail::ModulePass<
-          impl::ConvertLLVMToCollBase<ConvertLLVMToCollPass>> {
-  using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<arith::ArithDialect, cf::ControlFlowDialect, CollDialect,
-                    DLTIDialect, func::FuncDialect, LLVM::LLVMDialect,
-                    scf::SCFDialect>();
-    registerLLVMIRTranslations(registry);
-  }
-
-  void runOnModule(ModuleOp module) override {
-    if (llvm::none_of(
-            module.getOps<LLVM::LLVMFuncOp>(),
-            [](LLVM::LLVMFuncOp each) { return findMember(each.getName()); }) ||
-        !memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    if (!fitsTarget(module, getRuntimeTarget()) ||
-        llvm::endianness::native != llvm::endianness::little) {
-      StringRef message = "containers are not lifted for this target";
-      if (!requireLift)
-        return void(
-            remark::missed(module.getLoc(), getOptions("NotLifted", module))
-            << message);
-      emitError(module.getLoc(), message);
-      return signalPassFailure();
-    }
-    if (prepare && needsPreparation(module) && failed(prepareInLLVM(module)))
-      return signalPassFailure();
-
-    Program program(module);
-    IRRewriter rewriter(&getContext());
-    for (LLVM::LLVMFuncOp function : program.getFunctions())
-      if (function.getOps<LLVM::BlockTagOp>().empty())
-        (void)eraseUnreachableBlocks(rewriter, function.getBody());
-    Plan plan(program, findContainers(program));
-    FieldLayouts layouts(plan);
-    if (failed(Reporter(requireLift).run(plan, layouts)))
-      return signalPassFailure();
-    rewriteFunctions(plan, layouts, raiseLoops);
-  }
-};
-} // namespace
+LogicalResult detail::liftContainers(ModuleOp module, bool isRequired,
+                                     bool raiseLoops) {
+  Program program(module);
+  IRRewriter rewriter(module.getContext());
+  for (LLVM::LLVMFuncOp function : program.getFunctions())
+    if (function.getOps<LLVM::BlockTagOp>().empty())
+      (void)eraseUnreachableBlocks(rewriter, function.getBody());
+  Plan plan(program, findContainers(program));
+  FieldLayouts layouts(plan);
+  if (failed(PlanReporter(isRequired).run(plan, layouts)))
+    return failure();
+  rewriteFunctions(plan, layouts, raiseLoops);
+  return success();
+}
 
 } // namespace memopt::coll

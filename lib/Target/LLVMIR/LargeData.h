@@ -3,7 +3,7 @@
 #ifndef MEMOPT_LIB_TARGET_LLVMIR_LARGEDATA_H
 #define MEMOPT_LIB_TARGET_LLVMIR_LARGEDATA_H
 
-#include "Obstacles.h"
+#include "memopt/Target/LLVMIR/Obstacles.h"
 
 namespace memopt::detail {
 

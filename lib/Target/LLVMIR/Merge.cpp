@@ -1,5 +1,9 @@
 //===- Merge.cpp - Put an exported view back into its module --------------===//
 //
+// What MLIR sees of an LLVM module is a *view*, without the definitions and
+// data that cannot or need not be imported. This merges the exported view back
+// into the original module.
+//
 // Symbols are matched by name. The view decides which exist, and supplies every
 // body that it has. It supplies properties and initializers only where they
 // changed in MLIR; even then the original keeps what MLIR cannot say.

@@ -1,5 +1,9 @@
 //===- Notes.h - What an op lacks of its instruction ------------*- C++ -*-===//
 //
+// MLIR's import drops some of what an LLVM instruction says. A *note* keeps
+// that on the LLVM side, and the op refers to it by number, so that the export
+// can put it back.
+//
 // An instruction has up to three notes, each a metadata node:
 //
 // - its place in the source. That goes into the op's location, so that it keeps

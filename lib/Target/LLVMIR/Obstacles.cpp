@@ -1,5 +1,9 @@
 //===- Obstacles.cpp - What cannot pass through MLIR ----------------------===//
 //
+// Finds the definitions that would not survive the trip through MLIR, such as a
+// function with `asm goto`. They are set aside, and MLIR sees only a
+// declaration.
+//
 // What upstream refuses is also found by trying. What it accepts and changes is
 // found only here, so kinds of constant and instruction must be known to pass.
 //
@@ -7,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Obstacles.h"
+#include "memopt/Target/LLVMIR/Obstacles.h"
 
 #include "LargeData.h"
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"

@@ -1,5 +1,8 @@
 //===- OriginalOrder.cpp - Undo the reordering of a round trip ------------===//
 //
+// The export lists phi operands and uses in another order than the input had,
+// which changes what LLVM's later passes choose. This puts the order back.
+//
 // Blocks are matched by a note on their terminator. Within two matched blocks,
 // instructions are matched in sequence, skipping those that were removed or
 // added.

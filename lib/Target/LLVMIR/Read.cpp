@@ -1,9 +1,9 @@
 //===- Read.cpp - From a file of LLVM IR to a module of MLIR --------------===//
 
-#include "../Limits.h"
 #include "Translations.h"
+#include "memopt/Support/DeepStack.h"
 #include "memopt/Target/LLVMIR.h"
-#include "memopt/Target/Stack.h"
+#include "memopt/Utils/NestingLimits.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"

@@ -10,7 +10,7 @@
 #ifndef MEMOPT_LIB_TARGET_LLVMIR_REMAINDER_H
 #define MEMOPT_LIB_TARGET_LLVMIR_REMAINDER_H
 
-#include "memopt/Dialect/Mem/IR/ImportedAttrs.h"
+#include "memopt/Utils/ImportedAttrs.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Constants.h"

@@ -1,9 +1,9 @@
 //===- Transform.cpp - Change a module of LLVM IR in MLIR -----------------===//
 
-#include "../Limits.h"
 #include "Translations.h"
+#include "memopt/Support/DeepStack.h"
 #include "memopt/Target/LLVMIR.h"
-#include "memopt/Target/Stack.h"
+#include "memopt/Utils/NestingLimits.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;

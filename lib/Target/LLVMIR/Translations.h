@@ -4,8 +4,8 @@
 #define MEMOPT_LIB_TARGET_LLVMIR_TRANSLATIONS_H
 
 #include "DebugRecords.h"
-#include "Guard.h"
 #include "Remainder.h"
+#include "memopt/Utils/CrashGuard.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/IR/ValueHandle.h"
 

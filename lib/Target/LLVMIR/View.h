@@ -3,7 +3,7 @@
 #ifndef MEMOPT_LIB_TARGET_LLVMIR_VIEW_H
 #define MEMOPT_LIB_TARGET_LLVMIR_VIEW_H
 
-#include "Obstacles.h"
+#include "memopt/Target/LLVMIR/Obstacles.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace memopt::detail {

@@ -5,7 +5,7 @@
 
 #include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/ModRef.h"
-#include "memopt/Conversion/MemConversions.h"
+#include "memopt/Conversion/ToMem/ToMem.h"
 #include "memopt/Target/LLVMIR.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: indirectbr edges carry memory state and form loops, but cannot be
 // split to make room for a preheader load or an exit store.
@@ -11,6 +12,7 @@ __attribute__((noinline)) static int run(void) {
   acc = 1;
   goto *ops[program[pc++]];
 inc:
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   acc += 1;
   steps++;
   goto *ops[program[pc++]];
@@ -19,7 +21,9 @@ twice:
   steps++;
   goto *ops[program[pc++]];
 reset:
+  // SAFE-DAG: line [[@LINE+1]]: Promoted
   steps += acc;
+  // SAFE-DAG: line [[@LINE+1]]: Promoted
   acc = 3;
   goto *ops[program[pc++]];
 again:

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: only some globals never change: one is written through a pointer in
 // another's initializer, one by a library, and constants are read at other
@@ -19,11 +20,17 @@ static const union {
   unsigned long long whole;
 } pun = {{1.0f, -2.0f}};
 int main(void) {
+  // SAFE-DAG: line [[@LINE+1]]: Constant
   *table[0].target = 40;
   sscanf("50", "%d", &scanned);
   unsigned word;
+  // SAFE-DAG: line [[@LINE+1]]: Constant
   memcpy(&word, text + 3, sizeof word);
-  printf("%d %d %d %g %d %d %d %x %x %llx\n", untouched, reached, scanned,
+  // SAFE-DAG: line [[@LINE+1]]: Constant
+  int same = untouched;
+  // UNSAFE-NOT: line [[@LINE+1]]: Constant
+  int by_table = reached, by_library = scanned;
+  printf("%d %d %d %g %d %d %d %x %x %llx\n", same, by_table, by_library,
          table[0].real, table[0].list[2], table[1].list[1],
          table[1].target == NULL, word, pun.u[1], pun.whole);
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a load of copied bytes sees the source as it was at the copy, at the
 // right offset, whatever type it had, and also where the two ranges overlap. A
@@ -11,6 +12,7 @@ NI static int source_changes(int *from, int *to, int v) {
   from[1] = v;
   memcpy(to, from, 12);
   from[1] = -v;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   return to[1];
 }
 NI static int shifted(int *v, int n) {
@@ -19,6 +21,7 @@ NI static int shifted(int *v, int n) {
   do {
     memmove(v + 1, v, 12);
     v[0] = n;
+    // SAFE-DAG: line [[@LINE+1]]: Forwarded
     sum = sum * 3 + v[2];
   } while (--n);
   return sum + v[3];
@@ -32,6 +35,7 @@ NI static int other_type(float *from, float *same, int *to) {
 NI static long three_back(long *v, long n) {
   v[0] = 1, v[1] = 2, v[2] = 5;
   for (long i = 3; i < n; i++)
+    // SAFE-DAG: line [[@LINE+1]]: Forwarded
     v[i] = v[i - 3] * 7 + v[i - 2] * 3 - v[i - 1];
   return v[n - 1];
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: memcpy, memmove, realloc and the library move pointers to other
 // fields, out of line with words, and past the size that is followed exactly.
@@ -28,7 +29,25 @@ NI static void copy_many(void *to, void *from, size_t n) {
 }
 #define CHECK(variable, pointer)                                               \
   (variable = 1, bump(pointer), printf("%d ", variable))
+
+// Safe: the copy does not reach the field that is written through.
+NI static void shift_one(struct three *t) {
+  memmove(&t->b, &t->a, sizeof t->a);
+}
+static int not_reached(int *own, int v) {
+  int other = 0;
+  struct three t = {own, &other, &other};
+  shift_one(&t);
+  *own = v;
+  ++*t.c;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  int kept = *own;
+  return kept + *t.b + other;
+}
+
 int main(void) {
+  printf("%d\n", not_reached(&(int){0}, 3));
+
   int x, y, z, u, v, w;
   struct three t = {&x, &y, &y};
   shift(&t);
@@ -38,12 +57,14 @@ int main(void) {
   int *from = &z, *to;
   copy_word(odd + 3, &from);
   copy_word(&to, odd + 3);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CHECK(z, to);
 
   struct three rows[2] = {{&y, &y, &y}, {&y, &u, &y}};
   int **flat = calloc(7, sizeof *flat);
   copy_many(flat + 1, rows, two);
   flat = realloc(flat, 4096);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CHECK(u, flat[5]);
   free(flat);
 

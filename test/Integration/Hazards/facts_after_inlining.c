@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 // The facts go in before LLVM has inlined or unrolled anything.
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.expected
 // RUN: %front-end %s | mem-opt --mem-annotate --emit-llvm -o %t.ll
@@ -12,6 +13,7 @@
 static volatile int rounds = 8;
 
 // CHECK-DAG: define {{.*}} @step(ptr noalias {{.*}}, ptr noalias
+// SAFE-DAG: line [[@LINE+1]]: Annotated {{.*}} noalias arguments: 2
 static void step(int *to, const int *from) {
   for (int i = 0; i < 4; i++)
     to[i] = from[i] + from[3 - i] + i;
@@ -37,6 +39,7 @@ static void overlapping(int *to, const int *from, int n) {
 }
 
 __attribute__((noinline)) static int peek(const int *p) { return *p; }
+// SAFE-DAG: line [[@LINE+1]]: Annotated {{.*}} scopes: {{[1-9]}}
 static int reuse(int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) {

@@ -1,6 +1,8 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.expected
 // RUN: %front-end %s | mem-opt --mem-optimize --emit-llvm -o %t.ll
+// RUN: FileCheck %s < %t.ll
 // RUN: clang -O2 %t.ll -o %t.fast && %t.fast | diff - %t.expected
 
 // Hazard: a function that writes only its copy of an argument does not "only
@@ -23,12 +25,23 @@ static int bump_in_callee(struct big copy, int written, int read) {
 }
 NI static struct big make(int seed) {
   struct big made;
+  // SAFE-DAG: line [[@LINE+1]]: Unread
   made.values[0] = seed;
   made.values[5] = 9;
   return made;
 }
 NI static void show(struct big *all) { printf("%d\n", all->values[two]); }
+
+// Safe: it takes an address, and has no copy. No remark reports this fact.
+// CHECK: define {{.*}} @only_reads({{.*}}) #[[FACTS:[0-9]+]]
+// CHECK: attributes #[[FACTS]] = {{.*}} memory({{(argmem: )?}}read)
+static int only_reads(const struct big *all, int read) {
+  return all->values[read];
+}
+
 int main(void) {
+  printf("%d\n", only_reads(&(struct big){{1, 2, 3}}, two));
+
   struct big all;
   for (int i = 0; i < 12; ++i)
     all.values[i] = i * three;

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a loop-invariant load must not be hoisted above a zero-trip test, a
 // guard in the body, or a call that never returns. The pointer's points-to set
@@ -11,12 +12,14 @@ static volatile int zero = 0, three = 3;
 NI static int zero_trip(const int *p, int n) {
   int s = 0;
   for (int i = 0; i < n; i++)
+    // UNSAFE-NOT: line [[@LINE+1]]: Hoisted
     s += *p;
   return s;
 }
 NI static int guarded(const int *p, int n) {
   int s = 0;
   for (int i = 0; i < n; i++)
+    // UNSAFE-NOT: line [[@LINE+1]]: Hoisted
     s += p ? *p : 1;
   return s;
 }
@@ -28,11 +31,29 @@ NI static int after_call(const int *p, int n) {
   int s = 0;
   do {
     quit_if(!p);
+    // UNSAFE-NOT: line [[@LINE+1]]: Hoisted
     s += *p;
   } while (--n);
   return s;
 }
+
+// Safe: each entry into the loop makes the load.
+NI static int sure_to_run(const int *p, int n) {
+  int s = 0;
+  do {
+    // SAFE-DAG: line [[@LINE+1]]: Hoisted
+    s += *p;
+  } while (--n);
+  return s;
+}
+
 int main(void) {
+  int own = three;
+  printf("%d\n", sure_to_run(&own, three));
+
+  // If `real` were constant, its loads would be folded instead of hoisted.
+  real += zero;
+
   const int *null = zero ? &real : NULL;
   printf("%d %d %d\n", zero_trip(&real, three), guarded(&real, three),
          after_call(&real, three));

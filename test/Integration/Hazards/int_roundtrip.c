@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: addresses carried as integers: through a call, in a static
 // initializer, split in halves, with a tag in the low bits, and xor-ed together
@@ -44,21 +45,39 @@ NI static void xor_list(void) {
   b.value = 2;
   c.value = 3;
   add_all(&a, delta);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   printf("%d %d %d\n", a.value, b.value, c.value);
 }
+
+// Safe: only the address of another local becomes a number.
+NI static void poke_other(uintptr_t a) { *(int *)a = 2; }
+static int never_a_number(int *own, int v) {
+  int other = 1;
+  *own = v;
+  poke_other((uintptr_t)&other);
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  int kept = *own;
+  return kept + other;
+}
+
 int main(void) {
+  printf("%d\n", never_a_number(&(int){0}, 3));
+
   int a, b, c;
   uint32_t h[2];
   a = 1;
   poke((uintptr_t)&a, 2);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   int r1 = a;
   g = 3;
   *(int *)g_addr = 4;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   int r2 = g;
   split(&b, h);
   int *pb = join(h);
   b = 5;
   *pb = 6;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   int r3 = b;
   int *pc = strip_tag(add_tag(&c));
   c = 7;

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a cycle with two entries has no dominating header, so natural-loop
 // analysis misses it. Each entry brings a different memory state, and a pointer
@@ -14,11 +15,14 @@ __attribute__((noinline)) static int walk(int side, int n) {
     goto second;
   }
 first:
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   sum += cell;
   cell += 3;
   p = &slots[i];
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   sum += *p;
 second:
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   sum = sum * 2 + cell;
   *p = sum;
   if (++i < n)

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: one malloc site makes many objects, so equal singleton points-to sets
 // are not must-alias: no strong update, no forwarding, and freeing one object
@@ -18,9 +19,12 @@ int main(void) {
     int *cur = malloc(sizeof *cur);
     if (!cur)
       abort();
+    // UNSAFE-NOT: line [[@LINE+1]]: Unread
     *cur = i + 1;
     if (prev) {
+      // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
       sum = sum * 10 + *prev;
+      // SAFE-DAG: line [[@LINE+1]]: Unread by mem-eliminate-dead-stores
       *prev = 9;
       free(prev);
     }
@@ -29,6 +33,7 @@ int main(void) {
   int *a = make(), *b = make();
   *a = 5;
   *b = 6;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   int first = *a;
   *a = 7;
   free(b);

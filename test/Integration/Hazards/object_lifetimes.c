@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a heap object may move to the stack only if it ends with its frame,
 // one at a time, and not in a recursion, whose stack would overflow. A copy
@@ -18,6 +19,7 @@ NI static long bump(struct cell *c, int i) { return c->value[i % 60] += i; }
 NI static long chain(int n) {
   struct cell *head = NULL;
   for (int i = 0; i < n; i++) {
+    // UNSAFE-NOT: line [[@LINE+1]]: OnStack
     struct cell *c = calloc(1, sizeof *c);
     c->next = head;
     c->value[0] = i;
@@ -31,6 +33,7 @@ NI static long chain(int n) {
 NI static long zeroed_each_time(int n) {
   long sum = 0;
   for (int i = 0; i < n; i++) {
+    // SAFE-DAG: line [[@LINE+1]]: OnStack
     struct cell *c = calloc(1, sizeof *c);
     sum += bump(c, n) + bump(c, i);
     free(c);
@@ -38,12 +41,14 @@ NI static long zeroed_each_time(int n) {
   return sum;
 }
 NI static long recurse(int n) {
+  // UNSAFE-NOT: line [[@LINE+1]]: OnStack
   struct cell *c = calloc(1, sizeof *c);
   long v = bump(c, n);
   free(c);
   return n ? v ^ (recurse(n - 1) + 1) : 0;
 }
 NI static long copied(const struct cell *from, int n) {
+  // SAFE-DAG: line [[@LINE+1]]: OnStack
   struct cell *c = malloc(sizeof *c);
   c->value[1] = 0;
   memcpy(c, from, n * sizeof(long));
@@ -52,6 +57,7 @@ NI static long copied(const struct cell *from, int n) {
   return v;
 }
 NI static void hand_over(struct cell **out, int jump) {
+  // UNSAFE-NOT: line [[@LINE+1]]: OnStack
   struct cell *c = calloc(1, sizeof *c);
   bump(c, 7);
   if (jump) {

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: accesses of different widths and offsets overlap. A narrow store
 // neither kills nor replaces a wide one, a straddling store changes two fields,
@@ -21,25 +22,31 @@ union cell {
 static volatile uint64_t seed = 0x1122334455667788;
 static volatile int three = 3;
 NI static uint64_t narrow_after_wide(union cell *c) {
+  // UNSAFE-NOT: line [[@LINE+1]]: Unread
   c->q = seed;
   c->b[0] = 0xaa;
   c->w[2] = 0xbbcc;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   return c->q;
 }
 NI static uint32_t straddle(union cell *c) {
   c->d[0] = 1;
   c->d[1] = 2;
   c->s.mid = 0xeeff;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   return c->d[0] ^ c->d[1];
 }
 NI static unsigned inner(union cell *c) {
+  // SAFE-DAG: line [[@LINE+1]]: Unread by mem-eliminate-dead-stores
   c->q = seed;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   unsigned r = c->w[1];
   c->q = 0;
   return r;
 }
 NI static uint32_t bits(union cell *c) {
   c->f = 1.5f;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   return c->d[0];
 }
 NI static uint64_t in_loop(union cell *c, int n) {

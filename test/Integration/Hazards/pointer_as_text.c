@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: printf stores through %n, and an address comes back from text: by %p,
 // by a table of hex digits, and bit by bit through branches, where no data
@@ -26,7 +27,24 @@ NI static void copy_by_branches(unsigned char *to, const unsigned char *from,
       if (from[i] == v)
         to[i] = v;
 }
+
+// Safe: only the address of another local becomes text.
+static int never_as_text(int *own, int v) {
+  int other = 1;
+  void *back;
+  char text[64];
+  snprintf(text, sizeof text, "%p", (void *)&other);
+  sscanf(text, "%p", &back);
+  *own = v;
+  *(int *)back = 2;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  int kept = *own;
+  return kept + other;
+}
+
 int main(void) {
+  printf("%d\n", never_as_text(&(int){0}, 3));
+
   int count = 0, a, b, c, *pb = &b, *pc = &c, *qb, *qc;
   void *qa;
   char text[64], hex[64];
@@ -40,5 +58,6 @@ int main(void) {
   *(int *)qa = 2;
   *qb = 3;
   *qc = 4;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   printf("%d %d %d %d\n", count, a, b, c);
 }

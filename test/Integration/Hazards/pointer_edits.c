@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a pointer in memory moves to another field without a store of a
 // pointer: by atomic arithmetic, or when some of its bytes are overwritten.
@@ -22,12 +23,28 @@ NI static void pad(void) { strncpy((char *)&padded, "", 1); }
     *pointer = 2;                                                              \
     return byte;                                                               \
   }
+// UNSAFE-NOT: line [[@LINE+1]]: Forwarded
 PROBE(after_add, added, first[8])
+// UNSAFE-NOT: line [[@LINE+1]]: Forwarded
 PROBE(after_clear, cleared, second[256])
+// UNSAFE-NOT: line [[@LINE+1]]: Forwarded
 PROBE(after_mix, mixed, third[0x102])
+// UNSAFE-NOT: line [[@LINE+1]]: Forwarded
 PROBE(after_count, counted, fourth[256])
+// UNSAFE-NOT: line [[@LINE+1]]: Forwarded
 PROBE(after_pad, padded, fifth[256])
+
+// Safe: the whole pointer is overwritten, with one to another field.
+static char sixth[1024], *replaced = sixth, *successor = sixth + 300;
+NI static void replace(void) { memcpy(&replaced, &successor, sizeof replaced); }
+// SAFE-DAG: line [[@LINE+1]]: Forwarded
+PROBE(after_replace, replaced, sixth[8])
+
 int main(void) {
+  replace();
+  int kept = after_replace();
+  printf("%d %d\n", kept, sixth[300]);
+
   add();
   clear();
   mix();

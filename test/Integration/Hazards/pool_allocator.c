@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a pool hands the same bytes out again under another layout and keeps
 // its free list in them; two "allocations" from different call sites can be the
@@ -30,7 +31,24 @@ NI static void give(void *p) {
   *(void **)p = free_list;
   free_list = p;
 }
+
+// Safe: each call of this allocator gives a new block.
+NI static void *take_new(void) { return malloc(16); }
+static long without_pool(long v) {
+  struct counter *b = take_new(), *d = take_new();
+  b->n = v;
+  d->n = v + 1;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  long sum = b->n;
+  sum += d->n;
+  free(b);
+  free(d);
+  return sum;
+}
+
 int main(void) {
+  printf("%ld\n", without_pool(40));
+
   char *arena = next = malloc(64);
   if (!arena)
     return 1;
@@ -50,6 +68,7 @@ int main(void) {
   struct counter *d = take();
   b->n = 40;
   d->n = 41;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   printf("%d %ld %ld %d %d\n", b == d, a->n, b->n, x, y);
   free(arena);
 }

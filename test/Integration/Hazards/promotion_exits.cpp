@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a location that a loop keeps in a register must be in memory whenever
 // anything can look: in a rare callee, which may also change it, at each way
@@ -28,6 +29,7 @@ NI static int run(int n, int how) {
       total += i;
     if (i % 7 == 6 && i % 2 && i > 9)
       rare(how);
+    // SAFE-DAG: line [[@LINE+1]]: Promoted
     total ^= 5;
     if (how == 4 && i == 20)
       return i;
@@ -38,6 +40,7 @@ NI static int caught(int n) {
   int i = 0;
   try {
     do {
+      // SAFE-DAG: line [[@LINE+1]]: Promoted
       total += i;
       if (i % 7 == 6 && i % 2 && i > 9)
         throw i;

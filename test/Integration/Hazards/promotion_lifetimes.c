@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.expected
 // RUN: mem-cc -O3 %s -o %t.fast && %t.fast | diff - %t.expected
 
@@ -15,6 +16,7 @@ NI static int run(int useLocal, int length, int index) {
     {
       int local[8];
       int *chosen = useLocal ? local : other;
+      // UNSAFE-NOT: line [[@LINE+1]]: Promoted
       local[1] = i;
       if (__builtin_expect(i == 1000, 0))
         sum += local[index];
@@ -30,7 +32,22 @@ NI static int run(int useLocal, int length, int index) {
   }
   return sum;
 }
+
+// Safe: the variable lives until after the loop.
+NI static int outlives_loop(int length, int index) {
+  int sum = 0, local[8] = {0};
+  for (int i = 0; i < length; ++i) {
+    // SAFE-DAG: line [[@LINE+1]]: Promoted
+    local[1] = i;
+    if (i > 999 && i % 2 && i % 7 == 6)
+      sum += local[index];
+  }
+  return sum + local[index];
+}
+
 int main(void) {
+  printf("%d\n", outlives_loop(count, one));
+
   printf("%d\n", run(one, count, one));
   printf("%d %d\n", run(!one, count, one), total);
   return 0;

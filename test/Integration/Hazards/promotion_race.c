@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a promoted location must not be written back unless the loop stored
 // to it. Another thread writes it while the loop runs, and the loop's own
@@ -22,6 +23,7 @@ NI static void count(short wanted) {
   do {
     atomic_store_explicit(&started, 1, memory_order_relaxed);
     if (wanted)
+      // SAFE-DAG: line [[@LINE+1]]: Promoted
       hits = hits * 3 + 1;
   } while (!atomic_load_explicit(&finished, memory_order_relaxed));
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: lock, unlock, wait and join publish non-escaping statics they never
 // receive a pointer to, so those statics cannot be hoisted, promoted or
@@ -11,8 +12,10 @@ static int turn, value, finished;
 __attribute__((noinline)) static void play(int me) {
   for (int i = 0; i < 5; i++) {
     pthread_mutex_lock(&lock);
+    // UNSAFE-NOT: line [[@LINE+1]]: Hoisted
     while (turn != me)
       pthread_cond_wait(&changed, &lock);
+    // UNSAFE-NOT: line [[@LINE+1]]: Promoted
     value = value * 2 + me;
     turn = !me;
     pthread_cond_signal(&changed);
@@ -24,7 +27,28 @@ static void *worker(void *arg) {
   finished = 1;
   return arg;
 }
+
+// Safe: the loop takes no lock.
+static int own_turn, own_value;
+__attribute__((noinline)) static void play_rounds(void) {
+  for (int i = 0; i < 5; i++) {
+    // SAFE-DAG: line [[@LINE+1]]: Hoisted
+    int me = own_turn;
+    // SAFE-DAG: line [[@LINE+1]]: Promoted
+    own_value = own_value * 2 + me;
+  }
+}
+static int play_alone(int me) {
+  own_turn = me;
+  play_rounds();
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  int kept = own_turn;
+  return kept + own_value;
+}
+
 int main(void) {
+  printf("%d\n", play_alone(1));
+
   pthread_t t;
   int token;
   void *back;
@@ -36,5 +60,6 @@ int main(void) {
   pthread_join(t, &back);
   token = 1;
   *(int *)back = 2;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   printf("%d %d %d\n", value, finished, token);
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: promoting a conditionally stored location must not add a store on
 // paths that had none. The location is readable (and read every iteration) but
@@ -21,9 +22,23 @@ NI static int raise_to(int *best, int n) {
 NI static int add_up(int *p, int n) {
   int first = *p;
   for (int i = 0; i < n; i++)
+    // SAFE-DAG: line [[@LINE+1]]: Promoted
     *p += i;
   return first;
 }
+
+// This loop is sure to read the location, so it is promoted, with a flag.
+NI static int raise_at_least_once(int *best, int n) {
+  int s = 0, i = 0;
+  do {
+    if (i > *best)
+      // SAFE-DAG: line [[@LINE+1]]: Promoted
+      *best = i;
+    s += *best;
+  } while (++i < n);
+  return s;
+}
+
 int main(void) {
   size_t size = (size_t)sysconf(_SC_PAGESIZE);
   int *page = mmap(NULL, size, PROT_READ | PROT_WRITE,
@@ -37,4 +52,5 @@ int main(void) {
   printf("%d\n", raise_to(&writable, ten));
   printf("%d %d\n", raise_to(page, ten), raise_to((int *)&frozen, ten));
   printf("%d %d\n", add_up(page, zero), writable);
+  printf("%d\n", raise_at_least_once(page, ten));
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior %S/Inputs/recursion_alloca.ext.c
+// RUN: %check-rewrites
 
 // Hazard: one alloca has two live instances, so a store to the parent's copy
 // neither kills nor feeds this frame's. Recursion is direct, through a
@@ -13,11 +14,15 @@ __attribute__((noinline)) static int descend(int *parent, int n) {
   int mine = n;
   if (parent)
     *parent = 100 + n;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   int before = mine;
   int below = n ? descend(&mine, n - 1) : 0;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   int after = mine;
   if (parent)
+    // UNSAFE-NOT: line [[@LINE+1]]: Unread
     *parent += 1000;
+  // SAFE-DAG: line [[@LINE+1]]: Unread by mem-eliminate-dead-stores
   mine = -1;
   return below * 3 + before + after;
 }
@@ -25,6 +30,7 @@ static int ping(int *up, int n) {
   int mine = n;
   if (up)
     *up += 50;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   int before = mine;
   int below = n ? table[zero + 1](&mine, n - 1) : 0;
   return below * 2 + before + mine;

@@ -1,9 +1,11 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: two threads hand a static back and forth with nothing but stdio on
 // pipes.
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 static int value, saw;
 static FILE *ping[2], *pong[2];
@@ -12,6 +14,7 @@ static void *worker(void *unused) {
   fputc('a', ping[1]);
   fflush(ping[1]);
   fgetc(pong[0]);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   saw = value;
   return NULL;
 }
@@ -21,7 +24,19 @@ static void connect(FILE **ends) {
   ends[0] = fdopen(fds[0], "r");
   ends[1] = fdopen(fds[1], "w");
 }
+
+// Safe: this function of the library does not synchronize.
+static int own_value;
+static int without_stream(const char *text, int v) {
+  own_value = v;
+  int length = strlen(text);
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  return own_value + length;
+}
+
 int main(void) {
+  printf("%d\n", without_stream("abc", 1));
+
   pthread_t t;
   connect(ping);
   connect(pong);

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: a pointer moves through memory as i64, double or a vector with no
 // ptrtoint or inttoptr anywhere, so an analysis that follows only ptr-typed
@@ -22,7 +23,24 @@ NI static void swap_lanes(union wide *w) {
   pair v = w->v;
   w->v = (pair){v[1], v[0]};
 }
+
+// Safe: only the address of another local moves as a number.
+NI static void move_other(union word *to, union word *from) { to->u = from->u; }
+static int never_punned(int *own, int v) {
+  int other = 1;
+  union word from, to;
+  from.p = &other;
+  move_other(&to, &from);
+  *own = v;
+  *to.p = 10;
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
+  int kept = *own;
+  return kept + other;
+}
+
 int main(void) {
+  printf("%d\n", never_punned(&(int){0}, 3));
+
   int a, b, c, d;
   union word s1, t1, s2, t2;
   union wide w;
@@ -40,5 +58,6 @@ int main(void) {
   *t1.p = 10;
   *t2.p = 20;
   *w.p[0] = 40;
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   printf("%d %d %d %d\n", a, b, c, d);
 }

@@ -1,4 +1,5 @@
 // RUN: %check-same-behavior
+// RUN: %check-rewrites
 
 // Hazard: functions that look like allocator wrappers keep a copy, return the
 // same block twice, return their argument or a part of a block, or call
@@ -30,13 +31,19 @@ NI static int clash(int *p, int *q) {
 #define CLASH(p, q) (*(p) = 1, *(q) = 2, printf("%d ", *(p)))
 int main(void) {
   int *a = tracked(), *b = tracked();
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CLASH(b, last);
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   CLASH(a, b);
   int *c = once(), *d = once(), *e = or_new(NULL), *f = or_new(e);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CLASH(c, d);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CLASH(e, f);
   int *g = pick(once), *h = pick(fresh);
+  // UNSAFE-NOT: line [[@LINE+1]]: Forwarded
   CLASH(g, c);
+  // SAFE-DAG: line [[@LINE+1]]: Forwarded
   CLASH(g, h);
   int *i = after_header(), *j = after_header();
   j[-1]++;

@@ -1,7 +1,7 @@
 // A libFuzzer target for the reader of mem-fuzz's sequences. No bytes may crash
 // it, and what it accepts must be written as text that reads back the same.
 
-#include "Sequence.h"
+#include "memopt/Tools/Fuzz/Sequence.h"
 
 using namespace memopt::fuzz;
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from programs import run
+from harness.programs import run
 
 HERE = Path(__file__).parent
 HOST = HERE.parents[1] / "Integration/Coll/Inputs/host.cpp"

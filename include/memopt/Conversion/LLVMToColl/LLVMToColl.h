@@ -4,19 +4,12 @@
 #define MEMOPT_CONVERSION_LLVMTOCOLL_LLVMTOCOLL_H
 
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/Pass/Pass.h"
 
 namespace llvm {
 class Module;
 } // namespace llvm
 
-namespace memopt::coll {
-
-#define GEN_PASS_DECL
-#define GEN_PASS_REGISTRATION
-#include "memopt/Conversion/LLVMToColl/Passes.h.inc"
-
-namespace detail {
+namespace memopt::coll::detail {
 
 /// The category of the pass's remarks.
 inline constexpr llvm::StringLiteral kLiftRemarks = "coll-lift";
@@ -33,10 +26,15 @@ bool canLowerFor(const llvm::Module &module);
 /// Inlines what would hide a container's uses, and promotes locals.
 void prepareForLifting(llvm::Module &module);
 
+/// Replaces the containers of a prepared module with `coll` values, and says in
+/// remarks which it could not. That is an error if `isRequired`. With
+/// `raiseLoops`, loops over them become folds.
+mlir::LogicalResult liftContainers(mlir::ModuleOp module, bool isRequired,
+                                   bool raiseLoops);
+
 /// Makes the calls that lifting left as cheap as a template's.
 void finishLifting(llvm::Module &module);
 
-} // namespace detail
-} // namespace memopt::coll
+} // namespace memopt::coll::detail
 
 #endif // MEMOPT_CONVERSION_LLVMTOCOLL_LLVMTOCOLL_H

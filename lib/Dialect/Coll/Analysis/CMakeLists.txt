@@ -1,5 +1,8 @@
 memopt_library(MemOptCollAnalysis
   Calls.cpp
+  KnownFacts.cpp
+  LayoutAnalysis.cpp
   LiveRange.cpp
+  OpFrequencies.cpp
   Ownership.cpp
-  LINK MemOptCollDialect)
+  LINK MemOptAnalysis MemOptCollDialect)

@@ -15,30 +15,9 @@ bool memopt::coll::isInterposable(FunctionOpInterface function) {
                        attribute.getLinkage() == LLVM::Linkage::Linkonce);
 }
 
-Calls::Calls(ModuleOp module) : symbols(module) {
-  module.walk([&](Operation *op) {
-    if (FunctionOpInterface callee = getCallee(op)) {
-      callers[callee].push_back(op);
-      return;
-    }
-    op->getAttrDictionary().walk([&](FlatSymbolRefAttr name) {
-      addressTaken.insert(symbols.lookup(name.getAttr()));
-    });
-  });
-}
-
-FunctionOpInterface Calls::getCallee(Operation *op) const {
-  FlatSymbolRefAttr name;
-  if (auto call = dyn_cast<func::CallOp>(op))
-    name = call.getCalleeAttr();
-  else if (auto invoke = dyn_cast<InvokeOp>(op))
-    name = invoke.getCalleeAttr();
-  return name ? symbols.lookup<FunctionOpInterface>(name.getAttr()) : nullptr;
-}
-
-ArrayRef<Operation *> Calls::getCallers(Operation *function) const {
-  auto found = callers.find(function);
-  return found == callers.end() ? ArrayRef<Operation *>() : found->second;
+Calls::Calls(ModuleOp module)
+    : CallGraph(module,
+                [](Operation *op) { return isa<func::CallOp, InvokeOp>(op); }) {
 }
 
 bool Calls::areAllCallersKnown(FunctionOpInterface function) const {
@@ -75,7 +54,7 @@ bool Calls::mayAccess(Operation *op, RefReadOp read, Access access) {
   if (isNew) {
     SetVector<Operation *> found;
     for (auto function :
-         symbols.getOp()->getRegion(0).getOps<FunctionOpInterface>())
+         getSymbolTable().getOp()->getRegion(0).getOps<FunctionOpInterface>())
       if (function.isExternal() || isInterposable(function) ||
           llvm::any_of(function.getFunctionBody().getOps(), [&](Operation &op) {
             return mayAccess(&op, ref, {}, access);

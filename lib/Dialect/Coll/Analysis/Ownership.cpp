@@ -1,5 +1,9 @@
 //===- Ownership.cpp - Which values own their storage ---------------------===//
 //
+// Decides which SSA values *own* the storage of their collection, and must free
+// it, and which *borrow* it from another value. An op that updates a collection
+// in place *consumes* its operand.
+//
 // The result of an op owns its storage, unless it is a part of another value.
 // The choice lies in the arguments of blocks and functions. Each starts as a
 // borrower, and becomes an owner once it is consumed, or flows into an owner,

@@ -5,4 +5,5 @@ memopt_library(MemOptCollDialect
   CollTypes.cpp
   LoopOps.cpp
   Path.cpp
-  PathSyntax.cpp)
+  PathSyntax.cpp
+  LINK MemOptUtils)

@@ -11,9 +11,6 @@ namespace memopt::coll {
 /// Adds the pattern that drops an update which only flows into more updates.
 void populateUnobservedUpdatePattern(mlir::RewritePatternSet &patterns);
 
-/// Returns true if the collection at `path` in `value` is surely empty.
-bool isKnownEmpty(mlir::Value value, PathRef path);
-
 } // namespace memopt::coll
 
 #endif // MEMOPT_LIB_DIALECT_COLL_IR_CANONICALIZE_H

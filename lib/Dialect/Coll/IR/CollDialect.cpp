@@ -1,8 +1,8 @@
 //===- CollDialect.cpp - The coll dialect ---------------------------------===//
 
-#include "../../Versions.h"
 #include "Canonicalize.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
+#include "memopt/Interfaces/VersionedBytecode.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"

@@ -1,31 +1,29 @@
 memopt_library(MemOptCollTransforms
-  AssignOwnership.cpp
-  Flatten.cpp
   ForwardLocals.cpp
-  HoistReads.cpp
+  Layout/ApplyNumbering.cpp
   Layout/DeadFields.cpp
   Layout/ElideFields.cpp
   Layout/Enumerate.cpp
-  Layout/Flow.cpp
   Layout/FoldKeys.cpp
   Layout/FoldRefs.cpp
-  Layout/Frequency.cpp
-  Layout/Growth.cpp
   Layout/Numbering.cpp
+  Layout/NumberingGrowth.cpp
   Layout/Records.cpp
   Layout/Select.cpp
   Layout/SplitFields.cpp
-  Layout/Translate.cpp
+  LayoutEditor.cpp
   Loops/DeadElements.cpp
   Loops/DropChecks.cpp
-  Loops/Facts.cpp
   Loops/FuseFolds.cpp
   Loops/HoistLookups.cpp
-  Loops/Loop.cpp
+  Loops/LoopUtils.cpp
   Loops/Reserve.cpp
   Loops/ReuseStorage.cpp
-  MoveParts.cpp
-  PrepareCalls.cpp
-  ShareProbes.cpp
+  Ownership/AssignOwnership.cpp
+  Ownership/Flatten.cpp
+  Ownership/HoistReads.cpp
+  Ownership/MoveParts.cpp
+  Ownership/PrepareCalls.cpp
+  Ownership/ShareProbes.cpp
   Simplify.cpp
-  LINK MemOptCollAnalysis MemOptSupport)
+  LINK MemOptCollAnalysis MemOptTransforms)

@@ -12,7 +12,8 @@
 
 #include "ForwardLocals.h"
 
-#include "Layout/Flow.h"
+#include "memopt/Dialect/Coll/Analysis/LayoutAnalysis.h"
+#include "memopt/Utils/GEPOffset.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Dominance.h"
 
@@ -32,7 +33,7 @@ struct Access {
 
 struct Local {
   /// Returns false if some use of `address` is not understood.
-  bool addUsers(Value address, uint64_t offset, const DataLayout &layout);
+  bool addUsers(Value address, uint64_t offset, const Layout &layout);
   Value findStored(const Access &load, const DominanceInfo &dominance) const;
 
   SmallVector<Access> loads, stores;
@@ -41,42 +42,14 @@ struct Local {
 };
 } // namespace
 
-static std::optional<uint64_t> getOffset(LLVM::GEPOp gep,
-                                         const DataLayout &layout) {
-  ArrayRef<int32_t> indices = gep.getRawConstantIndices();
-  if (indices.empty() ||
-      llvm::any_of(indices, [](int32_t at) { return at < 0; }))
-    return std::nullopt;
-  Type type = gep.getElemType();
-  auto getStride = [&](Type of) {
-    return llvm::alignTo(layout.getTypeSize(of).getKnownMinValue(),
-                         layout.getTypeABIAlignment(of));
-  };
-  if (layout.getTypeSize(type).isScalable())
-    return std::nullopt;
-  uint64_t offset = indices.front() * getStride(type);
-  for (int32_t index : indices.drop_front()) {
-    auto record = dyn_cast<LLVM::LLVMStructType>(type);
-    if (!record || record.isPacked())
-      return std::nullopt;
-    uint64_t inner = 0;
-    for (Type field : record.getBody().take_front(index))
-      inner = llvm::alignTo(inner, layout.getTypeABIAlignment(field)) +
-              getStride(field);
-    type = record.getBody()[index];
-    offset += llvm::alignTo(inner, layout.getTypeABIAlignment(type));
-  }
-  return offset;
-}
-
-bool Local::addUsers(Value address, uint64_t offset, const DataLayout &layout) {
+bool Local::addUsers(Value address, uint64_t offset, const Layout &layout) {
   auto addAccess = [&](auto op, Value value, SmallVector<Access> &list) {
     if (op.getVolatile_() ||
         op.getOrdering() != LLVM::AtomicOrdering::not_atomic ||
-        value == address || layout.getTypeSize(value.getType()).isScalable())
+        value == address || !layout.get(value.getType()))
       return false;
     list.push_back(
-        {op, value, offset, offset + layout.getTypeSize(value.getType())});
+        {op, value, offset, offset + layout.get(value.getType())->storeSize});
     return true;
   };
   return llvm::all_of(address.getUsers(), [&](Operation *user) {
@@ -88,8 +61,9 @@ bool Local::addUsers(Value address, uint64_t offset, const DataLayout &layout) {
     if (auto load = dyn_cast<LLVM::LoadOp>(user))
       return addAccess(load, load.getResult(), loads);
     if (auto gep = dyn_cast<LLVM::GEPOp>(user)) {
-      std::optional<uint64_t> step = getOffset(gep, layout);
-      return step && addUsers(gep, offset + *step, layout);
+      std::optional<GEPOffset> step = getGEPOffset(gep, layout);
+      return step && step->terms.empty() && llvm::isUInt<31>(step->constant) &&
+             addUsers(gep, offset + step->constant, layout);
     }
     return isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp, LLVM::DbgDeclareOp>(
         user);
@@ -120,8 +94,7 @@ Value Local::findStored(const Access &load,
   return cast<LLVM::StoreOp>(last->op).getValue();
 }
 
-bool forwardLocals(FunctionOpInterface function) {
-  DataLayout layout = DataLayout::closest(function);
+bool forwardLocals(FunctionOpInterface function, const Layout &layout) {
   DominanceInfo dominance;
   bool changed = false;
   for (auto alloca :

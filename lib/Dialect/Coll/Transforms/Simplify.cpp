@@ -1,10 +1,10 @@
 //===- Simplify.cpp - Clean up the functions that use collections ---------===//
 
 #include "ForwardLocals.h"
-#include "Layout/Flow.h"
+#include "memopt/Dialect/Coll/Analysis/LayoutAnalysis.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Utils/ModulePass.h"
+#include "memopt/Utils/Remarks.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/CSE.h"
@@ -162,8 +162,7 @@ bool DeadCode::erase() {
 }
 
 namespace {
-struct SimplifyPass
-    : memopt::detail::ModulePass<impl::CollSimplifyBase<SimplifyPass>> {
+struct SimplifyPass : memopt::ModulePass<impl::CollSimplifyBase<SimplifyPass>> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet set(context);
     context->getLoadedDialect<CollDialect>()->getCanonicalizationPatterns(set);
@@ -190,15 +189,16 @@ struct SimplifyPass
   }
 
   void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
+    if (!getReporter().mayRewrite(module))
       return;
     IRRewriter rewriter(&getContext());
+    Layout layout(module);
     for (auto function : module.getOps<FunctionOpInterface>()) {
       if (!usesCollections(function))
         continue;
       canonicalize(function, rewriter);
       DominanceInfo dominance;
-      bool forwarded = forwardLocals(function), merged = false;
+      bool forwarded = forwardLocals(function, layout), merged = false;
       function->walk([&](Region *region) {
         forwarded |= !region->empty() && forwardArguments(*region);
       });

@@ -5,4 +5,4 @@ memopt_library(MemOptMemDialect
   MemSyntax.cpp
   MemVerifiers.cpp
   PhaseTimes.cpp
-  Tokens.cpp)
+  LINK MemOptUtils)

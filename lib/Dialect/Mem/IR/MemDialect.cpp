@@ -1,7 +1,7 @@
 //===- MemDialect.cpp - The mem dialect and its generated classes ---------===//
 
-#include "../../Versions.h"
 #include "OpParts.h"
+#include "memopt/Interfaces/VersionedBytecode.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"

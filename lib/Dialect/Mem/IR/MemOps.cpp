@@ -1,7 +1,6 @@
 //===- MemOps.cpp - Builders, effects and branch interfaces ---------------===//
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -77,16 +76,6 @@ bool memopt::mem::mayOptimize(LLVM::LLVMFuncOp function) {
          !hasPassthrough(function, [](StringRef key) {
            return key == "presplitcoroutine" || key.starts_with("sanitize_");
          });
-}
-
-std::optional<APInt> memopt::mem::getConstantInt(Value value) {
-  IntegerAttr integer;
-  if (!value.getType().isInteger() ||
-      !matchPattern(value, m_Constant(&integer)) ||
-      (integer.getType() != value.getType() && !integer.getType().isIndex()))
-    return std::nullopt;
-  return integer.getValue().sextOrTrunc(
-      value.getType().getIntOrFloatBitWidth());
 }
 
 bool memopt::mem::needsTokens(Operation *op) {

@@ -1,7 +1,8 @@
 //===- MemVerifiers.cpp - What makes mem IR valid -------------------------===//
 //
-// Stale tokens are valid here, because stock passes make them. The way back to
-// the LLVM dialect repairs or reports those.
+// A use of a stale token, one that a writer has already consumed, is valid
+// here, because stock passes make such uses. The conversion back to the LLVM
+// dialect repairs or reports them.
 //
 //===----------------------------------------------------------------------===//
 

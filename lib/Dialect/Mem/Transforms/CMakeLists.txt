@@ -1,30 +1,27 @@
 memopt_library(MemOptMemTransforms
-  Accesses.cpp
-  Arguments.cpp
-  AvailableValues.cpp
-  CallVersions.cpp
-  ConstantFields.cpp
-  ConstantLoads.cpp
-  DeadAllocations.cpp
-  DeadLoads.cpp
-  DeadStores.cpp
-  DirectCalls.cpp
-  FlowGraph.cpp
-  ForwardLoads.cpp
-  HeapToStack.cpp
-  HoistLoads.cpp
-  LoopEffects.cpp
-  LoopGuards.cpp
-  Loops.cpp
-  Merges.cpp
+  Annotate/Annotate.cpp
+  Annotate/ChooseLoops.cpp
+  Annotate/NoAlias.cpp
+  Annotate/Scopes.cpp
+  Loops/HoistLoads.cpp
+  Loops/LoopEffects.cpp
+  Loops/LoopGuards.cpp
+  Loops/MarkParallelLoops.cpp
+  Loops/PlanPromotions.cpp
+  Loops/PromoteLocations.cpp
+  Loops/SafeLoads.cpp
+  Objects/CallVersions.cpp
+  Objects/ConstantFields.cpp
+  Objects/DirectCalls.cpp
+  Objects/HeapToStack.cpp
+  Objects/SimplifyObjects.cpp
+  Objects/UnreadFields.cpp
   Passes.cpp
-  PlanPromotions.cpp
   PrintAnalyses.cpp
-  PromoteLocations.cpp
-  RegionInputs.cpp
-  Remarks.cpp
-  SimplifyObjects.cpp
-  Speculation.cpp
-  TokenOrder.cpp
-  UnreadFields.cpp
-  LINK MemOptAnalysis MemOptSupport)
+  PrintLoops.cpp
+  Scalar/AvailableValues.cpp
+  Scalar/DeadAllocations.cpp
+  Scalar/DeadLoads.cpp
+  Scalar/DeadStores.cpp
+  Scalar/ForwardLoads.cpp
+  LINK MemOptDependence MemOptMemUtils)

@@ -1,11 +1,11 @@
 //===- Passes.cpp - Run each optimization on a module ---------------------===//
 
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
+#include "memopt/Analysis/AliasQueries.h"
+#include "memopt/Transforms/BlockArguments.h"
 
-#include "Remarks.h"
-#include "Steps.h"
-#include "memopt/Analysis/ModRef.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Mem/Utils/OpNames.h"
+#include "memopt/Utils/ModulePass.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Threading.h"
 
@@ -18,13 +18,16 @@ namespace memopt::mem {
 #define GEN_PASS_DEF_ELIMINATEDEADLOADSPASS
 #define GEN_PASS_DEF_PRUNETOKENSPASS
 #define GEN_PASS_DEF_SIMPLIFYPASS
-#define GEN_PASS_DEF_SIMPLIFYOBJECTSPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
 } // namespace memopt::mem
 
 using namespace mlir;
 using namespace memopt;
 using LLVM::LLVMFuncOp;
+
+void mem::pruneTokens(LLVMFuncOp function) {
+  removeRedundantArguments(function, isToken);
+}
 
 void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
   forwardLoads(function, queries);
@@ -42,7 +45,7 @@ void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
   eliminateDeadAllocations(function);
   eliminateDeadLoads(function);
   pruneTokens(function);
-  detail::explainLoads(function, queries);
+  explainLoads(function, queries);
 }
 
 static void run(Pass &pass, ModuleOp module,
@@ -50,57 +53,57 @@ static void run(Pass &pass, ModuleOp module,
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
   SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
       mem::getEncodedFunctions(module), mem::mayOptimize);
-  if (mem::detail::wantsRemarks(module.getContext()) ||
-      memopt::detail::isBisecting())
+  if (mustRunInOrder(module.getContext()))
     llvm::for_each(functions, optimize);
   else
     parallelForEach(module.getContext(), functions, optimize);
 }
 
-static void run(Pass &pass, ModuleOp module,
+static void run(Pass &pass, ModuleOp module, const AliasQueries &queries,
                 function_ref<void(LLVMFuncOp, const AliasQueries &)> optimize) {
-  AliasQueries queries(module);
   run(pass, module, [&](LLVMFuncOp function) { optimize(function, queries); });
 }
 
 namespace {
 
 struct ForwardLoadsPass
-    : memopt::detail::ModulePass<
-          mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
+    : memopt::ModulePass<mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
   void runOnModule(ModuleOp module) override {
-    run(*this, module, [](LLVMFuncOp function, const AliasQueries &queries) {
-      mem::forwardLoads(function, queries);
-      mem::detail::explainLoads(function, queries);
-    });
+    run(*this, module, getModuleAnalysis<AliasQueries>(),
+        [](LLVMFuncOp function, const AliasQueries &queries) {
+          mem::forwardLoads(function, queries);
+          mem::explainLoads(function, queries);
+        });
   }
 };
 
-struct HoistLoadsPass : memopt::detail::ModulePass<
-                            mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
+struct HoistLoadsPass
+    : memopt::ModulePass<mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
   void runOnModule(ModuleOp module) override {
-    run(*this, module, mem::hoistLoads);
+    run(*this, module, getModuleAnalysis<AliasQueries>(), mem::hoistLoads);
   }
 };
 
 struct PromoteLocationsPass
-    : memopt::detail::ModulePass<
+    : memopt::ModulePass<
           mem::impl::PromoteLocationsPassBase<PromoteLocationsPass>> {
   void runOnModule(ModuleOp module) override {
-    run(*this, module, mem::promoteLocations);
+    run(*this, module, getModuleAnalysis<AliasQueries>(),
+        mem::promoteLocations);
   }
 };
 
 struct EliminateDeadStoresPass
-    : memopt::detail::ModulePass<
+    : memopt::ModulePass<
           mem::impl::EliminateDeadStoresPassBase<EliminateDeadStoresPass>> {
   void runOnModule(ModuleOp module) override {
-    run(*this, module, mem::eliminateDeadStores);
+    run(*this, module, getModuleAnalysis<AliasQueries>(),
+        mem::eliminateDeadStores);
   }
 };
 
 struct EliminateDeadAllocationsPass
-    : memopt::detail::ModulePass<mem::impl::EliminateDeadAllocationsPassBase<
+    : memopt::ModulePass<mem::impl::EliminateDeadAllocationsPassBase<
           EliminateDeadAllocationsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadAllocations);
@@ -108,37 +111,24 @@ struct EliminateDeadAllocationsPass
 };
 
 struct EliminateDeadLoadsPass
-    : memopt::detail::ModulePass<
+    : memopt::ModulePass<
           mem::impl::EliminateDeadLoadsPassBase<EliminateDeadLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadLoads);
   }
 };
 
-struct PruneTokensPass : memopt::detail::ModulePass<
-                             mem::impl::PruneTokensPassBase<PruneTokensPass>> {
+struct PruneTokensPass
+    : memopt::ModulePass<mem::impl::PruneTokensPassBase<PruneTokensPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::pruneTokens);
   }
 };
 
-struct SimplifyObjectsPass
-    : memopt::detail::ModulePass<
-          mem::impl::SimplifyObjectsPassBase<SimplifyObjectsPass>> {
-  using Base::Base;
-  void runOnModule(ModuleOp module) override {
-    PointsToAnalysis pointsTo(module,
-                              {getVisit().isWholeProgram(wholeProgram)});
-    mem::detail::startSimplifyingObjects(module,
-                                         ModRefAnalysis(module, pointsTo));
-    mem::detail::finishSimplifyingObjects(module);
-  }
-};
-
 struct SimplifyPass
-    : memopt::detail::ModulePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
+    : memopt::ModulePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
   void runOnModule(ModuleOp module) override {
-    run(*this, module, mem::simplify);
+    run(*this, module, getModuleAnalysis<AliasQueries>(), mem::simplify);
   }
 };
 

@@ -1,8 +1,9 @@
 //===- PrintAnalyses.cpp - Show the results of the analyses ---------------===//
 
 #include "memopt/Analysis/ModRef.h"
+#include "memopt/Analysis/ModRef/MemoryAnalysis.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Utils/ModulePass.h"
 #include "mlir/IR/AsmState.h"
 
 namespace memopt::mem {
@@ -114,30 +115,29 @@ static void printModRef(raw_ostream &out, ModuleOp module,
 namespace {
 
 struct PrintPointsToPass
-    : memopt::detail::ModulePass<
-          mem::impl::PrintPointsToPassBase<PrintPointsToPass>> {
+    : memopt::ModulePass<mem::impl::PrintPointsToPassBase<PrintPointsToPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
     getVisit().printHeading(llvm::outs());
-    printPointsTo(
-        llvm::outs(), module,
-        PointsToAnalysis(module, {getVisit().isWholeProgram(wholeProgram),
-                                  crossCheck, budget, /*explain=*/true}));
+    printPointsTo(llvm::outs(), module,
+                  getModuleAnalysis<MemoryAnalysis>().getPointsTo(
+                      {getVisit().isWholeProgram(wholeProgram), crossCheck,
+                       budget, /*explain=*/true}));
     llvm::outs().flush();
-    markAllAnalysesPreserved();
+    preserveAnalyses();
   }
 };
 
-struct PrintModRefPass : memopt::detail::ModulePass<
-                             mem::impl::PrintModRefPassBase<PrintModRefPass>> {
+struct PrintModRefPass
+    : memopt::ModulePass<mem::impl::PrintModRefPassBase<PrintModRefPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
     getVisit().printHeading(llvm::outs());
-    PointsToAnalysis pointsTo(module,
-                              {getVisit().isWholeProgram(wholeProgram)});
-    printModRef(llvm::outs(), module, ModRefAnalysis(module, pointsTo));
+    printModRef(llvm::outs(), module,
+                getModuleAnalysis<MemoryAnalysis>().getModRef(
+                    {getVisit().isWholeProgram(wholeProgram)}));
     llvm::outs().flush();
-    markAllAnalysesPreserved();
+    preserveAnalyses();
   }
 };
 

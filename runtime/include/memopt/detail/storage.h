@@ -2,7 +2,7 @@
 //
 // Nothing here is public. mem-cc knows each `memopt_impl_` function by its name
 // and replaces its calls with `coll` ops. The bodies run where it does not, and
-// with any other compiler. lib/Conversion/LLVMToColl/Interface.h mirrors them.
+// with any other compiler. The compiler includes this file for its ABI.
 //
 // A vector is one block that doubles. A table is one block with a control byte
 // for each slot, then the slots; it probes linearly and erases by tombstones.

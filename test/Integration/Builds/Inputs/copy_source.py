@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from programs import PROGRAMS, run
+from harness.programs import PROGRAMS, run
 
 build, folder, name = sys.argv[1:]
 downloads = PROGRAMS[name].source(Path(build)).parent

@@ -6,7 +6,7 @@ Usage: check.py FOLDER ROOT SOURCE [-FLAG...]
 import sys
 from pathlib import Path
 
-from programs import run
+from harness.programs import run
 
 folder, root, source, *flags = sys.argv[1:]
 Path(folder).mkdir(parents=True, exist_ok=True)

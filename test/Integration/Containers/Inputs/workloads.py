@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from programs import run
+from harness.programs import run
 
 folder, workloads = map(Path, sys.argv[1:])
 folder.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_DIALECT_COLL_ANALYSIS_CALLS_H
 #define MEMOPT_DIALECT_COLL_ANALYSIS_CALLS_H
 
+#include "memopt/Analysis/CallGraph/CallGraph.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -14,18 +15,9 @@ bool isInterposable(mlir::FunctionOpInterface function);
 
 /// The direct calls of a module: `func.call` and `coll.invoke`. In both, the
 /// first operands are the arguments.
-class Calls {
+class Calls : public CallGraph {
 public:
   explicit Calls(mlir::ModuleOp module);
-
-  /// Returns the function that `op` calls directly, or null.
-  mlir::FunctionOpInterface getCallee(mlir::Operation *op) const;
-
-  llvm::ArrayRef<mlir::Operation *> getCallers(mlir::Operation *function) const;
-
-  bool isAddressTaken(mlir::Operation *function) const {
-    return addressTaken.contains(function);
-  }
 
   /// Returns true if `function` has a body, and no callers but the direct ones.
   bool areAllCallersKnown(mlir::FunctionOpInterface function) const;
@@ -40,10 +32,6 @@ private:
   bool mayAccess(mlir::Operation *op, mlir::Type ref, PathRef path,
                  Access access) const;
 
-  mlir::SymbolTable symbols;
-  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::Operation *>>
-      callers;
-  llvm::DenseSet<mlir::Operation *> addressTaken;
   /// For a ref type and an access, the functions that may make it.
   llvm::DenseMap<std::pair<mlir::Type, Access>,
                  llvm::DenseSet<mlir::Operation *>>

@@ -54,6 +54,9 @@ bool areDisjoint(PathRef a, PathRef b);
 /// Returns true if `path` exists in every value in which `valid` exists.
 bool existsWherever(PathRef path, PathRef valid);
 
+/// Returns true if the collection at `path` in `value` is surely empty.
+bool isKnownEmpty(mlir::Value value, PathRef path);
+
 } // namespace memopt::coll
 
 #endif // MEMOPT_DIALECT_COLL_IR_PATH_H

@@ -12,7 +12,7 @@ def CollSimplify : Pass<"coll-simplify", "::mlir::ModuleOp"> {
     ones. Unlike `--canonicalize`, it merges no blocks, and leaves functions
     without collections as they are.
   }];
-  let dependentDialects = ["::memopt::coll::CollDialect"];
+  let dependentDialects = ["::memopt::coll::CollDialect", "::mlir::LLVM::LLVMDialect"];
 }
 
 class Coll_LayoutPass<string name> : Pass<name, "::mlir::ModuleOp"> {
@@ -35,7 +35,7 @@ def CollSplitFields : Coll_LayoutPass<"coll-split-fields"> {
   let summary = "Turn a seq of tuples into a tuple of seqs";
   let description = [{
     Fields that are used together stay together. It fires where the hot loops
-    touch few of an element's bytes.
+    access few of an element's bytes.
   }];
   let options = Coll_ForceOption;
 }

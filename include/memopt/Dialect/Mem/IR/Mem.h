@@ -4,6 +4,7 @@
 #define MEMOPT_DIALECT_MEM_IR_MEM_H
 
 #include "memopt/Dialect/Mem/IR/PhaseTimes.h"
+#include "memopt/Utils/Constants.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -82,10 +83,6 @@ bool hasLLVMAttribute(mlir::LLVM::LLVMFuncOp function, llvm::StringRef name);
 /// checked by a sanitizer, which looks for the very accesses that passes assume
 /// away.
 bool mayOptimize(mlir::LLVM::LLVMFuncOp function);
-
-/// The value of an integer constant, at the width of its type. MLIR's matchers
-/// give that of its attribute, which in the LLVM dialect may differ.
-std::optional<llvm::APInt> getConstantInt(mlir::Value value);
 
 /// Whether `op` calls a function, in the LLVM dialect or in ours.
 inline bool isCall(mlir::Operation *op) {

@@ -9,7 +9,6 @@
 
 namespace memopt {
 class AliasQueries;
-class ModRefAnalysis;
 } // namespace memopt
 
 namespace memopt::mem {
@@ -32,16 +31,10 @@ void eliminateDeadLoads(mlir::LLVM::LLVMFuncOp function);
 void pruneTokens(mlir::LLVM::LLVMFuncOp function);
 void simplify(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
 
-namespace detail {
+/// If remarks are on, says for each load what keeps `forwardLoads` from
+/// removing it.
+void explainLoads(mlir::LLVM::LLVMFuncOp function, const AliasQueries &queries);
 
-/// The two halves of `--mem-simplify-objects`. After the first, `modRef` can
-/// still encode the module. It leaves attributes that the passes on tokens
-/// heed, and that the second carries out and removes.
-void startSimplifyingObjects(mlir::ModuleOp module,
-                             const ModRefAnalysis &modRef);
-void finishSimplifyingObjects(mlir::ModuleOp module);
-
-} // namespace detail
 } // namespace memopt::mem
 
 #endif // MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_H

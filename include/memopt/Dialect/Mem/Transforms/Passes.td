@@ -104,22 +104,88 @@ def SimplifyPass : Mem_Pass<"mem-simplify"> {
   }];
 }
 
-def SimplifyObjectsPass : Mem_Pass<"mem-simplify-objects"> {
-  let summary = "Optimize by all that the module does with each object";
+def SimplifyFieldsPass : Mem_Pass<"mem-simplify-fields"> {
+  let summary = "Remove the accesses of fields that are never read, or never change";
   let description = [{
     Takes and leaves the LLVM dialect, and leaves encoded functions alone. For
     objects that do not escape:
 
     - a write goes if nothing reads its field, other than to compute such writes;
-    - a load becomes a constant if its field never holds anything else;
-    - a `malloc` or `calloc` of up to 512 bytes becomes a stack slot if the object
-      ends with its function, is freed only there, and is freed before the call
-      runs again. A frame grows by at most 1 KiB, and not at all if its function
-      may be recursive.
+    - a load becomes a constant if its field never holds anything else.
+
+    It preserves the points-to and mod/ref analyses. `--mem-simplify-objects` runs
+    this pass and then `--mem-simplify-calls`, and is the category of their remarks.
+  }];
+  let options = [WholeProgramOption];
+}
+
+def SimplifyCallsPass : Mem_Pass<"mem-simplify-calls"> {
+  let summary = "Move small heap objects to the stack, and make indirect calls direct";
+  let description = [{
+    Takes and leaves the LLVM dialect, and leaves encoded functions alone.
+
+    A `malloc` or `calloc` of up to 512 bytes becomes a stack slot if the object
+    does not escape, ends with its function, is freed only there, and is freed
+    before the call runs again. A chain of calls grows by at most 1 KiB, and a
+    function that may be recursive not at all.
 
     An indirect call with one or two possible targets becomes direct.
   }];
   let options = [WholeProgramOption];
+}
+
+def MarkSafeLoadsPass : Mem_Pass<"mem-mark-safe-loads"> {
+  let summary = "Mark the loads of memory that outside code cannot free or protect";
+  let description = [{
+    Gives an `llvm.load` the attribute `memopt.ordinary` if it reads only objects
+    that do not escape. Its value is true if the load also stays within the bounds
+    of each of them. `--mem-hoist-loads` and `--mem-promote-locations` then move the
+    load to more places, and `--convert-mem-to-llvm` removes the attribute.
+
+    It preserves the points-to and mod/ref analyses.
+  }];
+  let options = [WholeProgramOption];
+}
+
+def AnnotatePass : Mem_Pass<"mem-annotate"> {
+  let summary = "Tell LLVM what the memory analyses prove";
+  let description = [{
+    Takes and leaves the LLVM dialect, and adds
+
+    - alias scopes to the accesses in loops, where they touch different fields;
+    - `noalias` to arguments whose memory the call reaches in no other way;
+    - memory effects to functions that write only through their arguments or not at
+      all, and to indirect calls that write nothing.
+
+    The facts hold for every call and every iteration, so they stay true when LLVM
+    inlines and unrolls. A loop gets none if most of what they would let LLVM hoist
+    would be spilled. Encoded functions are left alone.
+  }];
+  let options = [WholeProgramOption];
+}
+
+def MarkParallelLoopsPass : Mem_Pass<"mem-mark-parallel-loops"> {
+  let summary = "Tell LLVM which loops are independent";
+  let description = [{
+    Puts the loads and stores of an independent loop in an access group, and lists that
+    in the loop's `parallelAccesses`. LLVM can then vectorize the loop without checks
+    at run time. It takes functions in any form. `--mem-optimize` runs it.
+  }];
+}
+
+def PrintLoopsPass : Mem_Pass<"mem-print-loops"> {
+  let summary = "Print what each loop reads and writes, and whether it is independent";
+  let description = [{
+    For each function and each loop: the bytes that it reads and writes. For each loop
+    also a verdict, with the reductions or the first few dependences behind it. It
+    takes functions in any form. Compile with `-g` to see source lines and names.
+  }];
+  let options = [
+    WholeProgramOption,
+    Option<"json", "json", "bool", "false", "Print JSON instead of text">,
+    Option<"output", "output", "std::string", [{"-"}],
+           "The file to write; - is standard output">
+  ];
 }
 
 def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {

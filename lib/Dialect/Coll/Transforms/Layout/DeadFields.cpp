@@ -14,9 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LayoutPass.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 #include "mlir/IR/Dominance.h"
 
 using namespace mlir;
@@ -38,7 +36,7 @@ struct Decision {
 
 class FieldLiveness {
 public:
-  explicit FieldLiveness(const Flow &flow);
+  explicit FieldLiveness(const LayoutAnalysis &layouts);
 
   bool isLive(Field field) const {
     return field.first->pinnedBy || liveFields.contains(field);
@@ -57,7 +55,7 @@ private:
   void markValue(Value value);
   void propagate();
 
-  const Flow &flow;
+  const LayoutAnalysis &layouts;
   PostDominanceInfo postDominance;
   /// The ops that go unless they are marked.
   SetVector<Operation *> removable;
@@ -81,7 +79,8 @@ static bool isPlainUpdate(Operation *op) {
 SmallVector<Field> FieldLiveness::getFields(Operation *op) const {
   SmallVector<Field> fields;
   if (auto pathOp = dyn_cast<PathOpInterface>(op))
-    for (auto [part, kind] : llvm::zip(flow.trace(pathOp), pathOp.getSteps()))
+    for (auto [part, kind] :
+         llvm::zip(layouts.trace(pathOp), pathOp.getSteps()))
       if (kind >= 0 && !part->pinnedBy)
         fields.emplace_back(part, kind);
   return fields;
@@ -134,12 +133,12 @@ bool FieldLiveness::decidesNothing(const Decision &decision) const {
   return llvm::all_of(decision.merged, [&](Value merged) {
     if (!liveValues.contains(merged))
       return true;
-    if (!flow.getJunction(merged))
+    if (!layouts.getPhiWeb(merged))
       return false;
     // Goes back to the values from before the branch.
     SetVector<Value> values;
     auto addInputs = [&](Value value) {
-      for (OpOperand *input : flow.getJunction(value)->inputs)
+      for (OpOperand *input : layouts.getPhiWeb(value)->inputs)
         if (decision.inside.contains(input->getOwner()))
           values.insert(input->get());
     };
@@ -153,7 +152,7 @@ bool FieldLiveness::decidesNothing(const Decision &decision) const {
         ++sources;
       else if (op && isPlainUpdate(op))
         values.insert(op->getOperand(0));
-      else if (flow.getJunction(value))
+      else if (layouts.getPhiWeb(value))
         addInputs(value);
       else
         return false;
@@ -181,9 +180,9 @@ void FieldLiveness::markOp(Operation *op) {
   for (Field field : getFields(op))
     markField(field);
   for (OpOperand &use : op->getOpOperands()) {
-    const Junction *junction = flow.getJunction(&use);
+    const PhiWeb *web = layouts.getPhiWeb(&use);
     bool isCondition = use.getOperandNumber() == 0 && undecided.contains(op);
-    if (!isCondition && (!junction || junction->function))
+    if (!isCondition && (!web || web->function))
       markValue(use.get());
   }
 }
@@ -194,8 +193,8 @@ void FieldLiveness::propagate() {
     Operation *op = value.getDefiningOp();
     if (op && !isPlainUpdate(op))
       markOp(op);
-    if (const Junction *junction = flow.getJunction(value))
-      for (OpOperand *input : junction->inputs)
+    if (const PhiWeb *web = layouts.getPhiWeb(value))
+      for (OpOperand *input : web->inputs)
         markValue(input->get());
   }
 }
@@ -213,15 +212,15 @@ void FieldLiveness::classify(Operation *op) {
   }
 }
 
-FieldLiveness::FieldLiveness(const Flow &flow) : flow(flow) {
-  for (FunctionOpInterface function : flow.getFunctions())
+FieldLiveness::FieldLiveness(const LayoutAnalysis &layouts) : layouts(layouts) {
+  for (FunctionOpInterface function : layouts.getFunctions())
     function->walk([&](Operation *op) { classify(op); });
-  for (FunctionOpInterface function : flow.getFunctions())
+  for (FunctionOpInterface function : layouts.getFunctions())
     function->walk([&](Operation *op) {
       if (!removable.contains(op) && !isa<LLVM::DbgValueOp>(op))
         markOp(op);
     });
-  for (Part *part : flow.getParts())
+  for (Part *part : layouts.getParts())
     for (Value value : part->values)
       markValue(value);
   do {
@@ -247,7 +246,7 @@ void FieldLiveness::sweep() {
     if (!pathOp)
       continue;
     SmallVector<int64_t> steps(pathOp.getSteps());
-    for (auto [part, kind] : llvm::zip(flow.trace(pathOp), steps))
+    for (auto [part, kind] : llvm::zip(layouts.trace(pathOp), steps))
       for (int64_t before = kind - 1; before >= 0; --before)
         kind -= !isLive({part, before});
     pathOp.setSteps(steps);
@@ -270,19 +269,16 @@ void FieldLiveness::sweep() {
 }
 
 namespace {
-struct DeadFieldsPass
-    : memopt::detail::ModulePass<impl::CollDeadFieldsBase<DeadFieldsPass>> {
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Report report(getArgument(), "DeadFields");
+struct DeadFieldsPass : LayoutPass<impl::CollDeadFieldsBase<DeadFieldsPass>> {
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    PartReporter report(getArgument(), "DeadFields");
     auto isRecord = [](Part *part) { return isa<TupleType>(part->type); };
-    if (llvm::none_of(flow.getParts(), isRecord))
-      return;
-    FieldLiveness liveness(flow);
+    if (llvm::none_of(layouts.getParts(), isRecord))
+      return false;
+    FieldLiveness liveness(layouts);
     bool changes = false;
-    for (Part *part : llvm::make_filter_range(flow.getParts(), isRecord)) {
+    for (Part *part : llvm::make_filter_range(layouts.getParts(), isRecord)) {
       if (!report.isFree(part))
         continue;
       SmallVector<std::string> dead;
@@ -296,8 +292,8 @@ struct DeadFieldsPass
       changes |= !dead.empty();
     }
     if (!changes)
-      return;
-    flow.retype([&](Part *part, Type type) -> Type {
+      return false;
+    editor.retype([&](Part *part, Type type) -> Type {
       if (!isRecord(part))
         return type;
       SmallVector<Type> kept;
@@ -308,6 +304,7 @@ struct DeadFieldsPass
       return TupleType::get(&getContext(), kept);
     });
     liveness.sweep();
+    return true;
   }
 };
 } // namespace

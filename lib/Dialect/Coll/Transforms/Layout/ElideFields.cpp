@@ -12,10 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LayoutPass.h"
 #include "Records.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 
 using namespace mlir;
 
@@ -34,7 +32,7 @@ public:
 
 private:
   bool appliesTo(Type type) const override { return isa<AssocType>(type); }
-  bool choose(Records &records, const Report &report) const override;
+  bool choose(Records &records, const PartReporter &report) const override;
   std::string describe(const Records &records) const override {
     return "moved fields " + listFields(records.groups[kCold]) + " aside";
   }
@@ -80,7 +78,7 @@ private:
 };
 } // namespace
 
-bool Elision::choose(Records &records, const Report &report) const {
+bool Elision::choose(Records &records, const PartReporter &report) const {
   auto decline = [&](const Twine &why) {
     report.missed(records.part, why);
     return false;
@@ -104,18 +102,18 @@ bool Elision::choose(Records &records, const Report &report) const {
     double hot =
         key + double(records.getBytes(~cold)) + (cold.any() ? kLink : 0);
     double cost = cold.any() ? records.allocations * kAllocation : 0;
-    for (const Touch &touch : records.touches)
+    for (const RecordAccess &access : records.accesses)
       cost +=
-          touch.weight * getMissCost(hot) +
-          touch.getWeight(cold) * getMissCost(double(records.getBytes(cold)));
+          access.weight * getMissCost(hot) +
+          access.getWeight(cold) * getMissCost(double(records.getBytes(cold)));
     return cost;
   };
   // Tries the coldest field, the two coldest, and so on.
   auto order = llvm::to_vector(movable.set_bits());
   SmallVector<double> heat(count);
-  for (const Touch &touch : records.touches)
+  for (const RecordAccess &access : records.accesses)
     for (unsigned field : order)
-      heat[field] += touch.fieldWeights[field];
+      heat[field] += access.fieldWeights[field];
   llvm::sort(order, [&](unsigned a, unsigned b) {
     return std::pair(heat[a], a) < std::pair(heat[b], b);
   });
@@ -262,13 +260,12 @@ void Elision::rewrite(const Records &records) const {
 
 namespace {
 struct ElideFieldsPass
-    : memopt::detail::ModulePass<impl::CollElideFieldsBase<ElideFieldsPass>> {
+    : LayoutPass<impl::CollElideFieldsBase<ElideFieldsPass>> {
   using Base::Base;
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Elision(force).run(module, Report(getArgument(), "ElideFields"));
+  bool rewrite(LayoutEditor &editor) override {
+    return Elision(force).run(editor,
+                              PartReporter(getArgument(), "ElideFields"));
   }
 };
 } // namespace

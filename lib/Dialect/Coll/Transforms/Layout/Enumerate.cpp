@@ -1,9 +1,19 @@
 //===- Enumerate.cpp - Give sparse keys dense numbers ---------------------===//
 //
-// This is the data enumeration of McMichen and Campanoni (CGO 2026). Slots that
-// trade scalars form a group, which may share one numbering. This file picks
-// the slots of each group for which that pays; Numbering.cpp finds what a
-// choice needs and costs, Growth.cpp bounds it, and Translate.cpp applies it.
+// This is the data enumeration of McMichen and Campanoni (CGO 2026). A
+// *numbering* gives each distinct key a small number, in the order of first
+// insertion. Collections then store those numbers in place of keys, so a hash
+// map can become an array:
+//
+//     %next = coll.read %edges[%node, %i]   // an i64 key, then an i32 number
+//     %seen = coll.has %visited[%next]      // a hash lookup, then a bit test
+//
+// A key is hashed once, where it enters. Slots that pass scalars to each other,
+// like the elements of `%edges` and the keys of `%visited`, form a group, which
+// may share one numbering. This file picks the slots of each group for which
+// that pays. Numbering.cpp finds what a choice needs and costs,
+// NumberingGrowth.cpp bounds its memory, and ApplyNumbering.cpp rewrites the
+// IR.
 //
 // The search starts from all slots, and drops those that could make the
 // numbering grow without bound, then one at a time those that cost more than
@@ -11,10 +21,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LayoutPass.h"
 #include "Numbering.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace mlir;
@@ -32,7 +40,7 @@ constexpr int kMostTrials = 128;
 using Slots = SmallVector<Part *>;
 
 /// Narrower keys are dense enough as they are.
-static bool canBeNumbered(Part *slot, const Report &report) {
+static bool canBeNumbered(Part *slot, const PartReporter &report) {
   Type type = slot->type;
   if (!type.isIndex() &&
       !(type.isInteger() && type.getIntOrFloatBitWidth() >= 32 &&
@@ -43,14 +51,16 @@ static bool canBeNumbered(Part *slot, const Report &report) {
          !slot->pinnedBy;
 }
 
-static SmallVector<Slots> findGroups(const Flow &flow, const Report &report) {
+static SmallVector<Slots> findGroups(const LayoutAnalysis &layouts,
+                                     const PartReporter &report) {
   llvm::EquivalenceClasses<const void *> groups;
   auto join = [&](const void *member, Value value) {
     if (!getConstantKey(value))
       groups.unionSets(member, value.getAsOpaquePointer());
   };
-  Slots slots = llvm::filter_to_vector(
-      flow.getParts(), [&](Part *part) { return canBeNumbered(part, report); });
+  Slots slots = llvm::filter_to_vector(layouts.getParts(), [&](Part *part) {
+    return canBeNumbered(part, report);
+  });
   for (Part *slot : slots) {
     groups.insert(slot);
     for (Value load : slot->loads)
@@ -59,11 +69,11 @@ static SmallVector<Slots> findGroups(const Flow &flow, const Report &report) {
          llvm::concat<OpOperand *>(slot->stores, slot->lookups))
       join(slot, use->get());
   }
-  for (const Junction &junction : flow.getJunctions()) {
-    for (OpOperand *input : junction.inputs)
-      join(&junction, input->get());
-    for (Value output : junction.outputs)
-      join(&junction, output);
+  for (const PhiWeb &web : layouts.getPhiWebs()) {
+    for (OpOperand *input : web.inputs)
+      join(&web, input->get());
+    for (Value output : web.outputs)
+      join(&web, output);
   }
   llvm::MapVector<const void *, Slots> byLeader;
   for (Part *slot : slots)
@@ -82,10 +92,10 @@ static bool hasForcedTailCall(Operation *function) {
 namespace {
 class Search {
 public:
-  Search(const Flow &flow, const Frequency &frequency, const Report &report,
-         bool force)
-      : flow(flow), frequency(frequency), report(report), force(force),
-        trials(force ? 0 : kMostTrials) {}
+  Search(const LayoutAnalysis &layouts, const OpFrequencies &frequencies,
+         const PartReporter &report, bool force)
+      : layouts(layouts), frequencies(frequencies), report(report),
+        force(force), trials(force ? 0 : kMostTrials) {}
 
   std::optional<Numbering> run(ArrayRef<Part *> group);
 
@@ -93,9 +103,9 @@ private:
   /// Plans for as many of `slots` as keep the numbering bounded.
   Numbering plan(Slots slots);
 
-  const Flow &flow;
-  const Frequency &frequency;
-  const Report &report;
+  const LayoutAnalysis &layouts;
+  const OpFrequencies &frequencies;
+  const PartReporter &report;
   bool force;
   int trials;
 };
@@ -103,7 +113,7 @@ private:
 
 Numbering Search::plan(Slots slots) {
   for (;; --trials) {
-    Numbering numbering(slots, flow, frequency);
+    Numbering numbering(slots, layouts, frequencies);
     if (force || numbering.unbounded.empty())
       return numbering;
     llvm::erase_if(slots, [&](Part *slot) {
@@ -156,23 +166,21 @@ std::optional<Numbering> Search::run(ArrayRef<Part *> group) {
 }
 
 namespace {
-struct EnumeratePass
-    : memopt::detail::ModulePass<impl::CollEnumerateBase<EnumeratePass>> {
+struct EnumeratePass : LayoutPass<impl::CollEnumerateBase<EnumeratePass>> {
   using Base::Base;
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
-    Report report(getArgument(), "Enumerate");
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
+    PartReporter report(getArgument(), "Enumerate");
     SmallVector<Numbering, 0> numberings;
-    for (const Slots &group : findGroups(flow, report))
+    for (const Slots &group : findGroups(layouts, report))
       if (std::optional<Numbering> chosen =
-              Search(flow, frequency, report, force).run(group))
+              Search(layouts, frequencies, report, force).run(group))
         numberings.push_back(std::move(*chosen));
     if (!numberings.empty())
-      applyNumberings(numberings, flow, frequency, module);
+      applyNumberings(numberings, editor);
+    return !numberings.empty();
   }
 };
 } // namespace

@@ -1,22 +1,24 @@
 //===- FoldKeys.cpp - Store an assoc over positions as a seq --------------===//
 //
+// Replaces a map that is keyed by positions with a seq:
+//
+//     for (i = 0; i < nodes.size(); ++i) rank[i] = 1;   // `rank` needs no hash
+//
 // Idea: if every key that is inserted is a position of one seq, or its size,
 // then indexing by the key takes no more room than that seq once did. Where the
 // program never asks which keys are present, the assoc becomes a seq that grows
 // with zeros. Otherwise it gets a bit for each position too, which is what the
 // implementation `dense` is.
 //
-// A key is followed back through junctions, slots and casts. It is a position
+// A key is followed back through phi webs, slots and casts. It is a position
 // if it is a fold's, a seq's size, has been used as one, or has tested below
 // the size.
 //
 //===----------------------------------------------------------------------===//
 
 #include "FoldRefs.h"
-#include "Frequency.h"
-#include "LayoutPass.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Coll/Analysis/OpFrequencies.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 
 using namespace mlir;
 
@@ -33,7 +35,7 @@ struct Positions {
   Part *findByUse(Value value, Operation *user) const;
   Part *findForKeys(Part *assoc) const;
 
-  const Flow &flow;
+  const LayoutAnalysis &layouts;
   const DominanceInfo &dominance;
 };
 } // namespace
@@ -62,7 +64,7 @@ Part *Positions::getSized(Value size) const {
   for (int step = 0; step < 4 && getCastFrom(size); ++step)
     size = getCastFrom(size);
   auto op = size.getDefiningOp<SizeOp>();
-  return op && isa<SeqType>(op.getTargetType()) ? flow.trace(op).back()
+  return op && isa<SeqType>(op.getTargetType()) ? layouts.trace(op).back()
                                                 : nullptr;
 }
 
@@ -81,7 +83,7 @@ Part *Positions::findByDefinition(Value value) const {
   }
   if (!isa<FoldOp, UpdateOp>(loop))
     return nullptr;
-  Part *container = flow.trace(cast<PathOpInterface>(loop)).back();
+  Part *container = layouts.trace(cast<PathOpInterface>(loop)).back();
   return isa<SeqType>(container->type) ? container : nullptr;
 }
 
@@ -95,7 +97,7 @@ Part *Positions::findByUse(Value value, Operation *user) const {
       if (auto access = dyn_cast<PathOpInterface>(op);
           access && dominance.properlyDominates(op, user))
         for (auto [part, step] :
-             llvm::zip(flow.trace(access), getRequiredPath(access)))
+             llvm::zip(layouts.trace(access), getRequiredPath(access)))
           if (step.value == alias && isa<SeqType>(part->type))
             return part;
 
@@ -135,13 +137,13 @@ Part *Positions::findForKeys(Part *assoc) const {
         break;
       value = getCastFrom(value);
     }
-    Part *slot = flow.getSlot(value);
+    Part *slot = layouts.getSlot(value);
     if (uses.size() > kMostUses || (seq && only && seq != only))
       return nullptr;
     if (seq)
       only = seq;
-    else if (const Junction *junction = flow.getJunction(value))
-      uses.insert_range(junction->inputs);
+    else if (const PhiWeb *web = layouts.getPhiWeb(value))
+      uses.insert_range(web->inputs);
     else if (slot && !slot->pinnedBy)
       uses.insert_range(slot->stores);
     else
@@ -230,18 +232,15 @@ static void rewriteForSeq(Part::Visit visit) {
 }
 
 namespace {
-struct FoldKeysPass
-    : memopt::detail::ModulePass<impl::CollFoldKeysBase<FoldKeysPass>> {
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Report report(getArgument(), "FoldKeys");
-    foldRefKeys(module, report);
-    Flow flow(module);
-    Frequency frequency(flow);
-    Positions positions = {flow, frequency.getDominance()};
+struct FoldKeysPass : LayoutPass<impl::CollFoldKeysBase<FoldKeysPass>> {
+  bool rewrite(LayoutEditor &editor) override {
+    PartReporter report(getArgument(), "FoldKeys");
+    foldRefKeys(editor, report);
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
+    Positions positions = {layouts, frequencies.getDominance()};
     SetVector<Part *> seqs, dense;
-    for (Part *part : flow.getParts()) {
+    for (Part *part : layouts.getParts()) {
       if (!isa<AssocType>(part->type) || !hasWordKeys(part->type) ||
           !report.isOpen(part))
         continue;
@@ -250,7 +249,7 @@ struct FoldKeysPass
       if (!seq) {
         report.missed(part,
                       "its keys are not known to be positions of one seq");
-      } else if (!frequency.isSweptOnce(part)) {
+      } else if (!frequencies.isSweptOnce(part)) {
         report.missed(part, "it is made, cleared or traversed repeatedly, "
                             "and may hold few keys");
       } else if (estimateBytes(part->getElement()->type) >
@@ -265,7 +264,9 @@ struct FoldKeysPass
         seqs.insert(part);
       }
     }
-    flow.retype([&](Part *part, Type type) -> Type {
+    if (seqs.empty() && dense.empty())
+      return false;
+    editor.retype([&](Part *part, Type type) -> Type {
       if (seqs.contains(part))
         return SeqType::get(&getContext(), getElementType(type), "");
       return dense.contains(part) ? withImplementation(type, getIndexing(type))
@@ -275,6 +276,7 @@ struct FoldKeysPass
       for (Part::Visit visit : part->visits)
         if (visit.getRest() > 0)
           rewriteForSeq(visit);
+    return true;
   }
 };
 } // namespace

@@ -1,5 +1,9 @@
 //===- FoldRefs.cpp - Replace refs as keys with their positions -----------===//
 //
+// Replaces keys that are refs with their positions in a seq. For
+// `weights[nodes[i]]`, the key becomes `i`, which FoldKeys.cpp can then index
+// by.
+//
 // If a seq holds each ref at most once, two of its refs are equal exactly if
 // their positions are. All keys must come from one value of that seq, which is
 // computed once while the assoc lives, and no key may be read back.
@@ -8,7 +12,7 @@
 
 #include "FoldRefs.h"
 
-#include "Frequency.h"
+#include "memopt/Dialect/Coll/Analysis/OpFrequencies.h"
 
 using namespace mlir;
 
@@ -30,16 +34,16 @@ static std::pair<Value, Value> findElement(Value ref) {
 }
 
 /// Returns true if each element of `seq` was made just for its insertion.
-static bool holdsDistinctRefs(Value seq, const Flow &flow) {
+static bool holdsDistinctRefs(Value seq, const LayoutAnalysis &layouts) {
   SetVector<Value> values;
   DenseSet<Operation *> objects;
   values.insert(seq);
   for (size_t next = 0; next < values.size(); ++next) {
     Operation *op = values[next].getDefiningOp();
-    if (const Junction *junction = flow.getJunction(values[next])) {
-      if (junction->function || junction->inputs.empty())
+    if (const PhiWeb *web = layouts.getPhiWeb(values[next])) {
+      if (web->function || web->inputs.empty())
         return false;
-      for (OpOperand *input : junction->inputs)
+      for (OpOperand *input : web->inputs)
         values.insert(input->get());
       continue;
     }
@@ -61,8 +65,8 @@ static bool holdsDistinctRefs(Value seq, const Flow &flow) {
   return true;
 }
 
-static const char *findObstacle(Part *assoc, const Flow &flow,
-                                const Frequency &frequency) {
+static const char *findObstacle(Part *assoc, const LayoutAnalysis &layouts,
+                                const OpFrequencies &frequencies) {
   Value seq;
   for (auto [op, depth] : assoc->visits) {
     Path path = op.getPath();
@@ -78,28 +82,27 @@ static const char *findObstacle(Part *assoc, const Flow &flow,
       return "its keys are not known to be the refs of one seq";
     seq = source;
   }
-  if (!seq || !holdsDistinctRefs(seq, flow))
+  if (!seq || !holdsDistinctRefs(seq, layouts))
     return "the seq of its keys may hold a ref twice";
   bool leaves = llvm::any_of(assoc->values, [&](Value value) {
-    const Junction *junction = flow.getJunction(value);
-    return junction && junction->function;
+    const PhiWeb *web = layouts.getPhiWeb(value);
+    return web && web->function;
   });
   if (leaves || !assoc->parents.empty() ||
-      frequency.getCycle(&seq.getParentBlock()->back()))
+      frequencies.getCycle(&seq.getParentBlock()->back()))
     return "it may outlive the seq of its keys";
   return nullptr;
 }
 
-void foldRefKeys(ModuleOp module, const Report &report) {
-  Flow flow(module);
+void foldRefKeys(LayoutEditor &editor, const PartReporter &report) {
+  const LayoutAnalysis &layouts = editor.getLayouts();
   SetVector<Part *> chosen;
-  std::optional<Frequency> frequency;
-  for (Part *part : flow.getParts()) {
+  for (Part *part : layouts.getParts()) {
     if (!isa<AssocType>(part->type) || !isa<RefType>(getKeyType(part->type)) ||
         !report.isOpen(part))
       continue;
-    if (const char *obstacle = findObstacle(
-            part, flow, frequency ? *frequency : frequency.emplace(flow))) {
+    if (const char *obstacle =
+            findObstacle(part, layouts, editor.getFrequencies())) {
       report.missed(part, obstacle);
       continue;
     }
@@ -108,8 +111,8 @@ void foldRefKeys(ModuleOp module, const Report &report) {
   }
   if (chosen.empty())
     return;
-  MLIRContext *context = module.getContext();
-  flow.retype([&](Part *part, Type type) -> Type {
+  MLIRContext *context = editor.getModule().getContext();
+  editor.retype([&](Part *part, Type type) -> Type {
     return chosen.contains(part)
                ? AssocType::get(context, IndexType::get(context),
                                 getElementType(type), "")
@@ -124,6 +127,7 @@ void foldRefKeys(ModuleOp module, const Report &report) {
       op.setPath(path);
     }
   }
+  editor.reanalyze();
 }
 
 } // namespace memopt::coll

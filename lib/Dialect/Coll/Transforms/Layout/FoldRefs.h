@@ -3,12 +3,13 @@
 #ifndef MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_FOLDREFS_H
 #define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_FOLDREFS_H
 
-#include "Report.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutEditor.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutRemarks.h"
 
 namespace memopt::coll {
 
 /// Keys each assoc whose keys are all refs out of one seq by their positions.
-void foldRefKeys(mlir::ModuleOp module, const Report &report);
+void foldRefKeys(LayoutEditor &editor, const PartReporter &report);
 
 } // namespace memopt::coll
 

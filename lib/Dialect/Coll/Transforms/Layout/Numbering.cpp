@@ -1,13 +1,24 @@
 //===- Numbering.cpp - Where a set of slots needs translations ------------===//
 //
-// Idea: what comes out of a numbered slot is a number. It stays one through the
-// junctions that lead to another such slot, so decoding and encoding cancel. A
-// junction that keys reach as well carries either, which numbers no key that is
-// never stored. Every other use gets a translation, shared by dominance.
+// Given the slots that are to hold numbers in place of keys (see
+// Enumerate.cpp), this finds where a key must be translated to its number, or
+// back, and what that costs.
 //
-// Invariants: a number that is in use always decodes to the same key. A failed
-// `Find` goes stale when the key is added, so it serves later uses only as a
-// hint, or in the very collection value for which it was made.
+// A value that is read from such a slot is a number. If it flows to another
+// such slot, directly or through phis and selects, it can stay one, and needs
+// no translation:
+//
+//     %k = coll.read %queue[%i]        // a number
+//     %s = coll.insert %seen[%k]       // takes the number as it is
+//     %h = arith.muli %k, %c31         // needs the key, so it is decoded
+//
+// A phi that receives both keys and numbers carries a pair that can hold
+// either, so that a key which is never stored gets no number. Every other use
+// gets a translation, which the uses that it dominates share.
+//
+// Invariants: a number that is in use always decodes to the same key. A lookup
+// that finds no number goes stale when the key is added, so it serves later
+// uses only as a hint, or in the very collection value for which it was made.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,8 +50,9 @@ using Translation = Numbering::Translation;
 
 class Planner {
 public:
-  Planner(Numbering &plan, const Flow &flow, const Frequency &frequency)
-      : plan(plan), flow(flow), frequency(frequency) {}
+  Planner(Numbering &plan, const LayoutAnalysis &layouts,
+          const OpFrequencies &frequencies)
+      : plan(plan), layouts(layouts), frequencies(frequencies) {}
 
   void run();
 
@@ -50,7 +62,7 @@ private:
   void findAnchors();
   bool isAnchored(OpOperand &use) const;
   bool dominates(Operation *earlier, Operation *later) const {
-    return frequency.getDominance().properlyDominates(earlier, later);
+    return frequencies.getDominance().properlyDominates(earlier, later);
   }
   bool comparesNumbers(Operation *op) const;
   std::optional<Translation::Kind> getNeed(OpOperand &use) const;
@@ -59,11 +71,11 @@ private:
   void addProbeCosts(Part *slot);
 
   Numbering &plan;
-  const Flow &flow;
-  const Frequency &frequency;
+  const LayoutAnalysis &layouts;
+  const OpFrequencies &frequencies;
   DenseMap<OpOperand *, Part *> storeSlots;
   DenseSet<OpOperand *> lookups;
-  SetVector<const Junction *> junctions;
+  SetVector<const PhiWeb *> webs;
   /// For a key, the ops after which it surely has a number.
   DenseMap<Value, SmallVector<Operation *, 2>> anchors;
   SmallVector<OpOperand *> additions;
@@ -76,13 +88,13 @@ void Planner::findFunctions() {
     for (Value value : holder->values) {
       users.insert(
           value.getParentRegion()->getParentOfType<FunctionOpInterface>());
-      const Junction *junction = flow.getJunction(value);
-      if (junction && junction->function)
-        plan.takers.insert(junction->function);
+      const PhiWeb *web = layouts.getPhiWeb(value);
+      if (web && web->function)
+        plan.takers.insert(web->function);
     }
   }
   for (Operation *taker : plan.takers)
-    for (Operation *call : flow.getCalls().getCallers(taker))
+    for (Operation *call : layouts.getCalls().getCallers(taker))
       users.insert(call->getParentOfType<FunctionOpInterface>());
   for (Operation *user : users)
     if (!plan.takers.contains(user))
@@ -114,13 +126,12 @@ bool Planner::isAnchored(OpOperand &use) const {
 }
 
 void Planner::findForms() {
-  // The junctions that lead to a slot.
-  SetVector<const Junction *> wanted;
+  // The phi webs that lead to a slot.
+  SetVector<const PhiWeb *> wanted;
   auto want = [&](OpOperand *use) {
-    const Junction *junction = flow.getJunction(use->get());
-    if (junction &&
-        (!junction->function || plan.takers.contains(junction->function)))
-      wanted.insert(junction);
+    const PhiWeb *web = layouts.getPhiWeb(use->get());
+    if (web && (!web->function || plan.takers.contains(web->function)))
+      wanted.insert(web);
   };
   for (Part *slot : plan.slots) {
     llvm::for_each(slot->stores, want);
@@ -134,24 +145,23 @@ void Planner::findForms() {
   // Of those, the ones that a number reaches.
   for (size_t next = 0; next < plan.forms.size(); ++next) {
     for (OpOperand &use : (plan.forms.begin() + next)->first.getUses()) {
-      const Junction *junction = flow.getJunction(&use);
-      if (wanted.contains(junction) && junctions.insert(junction))
-        for (Value output : junction->outputs)
+      const PhiWeb *web = layouts.getPhiWeb(&use);
+      if (wanted.contains(web) && webs.insert(web))
+        for (Value output : web->outputs)
           plan.forms[output] = Form::Number;
     }
   }
 
   SmallVector<OpOperand *> inputs;
-  for (const Junction *junction : junctions)
-    inputs.append(junction->inputs);
+  for (const PhiWeb *web : webs)
+    inputs.append(web->inputs);
   while (!inputs.empty()) {
     OpOperand *input = inputs.pop_back_val();
-    const Junction *junction = flow.getJunction(input);
-    if (!junctions.contains(junction) ||
-        plan.getForm(input->get()) == Form::Number ||
+    const PhiWeb *web = layouts.getPhiWeb(input);
+    if (!webs.contains(web) || plan.getForm(input->get()) == Form::Number ||
         getConstantKey(input->get()) || isAnchored(*input))
       continue;
-    for (Value output : junction->outputs)
+    for (Value output : web->outputs)
       if (std::exchange(plan.forms[output], Form::Either) != Form::Either)
         llvm::append_range(inputs, llvm::make_pointer_range(output.getUses()));
   }
@@ -182,9 +192,8 @@ std::optional<Translation::Kind> Planner::getNeed(OpOperand &use) const {
   auto unless = [&](Form given, Translation::Kind kind) {
     return form == given ? std::nullopt : std::optional(kind);
   };
-  if (const Junction *junction = flow.getJunction(&use);
-      junctions.contains(junction))
-    return plan.getForm(junction->outputs.front()) == Form::Either
+  if (const PhiWeb *web = layouts.getPhiWeb(&use); webs.contains(web))
+    return plan.getForm(web->outputs.front()) == Form::Either
                ? Translation::Pack
                : unless(Form::Number, Translation::Add);
   if (storeSlots.contains(&use))
@@ -201,14 +210,14 @@ std::optional<Translation::Kind> Planner::getNeed(OpOperand &use) const {
 void Planner::translate(Value value, ArrayRef<OpOperand *> uses, bool decodes) {
   size_t first = plan.translations.size();
   Operation *definition = value.getDefiningOp();
-  double atDefinition = frequency.get(value.getParentBlock());
+  double atDefinition = frequencies.get(value.getParentBlock());
   bool isKey = plan.getForm(value) == Form::Key;
   double fullCost = decodes ? kDecode : isKey ? kProbe : kHinted;
   if ((!definition || !definition->hasTrait<OpTrait::IsTerminator>()) &&
       llvm::any_of(uses, [&](OpOperand *use) {
         Operation *user = use->getOwner();
         return (getNeed(*use) != Translation::Pack &&
-                frequency.get(user) > atDefinition) ||
+                frequencies.get(user) > atDefinition) ||
                !isa<FunctionOpInterface>(getScope(user));
       })) {
     plan.translations.push_back(
@@ -249,7 +258,7 @@ void Planner::translate(Value value, ArrayRef<OpOperand *> uses, bool decodes) {
     }
     plan.translations.push_back({kind, value, user, hint, {use}});
     // A key that is packed is looked up later.
-    plan.newCost += frequency.get(user) * (hint ? kHinted : fullCost);
+    plan.newCost += frequencies.get(user) * (hint ? kHinted : fullCost);
   }
 }
 
@@ -260,7 +269,7 @@ void Planner::translate(Value value) {
       (need == Translation::Decode ? needKey : needNumber).push_back(&use);
   for (SmallVector<OpOperand *> *uses : {&needKey, &needNumber}) {
     auto getPlace = [&](OpOperand *use) {
-      return std::pair(frequency.getRank(use->getOwner()),
+      return std::pair(frequencies.getRank(use->getOwner()),
                        use->getOperandNumber());
     };
     llvm::sort(*uses, [&](OpOperand *a, OpOperand *b) {
@@ -282,13 +291,13 @@ void Planner::translate(Value value) {
 /// Lookups of one key share a probe, if one dominates the other.
 void Planner::addProbeCosts(Part *slot) {
   for (Part *assoc : getKeyedBy(slot)) {
-    double cost = assoc->isInContainer           ? kNested
-                  : frequency.isSweptOnce(assoc) ? kIndexed
-                                                 : kMaybeIndexed;
+    double cost = assoc->isInContainer             ? kNested
+                  : frequencies.isSweptOnce(assoc) ? kIndexed
+                                                   : kMaybeIndexed;
     DenseMap<Value, SmallVector<Operation *, 2>> probes;
     SmallVector<Part::Visit> visits = assoc->visits;
     llvm::sort(visits, [&](Part::Visit a, Part::Visit b) {
-      return frequency.getRank(a.op) < frequency.getRank(b.op);
+      return frequencies.getRank(a.op) < frequencies.getRank(b.op);
     });
     for (Part::Visit visit : visits) {
       if (visit.getRest() == 0 ||
@@ -300,8 +309,8 @@ void Planner::addProbeCosts(Part *slot) {
                        [&](Operation *op) { return dominates(op, visit.op); }))
         continue;
       earlier.push_back(visit.op);
-      plan.oldCost += frequency.get(visit.op) * kProbe;
-      plan.newCost += frequency.get(visit.op) * cost;
+      plan.oldCost += frequencies.get(visit.op) * kProbe;
+      plan.newCost += frequencies.get(visit.op) * cost;
     }
   }
 }
@@ -329,23 +338,23 @@ void Planner::run() {
     for (OpOperand *use :
          llvm::concat<OpOperand *>(slot->stores, slot->lookups))
       values.insert(use->get());
-  for (const Junction *junction : junctions)
-    for (OpOperand *input : junction->inputs)
+  for (const PhiWeb *web : webs)
+    for (OpOperand *input : web->inputs)
       values.insert(input->get());
   plan.constants[0] = 0;
   for (Value value : values)
     translate(value);
 
   for (Operation *owner : plan.owners)
-    plan.newCost += frequency.get(&owner->getRegion(0).front()) *
+    plan.newCost += frequencies.get(&owner->getRegion(0).front()) *
                     (kSetUp + kProbe * double(plan.constants.size()));
-  boundGrowth(plan, additions, storeSlots, flow, frequency);
+  boundGrowth(plan, additions, storeSlots, layouts, frequencies);
 }
 
-Numbering::Numbering(ArrayRef<Part *> slots, const Flow &flow,
-                     const Frequency &frequency)
+Numbering::Numbering(ArrayRef<Part *> slots, const LayoutAnalysis &layouts,
+                     const OpFrequencies &frequencies)
     : slots(slots.begin(), slots.end()) {
-  Planner(*this, flow, frequency).run();
+  Planner(*this, layouts, frequencies).run();
 }
 
 } // namespace memopt::coll

@@ -3,7 +3,7 @@
 #ifndef MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_NUMBERING_H
 #define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_NUMBERING_H
 
-#include "Frequency.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutEditor.h"
 
 #include <map>
 
@@ -12,8 +12,8 @@ namespace memopt::coll {
 /// What it takes to store numbers in some slots in place of keys.
 struct Numbering {
   /// Leaves the IR as it is.
-  Numbering(llvm::ArrayRef<Part *> slots, const Flow &flow,
-            const Frequency &frequency);
+  Numbering(llvm::ArrayRef<Part *> slots, const LayoutAnalysis &layouts,
+            const OpFrequencies &frequencies);
 
   /// How a scalar travels.
   enum class Form {
@@ -66,8 +66,9 @@ struct Numbering {
     bool isPacked;
   };
   llvm::SmallVector<ConstantUse> constantUses;
-  /// The cycles that forget, at the start of a round, what the last one added.
-  llvm::SetVector<const Cycle *> forgetful;
+  /// The cycles that forget, at the start of a iteration, what the last one
+  /// added.
+  llvm::SetVector<const Loop *> forgetful;
   /// The slots through which the numbering could grow without bound.
   llvm::SetVector<Part *> unbounded;
   /// The cost of the lookups in the slots now, and of all that replaces them.
@@ -79,11 +80,12 @@ struct Numbering {
 void boundGrowth(Numbering &numbering,
                  llvm::ArrayRef<mlir::OpOperand *> additions,
                  const llvm::DenseMap<mlir::OpOperand *, Part *> &slotOf,
-                 const Flow &flow, const Frequency &frequency);
+                 const LayoutAnalysis &layouts,
+                 const OpFrequencies &frequencies);
 
 /// Retypes the slots and scalars, and inserts the translations.
-void applyNumberings(llvm::ArrayRef<Numbering> numberings, Flow &flow,
-                     const Frequency &frequency, mlir::ModuleOp module);
+void applyNumberings(llvm::ArrayRef<Numbering> numberings,
+                     LayoutEditor &editor);
 
 /// Returns the assocs that have `slot` for their keys.
 llvm::SmallVector<Part *> getKeyedBy(Part *slot);

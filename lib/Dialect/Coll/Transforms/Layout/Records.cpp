@@ -9,7 +9,7 @@ namespace memopt::coll {
 /// The search for a layout takes time cubic in this.
 constexpr unsigned kMostFields = 64;
 
-LoopElement::LoopElement(const Flow &flow, PathOpInterface loop) {
+LoopElement::LoopElement(const LayoutAnalysis &layouts, PathOpInterface loop) {
   Region &region = loop->getRegion(0);
   Value element = region.getArgument(1);
   used.resize(cast<TupleType>(element.getType()).getFieldTypes().size());
@@ -18,14 +18,14 @@ LoopElement::LoopElement(const Flow &flow, PathOpInterface loop) {
   if (isa<UpdateOp>(*loop))
     yielded = &region.front().getTerminator()->getOpOperand(0);
 
-  SmallVector<const Junction *> junctions;
+  SmallVector<const PhiWeb *> webs;
   versions.insert(element);
   for (size_t next = 0; isClosed && next < versions.size(); ++next) {
     for (OpOperand &use : Value(versions[next]).getUses()) {
       auto access = dyn_cast<PathOpInterface>(use.getOwner());
-      if (const Junction *junction = flow.getJunction(&use)) {
-        junctions.push_back(junction);
-        versions.insert_range(junction->outputs);
+      if (const PhiWeb *web = layouts.getPhiWeb(&use)) {
+        webs.push_back(web);
+        versions.insert_range(web->outputs);
       } else if (access && use.getOperandNumber() == 0 &&
                  !access.getSteps().empty()) {
         accesses.push_back(access);
@@ -41,18 +41,18 @@ LoopElement::LoopElement(const Flow &flow, PathOpInterface loop) {
     isClosed &= region.isAncestor(Value(versions[next]).getParentRegion());
   }
   isClosed &= !yielded || versions.contains(yielded->get());
-  for (const Junction *junction : junctions)
-    isClosed &= !junction->function &&
-                llvm::all_of(junction->inputs, [&](OpOperand *input) {
-                  return versions.contains(input->get());
-                });
+  for (const PhiWeb *web : webs)
+    isClosed &=
+        !web->function && llvm::all_of(web->inputs, [&](OpOperand *input) {
+          return versions.contains(input->get());
+        });
   if (!isClosed) {
     used.set();
     written = Fields(used.size(), yielded != nullptr);
   }
 }
 
-double Touch::getWeight(const Fields &fields) const {
+double RecordAccess::getWeight(const Fields &fields) const {
   double most = 0;
   for (unsigned field : fields.set_bits())
     most = std::max(most, fieldWeights[field]);
@@ -74,9 +74,9 @@ static Value getStored(Operation *op) {
 }
 
 /// Returns nothing, with a remark, if an op stands in the way.
-static std::optional<Records> gather(Part *part, const Flow &flow,
-                                     const Frequency &frequency,
-                                     const Report &report) {
+static std::optional<Records> gather(Part *part, const LayoutAnalysis &layouts,
+                                     const OpFrequencies &frequencies,
+                                     const PartReporter &report) {
   Records records;
   records.part = part;
   unsigned count = records.getNumFields();
@@ -94,22 +94,22 @@ static std::optional<Records> gather(Part *part, const Flow &flow,
   for (Part *holder : part->getHolders())
     for (Value value : holder->values)
       if (isa_and_present<NewOp, RefNewOp, CopyOp>(value.getDefiningOp()))
-        records.allocations += frequency.get(value.getDefiningOp());
+        records.allocations += frequencies.get(value.getDefiningOp());
 
-  llvm::MapVector<std::pair<Value, const Cycle *>, Touch> touches;
+  llvm::MapVector<std::pair<Value, Cycle>, RecordAccess> accesses;
   auto note = [&](Value place, Operation *op, const Fields &fields,
                   bool writes) {
-    Touch &touch =
-        touches[{place ? stripCasts(place) : place, frequency.getCycle(op)}];
-    touch.fieldWeights.resize(count);
-    touch.written.resize(count);
-    touch.isSequential = !place || frequency.isCounter(place);
-    touch.weight = std::max(touch.weight, frequency.get(op));
+    RecordAccess &access =
+        accesses[{place ? stripCasts(place) : place, frequencies.getCycle(op)}];
+    access.fieldWeights.resize(count);
+    access.written.resize(count);
+    access.isSequential = !place || frequencies.isCounter(place);
+    access.weight = std::max(access.weight, frequencies.get(op));
     for (unsigned field : fields.set_bits())
-      touch.fieldWeights[field] =
-          std::max(touch.fieldWeights[field], frequency.get(op));
+      access.fieldWeights[field] =
+          std::max(access.fieldWeights[field], frequencies.get(op));
     if (writes)
-      touch.written |= fields;
+      access.written |= fields;
   };
   auto only = [&](int64_t field) { return Fields(count).set(field); };
 
@@ -123,13 +123,13 @@ static std::optional<Records> gather(Part *part, const Flow &flow,
       if (isa<TakeOp, CopyOp>(*op))
         return decline("a whole element is taken or copied");
       if (isa<InsertOp, RemoveOp>(*op))
-        records.resizes += frequency.get(op);
+        records.resizes += frequencies.get(op);
       note(path.back().value, op,
            Fields(count, isa<ReadOp>(*op) || getStored(op)),
            bool(asUpdate(op)));
     } else if (isa<FoldOp, UpdateOp>(*op)) {
       const LoopElement &element =
-          records.loops.try_emplace(op, flow, op).first->second;
+          records.loops.try_emplace(op, layouts, op).first->second;
       Block &body = op->getRegion(0).front();
       Value place = body.getArgument(0);
       note(place, &body.back(), Fields(count, !element.isClosed),
@@ -139,7 +139,7 @@ static std::optional<Records> gather(Part *part, const Flow &flow,
              bool(asUpdate(access)));
     }
   }
-  llvm::append_range(records.touches, llvm::make_second_range(touches));
+  llvm::append_range(records.accesses, llvm::make_second_range(accesses));
   return records;
 }
 
@@ -172,48 +172,50 @@ static void expand(PathOpInterface op) {
   op->erase();
 }
 
-SmallVector<Records, 0> Regrouping::plan(const Flow &flow,
-                                         const Report &report) const {
+SmallVector<Records, 0> Regrouping::plan(LayoutEditor &editor,
+                                         const PartReporter &report) const {
+  const LayoutAnalysis &layouts = editor.getLayouts();
   SmallVector<Records, 0> planned;
-  std::optional<Frequency> frequency;
-  for (Part *part : flow.getParts()) {
+  for (Part *part : layouts.getParts()) {
     if (!appliesTo(part->type) || !isa<TupleType>(part->getElement()->type) ||
         !report.isOpen(part))
       continue;
-    if (!frequency)
-      frequency.emplace(flow);
-    std::optional<Records> records = gather(part, flow, *frequency, report);
+    std::optional<Records> records =
+        gather(part, layouts, editor.getFrequencies(), report);
     if (records && choose(*records, report))
       planned.push_back(std::move(*records));
   }
   return planned;
 }
 
-void Regrouping::run(ModuleOp module, const Report &report) const {
-  Flow draft(module);
+bool Regrouping::run(LayoutEditor &editor, const PartReporter &report) const {
   SmallVector<PathOpInterface> moves;
-  for (const Records &records : plan(draft, Report::silent()))
+  for (const Records &records : plan(editor, PartReporter::silent()))
     for (Part::Visit visit : records.part->visits)
       if (movesWholeElement(visit))
         moves.push_back(visit.op);
   llvm::for_each(moves, expand);
+  if (!moves.empty())
+    editor.reanalyze();
 
-  Flow flow(module);
-  SmallVector<Records, 0> planned = plan(flow, report);
+  SmallVector<Records, 0> planned = plan(editor, report);
   llvm::erase_if(planned, [](const Records &records) {
     return llvm::any_of(records.part->visits, movesWholeElement);
   });
+  if (planned.empty())
+    return false;
   DenseMap<Part *, Records *> recordsOf;
   for (Records &records : planned) {
     report.passed(records.part, describe(records));
     recordsOf[records.part] = &records;
   }
-  flow.retype([&](Part *part, Type type) {
+  editor.retype([&](Part *part, Type type) {
     Records *records = recordsOf.lookup(part);
     return records ? getType(*records, type) : type;
   });
   for (const Records &records : planned)
     rewrite(records);
+  return true;
 }
 
 TupleType Records::select(const Fields &fields) const {

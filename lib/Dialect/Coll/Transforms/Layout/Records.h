@@ -3,8 +3,8 @@
 #ifndef MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_RECORDS_H
 #define MEMOPT_LIB_DIALECT_COLL_TRANSFORMS_LAYOUT_RECORDS_H
 
-#include "Frequency.h"
-#include "Report.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutEditor.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutRemarks.h"
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/SmallBitVector.h"
 
@@ -15,7 +15,7 @@ using Fields = llvm::SmallBitVector;
 /// The element that a fold or update gives its region, and the versions of it
 /// that the region makes.
 struct LoopElement {
-  LoopElement(const Flow &flow, PathOpInterface loop);
+  LoopElement(const LayoutAnalysis &layouts, PathOpInterface loop);
 
   llvm::SetVector<mlir::Value> versions;
   /// The ops whose paths lead into a version.
@@ -27,7 +27,7 @@ struct LoopElement {
 };
 
 /// The ops that work on one element together.
-struct Touch {
+struct RecordAccess {
   /// Returns how often any of `fields` is accessed.
   double getWeight(const Fields &fields) const;
 
@@ -45,7 +45,7 @@ struct Records {
   TupleType select(const Fields &fields) const;
 
   Part *part = nullptr;
-  llvm::SmallVector<Touch> touches;
+  llvm::SmallVector<RecordAccess> accesses;
   llvm::DenseMap<mlir::Operation *, LoopElement> loops;
   /// How often storage is allocated, and how often elements come and go.
   double allocations = 0, resizes = 0;
@@ -59,7 +59,8 @@ public:
   explicit Regrouping(bool force) : force(force) {}
   virtual ~Regrouping() = default;
 
-  void run(mlir::ModuleOp module, const Report &report) const;
+  /// Returns whether it regrouped anything.
+  bool run(LayoutEditor &editor, const PartReporter &report) const;
 
 protected:
   /// A new layout must cost at most this share of the old one.
@@ -74,14 +75,14 @@ protected:
 private:
   virtual bool appliesTo(mlir::Type collection) const = 0;
   /// Sets the groups, or else returns false with a remark.
-  virtual bool choose(Records &records, const Report &report) const = 0;
+  virtual bool choose(Records &records, const PartReporter &report) const = 0;
   virtual std::string describe(const Records &records) const = 0;
   virtual mlir::Type getType(const Records &records, mlir::Type old) const = 0;
   /// Runs after retyping. No op reads or stores a whole element by then.
   virtual void rewrite(const Records &records) const = 0;
 
-  llvm::SmallVector<Records, 0> plan(const Flow &flow,
-                                     const Report &report) const;
+  llvm::SmallVector<Records, 0> plan(LayoutEditor &editor,
+                                     const PartReporter &report) const;
 };
 
 /// The state for rewriting one op that visits a regrouped collection.

@@ -11,10 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Frequency.h"
-#include "LayoutPass.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Dialect/Coll/Analysis/OpFrequencies.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 
 using namespace mlir;
 
@@ -27,13 +26,13 @@ namespace memopt::coll {
 constexpr size_t kMostValues = 512;
 
 /// Adds the values of which `value` is a copy. Fails if not all are known.
-static bool addOrigins(Value value, const Flow &flow,
+static bool addOrigins(Value value, const LayoutAnalysis &layouts,
                        SetVector<Value> &values) {
-  const Junction *junction = flow.getJunction(value);
-  Part *slot = flow.getSlot(value);
-  if (!junction && (!slot || slot->pinnedBy))
+  const PhiWeb *web = layouts.getPhiWeb(value);
+  Part *slot = layouts.getSlot(value);
+  if (!web && (!slot || slot->pinnedBy))
     return false;
-  for (OpOperand *use : junction ? ArrayRef(junction->inputs) : slot->stores)
+  for (OpOperand *use : web ? ArrayRef(web->inputs) : slot->stores)
     values.insert(use->get());
   return true;
 }
@@ -51,7 +50,7 @@ static uint64_t getLargestOf(Type type) {
 }
 
 /// Returns a bound on the keys, as unsigned numbers.
-static uint64_t getLargestKey(Part *assoc, const Flow &flow) {
+static uint64_t getLargestKey(Part *assoc, const LayoutAnalysis &layouts) {
   uint64_t ofType = getLargestOf(assoc->getKey()->type), largest = 0;
   SetVector<Value> values = getInsertedKeys(assoc);
   for (size_t next = 0; next < values.size(); ++next) {
@@ -65,12 +64,11 @@ static uint64_t getLargestKey(Part *assoc, const Flow &flow) {
       values.insert(op->getOperand(0));
       continue;
     }
-    if (addOrigins(value, flow, values))
+    if (addOrigins(value, layouts, values))
       continue;
-    if (isa_and_present<arith::AndIOp, LLVM::AndOp>(op))
-      bound = getConstantKey(op->getOperand(1)).value_or(bound);
-    if (isa_and_present<arith::RemUIOp, LLVM::URemOp>(op))
-      bound = getConstantKey(op->getOperand(1)).value_or(0) - 1;
+    if (Offsets range = memopt::detail::getIntegerRange(value);
+        range.min >= 0 && range.isBounded())
+      bound = range.max;
     largest = std::max(largest, getConstantKey(value).value_or(bound));
   }
   return std::min(largest, ofType);
@@ -91,12 +89,12 @@ static bool scatters(Operation *op) {
 }
 
 /// A guess, which looks through arithmetic and into the functions called.
-static bool seemScattered(Part *assoc, const Flow &flow,
+static bool seemScattered(Part *assoc, const LayoutAnalysis &layouts,
                           const SymbolTable &symbols) {
   SetVector<Value> values = getInsertedKeys(assoc);
   for (size_t next = 0; next < std::min(values.size(), kMostValues); ++next) {
     Operation *op = values[next].getDefiningOp();
-    if (addOrigins(values[next], flow, values) || !op)
+    if (addOrigins(values[next], layouts, values) || !op)
       continue;
     if (scatters(op))
       return true;
@@ -120,8 +118,8 @@ static bool seemScattered(Part *assoc, const Flow &flow,
 }
 
 /// Returns the implementation that costs least.
-static StringRef choose(Part *assoc, const Flow &flow,
-                        const Frequency &frequency,
+static StringRef choose(Part *assoc, const LayoutAnalysis &layouts,
+                        const OpFrequencies &frequencies,
                         const SymbolTable &symbols) {
   // In tenths of a lookup in a hash table.
   constexpr double kProbe = 10, kWrongGuess = 11, kGoodGuess = 6, kIndexed = 2;
@@ -132,17 +130,17 @@ static StringRef choose(Part *assoc, const Flow &flow,
   double probes = 0, sweeps = 0;
   for (Part::Visit visit : assoc->visits)
     if (visit.getRest() > 0)
-      probes += frequency.get(visit.op);
-  for (Operation *op : Frequency::getSweeps(assoc))
-    sweeps += frequency.get(op);
+      probes += frequencies.get(visit.op);
+  for (Operation *op : OpFrequencies::getSweeps(assoc))
+    sweeps += frequencies.get(op);
   // The runtime allocates for 128 keys at a time.
-  double bytes = (std::floor(double(getLargestKey(assoc, flow)) / 128) + 1) *
+  double bytes = (std::floor(double(getLargestKey(assoc, layouts)) / 128) + 1) *
                  (16 + 128 * double(estimateBytes(assoc->getElement()->type)));
 
   std::pair<double, StringRef> costs[] = {
       {probes * kProbe, "hash"},
       {probes *
-           (seemScattered(assoc, flow, symbols) ? kWrongGuess : kGoodGuess),
+           (seemScattered(assoc, layouts, symbols) ? kWrongGuess : kGoodGuess),
        "adaptive"},
       {bytes <= (assoc->isInContainer ? kFirstBlock : kMostBytes)
            ? probes * kIndexed + sweeps * bytes / kBytesPerUnit
@@ -152,24 +150,22 @@ static StringRef choose(Part *assoc, const Flow &flow,
 }
 
 namespace {
-struct SelectPass
-    : memopt::detail::ModulePass<impl::CollSelectBase<SelectPass>> {
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
-    SymbolTable symbols(module);
-    Report report(getArgument(), "Select");
-    flow.retype([&](Part *part, Type type) {
+struct SelectPass : LayoutPass<impl::CollSelectBase<SelectPass>> {
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
+    const SymbolTable &symbols = layouts.getCalls().getSymbolTable();
+    PartReporter report(getArgument(), "Select");
+    editor.retype([&](Part *part, Type type) {
       if (!isa<AssocType>(type) || !report.isOpen(part))
         return type;
       StringRef name = "hash";
       if (hasWordKeys(type))
-        name = choose(part, flow, frequency, symbols);
+        name = choose(part, layouts, frequencies, symbols);
       report.passed(part, "chose '" + name + "'");
       return withImplementation(type, name);
     });
+    return true;
   }
 };
 } // namespace

@@ -1,5 +1,10 @@
 //===- SplitFields.cpp - From a seq of records to a record of seqs --------===//
 //
+// Turns an array of structs into a struct of arrays, called columns:
+//
+//     !coll.seq<!coll.tuple<f32, i64>>
+//     !coll.tuple<!coll.seq<f32>, !coll.seq<i64>>
+//
 // Idea: a loop that streams through records pays for every byte of them, and a
 // random access pays for each block of memory that it enters. Starting from a
 // column for each field, merge the two columns that save most, while any do.
@@ -9,10 +14,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LayoutPass.h"
 #include "Records.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "memopt/Dialect/Coll/Transforms/LayoutPass.h"
 
 using namespace mlir;
 
@@ -30,7 +33,7 @@ private:
   static double getCost(const Records &records, const Fields &column);
 
   bool appliesTo(Type type) const override { return isa<SeqType>(type); }
-  bool choose(Records &records, const Report &report) const override;
+  bool choose(Records &records, const PartReporter &report) const override;
   std::string describe(const Records &records) const override;
   Type getType(const Records &records, Type old) const override;
   void rewrite(const Records &records) const override;
@@ -58,15 +61,15 @@ double Splitting::getCost(const Records &records, const Fields &column) {
   constexpr double kAllocation = 100, kResize = 4, kStream = 1;
   auto bytes = double(records.getBytes(column));
   double cost = records.allocations * kAllocation + records.resizes * kResize;
-  for (const Touch &touch : records.touches) {
-    double traffic = touch.written.anyCommon(column) ? 2 * bytes : bytes;
-    cost += touch.getWeight(column) *
-            (touch.isSequential ? traffic + kStream : getMissCost(bytes));
+  for (const RecordAccess &access : records.accesses) {
+    double traffic = access.written.anyCommon(column) ? 2 * bytes : bytes;
+    cost += access.getWeight(column) *
+            (access.isSequential ? traffic + kStream : getMissCost(bytes));
   }
   return cost;
 }
 
-bool Splitting::choose(Records &records, const Report &report) const {
+bool Splitting::choose(Records &records, const PartReporter &report) const {
   for (const LoopElement &element : llvm::make_second_range(records.loops)) {
     if (element.used.any() && hasStorage(records.select(element.used))) {
       report.missed(records.part, "a loop would have to copy a large field");
@@ -255,13 +258,12 @@ void Splitting::rewrite(const Records &records) const {
 
 namespace {
 struct SplitFieldsPass
-    : memopt::detail::ModulePass<impl::CollSplitFieldsBase<SplitFieldsPass>> {
+    : LayoutPass<impl::CollSplitFieldsBase<SplitFieldsPass>> {
   using Base::Base;
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Splitting(force).run(module, Report(getArgument(), "SplitFields"));
+  bool rewrite(LayoutEditor &editor) override {
+    return Splitting(force).run(editor,
+                                PartReporter(getArgument(), "SplitFields"));
   }
 };
 } // namespace

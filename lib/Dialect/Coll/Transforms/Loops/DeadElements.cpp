@@ -11,9 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loop.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -33,8 +31,9 @@ struct Bound {
 
 class LivePrefix {
 public:
-  LivePrefix(Part *seq, const Flow &flow, const Frequency &frequency)
-      : seq(seq), flow(flow), frequency(frequency) {}
+  LivePrefix(Part *seq, const LayoutAnalysis &layouts,
+             const OpFrequencies &frequencies)
+      : seq(seq), layouts(layouts), frequencies(frequencies) {}
 
   /// Returns why the seq must stay as it is, or null.
   const char *analyze();
@@ -53,8 +52,8 @@ private:
   void rewriteChange(PathOpInterface op, IRRewriter &rewriter) const;
 
   Part *seq;
-  const Flow &flow;
-  const Frequency &frequency;
+  const LayoutAnalysis &layouts;
+  const OpFrequencies &frequencies;
   SmallVector<Operation *> changes;
   SmallVector<PathOpInterface> reads, sizes;
   uint64_t constant = 0;
@@ -71,18 +70,18 @@ private:
 bool LivePrefix::isAvailable(Value value) const {
   auto function =
       value.getParentRegion()->getParentOfType<FunctionOpInterface>();
-  return !frequency.getCycle(&value.getParentBlock()->back()) &&
+  return !frequencies.getCycle(&value.getParentBlock()->back()) &&
          llvm::all_of(
              seq->values,
              [&](Value each) {
-               const Junction *junction = flow.getJunction(each);
-               return !(junction && junction->function) &&
+               const PhiWeb *web = layouts.getPhiWeb(each);
+               return !(web && web->function) &&
                       each.getParentRegion()
                               ->getParentOfType<FunctionOpInterface>() ==
                           function;
              }) &&
          llvm::all_of(changes, [&](Operation *op) {
-           return frequency.getDominance().properlyDominates(value, op);
+           return frequencies.getDominance().properlyDominates(value, op);
          });
 }
 
@@ -102,10 +101,10 @@ std::optional<Bound> LivePrefix::boundBy(Value limit, bool isSigned,
                : isa_and_present<arith::MinUIOp, LLVM::UMinOp>(op))
     operands = op->getOperands();
   if (isa_and_present<arith::SelectOp, LLVM::SelectOp>(op))
-    if (auto order = matchLess(op->getOperand(0), true);
-        order && order->isSigned == isSigned &&
-        order->lhs == op->getOperand(1) && order->rhs == op->getOperand(2))
-      operands = {order->lhs, order->rhs};
+    if (Comparison less{Comparison::Kind::Less, op->getOperand(1),
+                        op->getOperand(2), !isSigned};
+        getComparison({op->getOperand(0), /*holds=*/true}) == less)
+      operands = {less.left, less.right};
   for (Value operand : operands)
     if (std::optional<Bound> bound = depth < kDeepest
                                          ? boundBy(operand, isSigned, depth + 1)
@@ -142,7 +141,8 @@ std::optional<Bound> LivePrefix::findBound(Operation *op,
   if (isa_and_present<arith::RemUIOp, LLVM::URemOp>(source))
     if (std::optional<Bound> bound = boundBy(source->getOperand(1), false))
       return bound;
-  for (const Facts::Less &order : Facts(op, frequency.getDominance()).orders)
+  for (const KnownFacts::Less &order :
+       KnownFacts(op, frequencies.getDominance()).orders)
     if (stripIndexCasts(order.lhs) == position &&
         !(order.isSigned && isZeroExtended))
       if (std::optional<Bound> bound = boundBy(order.rhs, order.isSigned))
@@ -180,11 +180,11 @@ bool LivePrefix::hasDeadElements() const {
     auto insert = dyn_cast<InsertOp>(op);
     if (!insert || insert.getSteps().size() != 1)
       return false;
-    Loop loop(frequency.getCycle(op), frequency);
-    std::optional<Loop::Counter> counter =
-        loop ? loop.getCounter() : std::nullopt;
+    const Loop *loop = frequencies.getLoop(op);
+    std::optional<UnitCounter> counter =
+        isSimple(loop) ? getCounter(*loop) : std::nullopt;
     return counter ? !isCovered(counter->end)
-                   : frequency.repeats(op) && bounds.empty();
+                   : frequencies.repeats(op) && bounds.empty();
   });
 }
 
@@ -193,11 +193,11 @@ const char *LivePrefix::analyze() {
     Operation *source = value.getDefiningOp();
     if (isa_and_present<NewOp>(source) && source->getNumOperands() <= 1)
       changes.push_back(source);
-    else if (!flow.getJunction(value) &&
+    else if (!layouts.getPhiWeb(value) &&
              !(asUpdate(source) && source->getResult(0) == value))
       return "it is made from another collection";
     for (OpOperand &use : value.getUses()) {
-      if (flow.getJunction(&use))
+      if (layouts.getPhiWeb(&use))
         continue;
       auto op = dyn_cast<PathOpInterface>(use.getOwner());
       if (!op || use.getOperandNumber() != 0)
@@ -346,19 +346,17 @@ void LivePrefix::rewriteSizes(IRRewriter &rewriter) {
 
 namespace {
 struct DeadElementsPass
-    : memopt::detail::ModulePass<impl::CollDeadElementsBase<DeadElementsPass>> {
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
-    Report report(getArgument(), "DeadElements");
+    : LayoutPass<impl::CollDeadElementsBase<DeadElementsPass>> {
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
+    PartReporter report(getArgument(), "DeadElements");
     llvm::MapVector<Part *, LivePrefix> ranges;
-    for (Part *part : flow.getParts()) {
+    for (Part *part : layouts.getParts()) {
       if (!isa<SeqType>(part->type) || !part->parents.empty() ||
           !report.isFree(part))
         continue;
-      LivePrefix range(part, flow, frequency);
+      LivePrefix range(part, layouts, frequencies);
       if (const char *obstacle = range.analyze()) {
         report.missed(part, obstacle);
         continue;
@@ -367,8 +365,8 @@ struct DeadElementsPass
       ranges.try_emplace(part, range);
     }
     if (ranges.empty())
-      return;
-    flow.retype([&](Part *part, Type type) -> Type {
+      return false;
+    editor.retype([&](Part *part, Type type) -> Type {
       return ranges.contains(part)
                  ? TupleType::get(&getContext(),
                                   {type, IndexType::get(&getContext())})
@@ -380,6 +378,7 @@ struct DeadElementsPass
     // One seq's size may be another's bound.
     for (auto &entry : ranges)
       entry.second.rewriteSizes(rewriter);
+    return true;
   }
 };
 } // namespace

@@ -1,14 +1,17 @@
 //===- DropChecks.cpp - Drop the checks that cannot fail ------------------===//
 //
+// Marks an op `coll.unchecked` if each step of its path is known to exist:
+//
+//     scf.for %i = %c0 to %size ... { coll.read %s[%i] }   // %size is that of
+//     %s
+//
 // A step exists if a loop over its collection, a `has`, or a comparison with
-// the size has shown that it does in an earlier value, and no update since then
-// may have taken it away.
+// the size has shown that it does in an earlier value of the collection, and no
+// update since then may have taken it away.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loop.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -20,8 +23,8 @@ namespace memopt::coll {
 
 /// Returns true if the last step of `path` exists in the base of `op`, given
 /// that the others do.
-static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
-                   const Flow &flow) {
+static bool exists(PathOpInterface op, PathRef path, const KnownFacts &facts,
+                   const LayoutAnalysis &layouts) {
   Step step = path.back();
   PathRef parent = path.drop_back();
   if (step.kind != Step::kIndex)
@@ -31,7 +34,7 @@ static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
   };
   auto comesFrom = [&](Value base) {
     return findOrigin(
-        op.getBase(), flow, [&](Value each) { return each == base; },
+        op.getBase(), layouts, [&](Value each) { return each == base; },
         [&](PathOpInterface update) {
           return keepsShape(update, parent) ||
                  (isa<InsertOp>(*update) &&
@@ -48,14 +51,14 @@ static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
   };
   if (fitsArray(step.value, 0))
     return true;
-  for (const Facts::Exists &fact : facts.elements)
+  for (const KnownFacts::Exists &fact : facts.elements)
     if (fact.base.getType() == op.getBase().getType() &&
         fact.path.size() >= path.size() && startsWith(fact.path, parent) &&
         fact.path[parent.size()].kind == Step::kIndex &&
         isStep(fact.path[parent.size()].value) && comesFrom(fact.base))
       return true;
   return !isa<AssocType>(container) &&
-         llvm::any_of(facts.orders, [&](const Facts::Less &order) {
+         llvm::any_of(facts.orders, [&](const KnownFacts::Less &order) {
            auto size = stripIndexCasts(order.rhs).getDefiningOp<SizeOp>();
            return !order.isSigned && isStep(order.lhs) &&
                   (fitsArray(order.rhs, 1) ||
@@ -67,15 +70,13 @@ static bool exists(PathOpInterface op, PathRef path, const Facts &facts,
 }
 
 namespace {
-struct DropChecksPass
-    : memopt::detail::ModulePass<impl::CollDropChecksBase<DropChecksPass>> {
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
+struct DropChecksPass : LayoutPass<impl::CollDropChecksBase<DropChecksPass>> {
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
     DominanceInfo dominance;
     SmallVector<Operation *> tests;
-    for (FunctionOpInterface function : flow.getFunctions()) {
+    bool changed = false;
+    for (FunctionOpInterface function : layouts.getFunctions()) {
       function.walk([&](PathOpInterface op) {
         // The others also check a range, a cursor or a ref.
         if (!isa<ReadOp, GetOp, WriteOp, TakeOp, SizeOp, HasOp, ClearOp,
@@ -87,16 +88,16 @@ struct DropChecksPass
             (isa<InsertOp>(*op) && op.getSteps().back() != Step::kEnd &&
              isa<SeqType>(op.getTypeAt(path.size()))))
           return;
-        Facts facts(op, dominance);
+        KnownFacts facts(op, dominance);
         for (size_t depth = 1; depth <= path.size(); ++depth)
-          if (!exists(op, PathRef(path).take_front(depth), facts, flow))
-            return isa<HasOp>(*op) ? void()
-                                   : reportMissed(getArgument(), op,
-                                                  "nothing shows that step " +
-                                                      Twine(depth) + " exists");
-        reportPassed(getArgument(), op,
-                     isa<HasOp>(*op) ? "the element is surely there"
-                                     : "dropped the check");
+          if (!exists(op, PathRef(path).take_front(depth), facts, layouts))
+            return isa<HasOp>(*op)
+                       ? void()
+                       : reportMissed(op, "nothing shows that step " +
+                                              Twine(depth) + " exists");
+        reportPassed(op, isa<HasOp>(*op) ? "the element is surely there"
+                                         : "dropped the check");
+        changed = true;
         if (isa<HasOp>(*op))
           tests.push_back(op);
         else
@@ -109,6 +110,7 @@ struct DropChecksPass
       rewriter.setInsertionPoint(test);
       rewriter.replaceOpWithNewOp<arith::ConstantIntOp>(test, 1, 1);
     }
+    return changed;
   }
 };
 } // namespace

@@ -1,14 +1,16 @@
 //===- FuseFolds.cpp - Join the loops that go over one collection ---------===//
 //
-// The first loop moves down into the second. Each step of the second then needs
-// only what the same step of the first made: the element. Their effects must
-// commute with each other, and the first's with the ops that it passes.
+// Fuses two folds or updates over one collection into one, so that the elements
+// are traversed once. The first loop's body moves down into the second. Each
+// iteration of the second may then need only what the same iteration of the
+// first has made: the element. Their effects must commute with each other, and
+// the first's with the ops that it passes.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loop.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
+#include "memopt/Utils/ModulePass.h"
+#include "memopt/Utils/Remarks.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -156,9 +158,9 @@ static PathOpInterface findPartner(PathOpInterface second) {
 
 namespace {
 struct FuseFoldsPass
-    : memopt::detail::ModulePass<impl::CollFuseFoldsBase<FuseFoldsPass>> {
+    : memopt::ModulePass<impl::CollFuseFoldsBase<FuseFoldsPass>> {
   void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
+    if (!getReporter().mayRewrite(module))
       return;
     IRRewriter rewriter(&getContext());
     // Only a loop and those before it are replaced.
@@ -171,8 +173,9 @@ struct FuseFoldsPass
       if (!first)
         return;
       if (const char *obstacle = findObstacle(first, second))
-        return reportMissed(getArgument(), second, obstacle);
-      reportPassed(getArgument(), second, "joined with the loop before");
+        return getReporter().missed(second, "Loop",
+                                    "unchanged, since " + Twine(obstacle));
+      getReporter().passed(second, "Loop", "joined with the loop before");
       fuse(first, second, rewriter);
     });
   }

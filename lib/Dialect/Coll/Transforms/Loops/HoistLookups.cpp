@@ -1,15 +1,18 @@
 //===- HoistLookups.cpp - Look a key up before the loop -------------------===//
 //
+// Looks a loop-invariant key up once, before the loop:
+//
+//     %at = coll.cursor.find %rates[%key]       // new
+//     scf.for ... { coll.read %rates[at %at] }  // was %rates[%key]
+//
 // Only the lookup moves, and it cannot fault. The access stays where it is,
 // with a cursor for its key, and faults there if the key was absent. The cursor
 // holds while the loop inserts and removes no key of that assoc.
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Steps.h"
-#include "Loop.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
+#include "memopt/Dialect/Coll/Transforms/Utils.h"
 
 using namespace mlir;
 
@@ -23,24 +26,23 @@ struct HoistedLookup {
   PathOpInterface op;
   /// The number of steps up to and with the key.
   size_t depth;
-  Loop loop;
+  const Loop *loop;
   Value origin;
 };
 
 struct HoistLookupsPass
-    : memopt::detail::ModulePass<impl::CollHoistLookupsBase<HoistLookupsPass>> {
-  std::optional<HoistedLookup> plan(PathOpInterface op, const Flow &flow,
-                                    const Frequency &frequency);
+    : LayoutPass<impl::CollHoistLookupsBase<HoistLookupsPass>> {
+  std::optional<HoistedLookup> plan(PathOpInterface op,
+                                    const LayoutAnalysis &layouts,
+                                    const OpFrequencies &frequencies);
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
     SmallVector<HoistedLookup> hoistings;
-    for (FunctionOpInterface function : flow.getFunctions())
+    for (FunctionOpInterface function : layouts.getFunctions())
       function.walk([&](PathOpInterface op) {
-        if (std::optional<HoistedLookup> found = plan(op, flow, frequency))
+        if (std::optional<HoistedLookup> found = plan(op, layouts, frequencies))
           hoistings.push_back(*found);
       });
 
@@ -50,12 +52,12 @@ struct HoistLookupsPass
     SmallVector<Value> cursors =
         llvm::map_to_vector(hoistings, [&](HoistedLookup &each) -> Value {
           Path path(PathRef(each.op.getPath()).take_front(each.depth));
-          rewriter.setInsertionPoint(each.loop.getEntry());
+          rewriter.setInsertionPoint(each.loop->getEntryOp());
           // Equal lookups can be merged only if they have one frozen key.
-          Value &key = keys[{each.loop.getEntry(), path.back().value}];
+          Value &key = keys[{each.loop->getEntryOp(), path.back().value}];
           if (!key)
             key = freeze(rewriter, each.op.getLoc(),
-                         each.loop.hoist(rewriter, path.back().value));
+                         hoist(*each.loop, rewriter, path.back().value));
           path.back().value = key;
           return CursorFindOp::create(rewriter, each.op.getLoc(), each.origin,
                                       path);
@@ -74,13 +76,14 @@ struct HoistLookupsPass
         rewriter.replaceOp(each.op, cursor);
       }
     }
+    return !hoistings.empty();
   }
 };
 } // namespace
 
 std::optional<HoistedLookup>
-HoistLookupsPass::plan(PathOpInterface op, const Flow &flow,
-                       const Frequency &frequency) {
+HoistLookupsPass::plan(PathOpInterface op, const LayoutAnalysis &layouts,
+                       const OpFrequencies &frequencies) {
   Path path = op.getPath();
   size_t fields =
       llvm::find_if_not(path, std::mem_fn(&Step::isField)) - path.begin();
@@ -91,28 +94,31 @@ HoistLookupsPass::plan(PathOpInterface op, const Flow &flow,
 
   std::optional<HoistedLookup> best;
   const char *obstacle = nullptr;
-  for (Loop loop(frequency.getCycle(op), frequency);
-       loop && loop.isInvariant(path[fields].value); loop = loop.getParent()) {
+  for (const Loop *loop = frequencies.getLoop(op);
+       isSimple(loop) && isInvariant(*loop, path[fields].value);
+       loop = loop->getParent()) {
     Value origin = findOrigin(
-        op.getBase(), flow, [&](Value each) { return !loop.contains(each); },
+        op.getBase(), layouts,
+        [&](Value each) { return !loop->contains(each); },
         [&](PathOpInterface update) {
           return keepsShape(update, PathRef(path).take_front(fields));
         });
     if (!origin ||
         (path.size() == fields + 1 && isa<InsertOp, RemoveOp, ClaimOp>(*op)) ||
-        !frequency.getDominance().properlyDominates(origin, loop.getEntry()))
+        !frequencies.getDominance().properlyDominates(origin,
+                                                      loop->getEntryOp()))
       obstacle = "the loop may change the keys";
     // The loop may be short, and the lookup in it may hardly ever run.
-    else if (frequency.get(op) < frequency.get(loop.getEntry()))
+    else if (frequencies.get(op) < frequencies.get(loop->getEntryOp()))
       obstacle = "it seems to run less often than the loop starts";
     if (obstacle)
       break;
     best = {op, fields + 1, loop, origin};
   }
   if (best)
-    reportPassed(getArgument(), op, "moved the lookup before the loop");
+    reportPassed(op, "moved the lookup before the loop");
   else if (obstacle)
-    reportMissed(getArgument(), op, obstacle);
+    reportMissed(op, obstacle);
   return best;
 }
 

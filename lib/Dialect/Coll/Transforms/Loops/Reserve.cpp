@@ -1,16 +1,16 @@
 //===- Reserve.cpp - Make room before a loop that fills a collection ------===//
 //
-// The loop must have a known number of rounds, leave early only to unwind or to
-// stop, and add an element in each round: at the end of a seq, or under a key
-// that no other round has. A program may still stop halfway through a huge
-// count, so no more than a bounded block is asked for.
+// Puts a `coll.reserve` before a loop that fills a collection, which then does
+// not grow step by step.
+//
+// The loop must have a known trip count, leave early only to unwind or to stop
+// the program, and add an element in each iteration: at the end of a seq, or
+// under a key that no other iteration has. A program may still stop halfway
+// through a huge count, so no more than a bounded block is asked for.
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../IR/Canonicalize.h"
-#include "Loop.h"
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -32,12 +32,12 @@ static bool isDeadEnd(Block *block) {
 }
 
 static bool mayEndEarly(const Loop &loop) {
-  if (loop.isOp()) {
-    auto yield = dyn_cast<YieldOp>(loop.getLatches().front());
+  if (loop.getRegionOp()) {
+    auto yield = dyn_cast<YieldOp>(getLatches(loop).front());
     return yield && yield.getUntil();
   }
   SetVector<Block *> blocks;
-  blocks.insert(loop.getHeader());
+  blocks.insert(loop.getHeaderBlock());
   for (size_t next = 0; next < blocks.size(); ++next) {
     for (Block *successor : blocks[next]->getSuccessors()) {
       if (loop.contains(&successor->back()))
@@ -51,7 +51,7 @@ static bool mayEndEarly(const Loop &loop) {
 
 namespace {
 struct Filling {
-  Loop loop;
+  const Loop &loop;
   /// The operand by which the collection enters the loop.
   OpOperand *start;
   Path path;
@@ -60,32 +60,32 @@ struct Filling {
   int64_t count;
 };
 
-struct ReservePass
-    : memopt::detail::ModulePass<impl::CollReserveBase<ReservePass>> {
-  const char *plan(InsertOp insert, const Loop &loop, const Flow &flow,
-                   const Frequency &frequency);
+struct ReservePass : LayoutPass<impl::CollReserveBase<ReservePass>> {
+  const char *plan(InsertOp insert, const Loop &loop,
+                   const LayoutAnalysis &layouts,
+                   const OpFrequencies &frequencies);
   void reserve(const Filling &filling);
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
-    for (FunctionOpInterface function : flow.getFunctions()) {
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
+    for (FunctionOpInterface function : layouts.getFunctions()) {
       function.walk([&](InsertOp insert) {
-        Loop loop(frequency.getCycle(insert), frequency);
-        if (!loop || !existsWherever(getRequiredPath(insert), {}))
+        const Loop *loop = frequencies.getLoop(insert);
+        if (!isSimple(loop) || !existsWherever(getRequiredPath(insert), {}))
           return;
-        if (const char *obstacle = plan(insert, loop, flow, frequency))
-          reportMissed(getArgument(), insert, obstacle);
+        if (const char *obstacle = plan(insert, *loop, layouts, frequencies))
+          reportMissed(insert, obstacle);
         else
-          reportPassed(getArgument(), insert, "reserved room before the loop");
+          reportPassed(insert, "reserved room before the loop");
       });
     }
+    bool changed = !fillings.empty();
     for (const Filling &filling : std::exchange(fillings, {}))
       reserve(filling);
     fillingsByStart.clear();
     endsEarly.clear();
+    return changed;
   }
 
   std::vector<Filling> fillings;
@@ -95,51 +95,53 @@ struct ReservePass
 };
 } // namespace
 
-/// Returns true if `op` runs once in each round of `loop`, its innermost.
+/// Returns true if `op` runs once in each iteration of `loop`, its innermost.
 static bool runsEachRound(Operation *op, const Loop &loop,
                           const DominanceInfo &dominance) {
-  for (; op->getParentRegion() != loop.getHeader()->getParent();
+  for (; op->getParentRegion() != loop.getHeaderBlock()->getParent();
        op = op->getParentOp())
     if (!isa<scf::ExecuteRegionOp>(op->getParentOp()) ||
         llvm::any_of(
             op->getParentRegion()->getOps<scf::YieldOp>(),
             [&](Operation *end) { return !dominance.dominates(op, end); }))
       return false;
-  return llvm::all_of(loop.getLatches(), [&](Operation *latch) {
+  return llvm::all_of(getLatches(loop), [&](Operation *latch) {
     return dominance.dominates(op, latch);
   });
 }
 
 const char *ReservePass::plan(InsertOp insert, const Loop &loop,
-                              const Flow &flow, const Frequency &frequency) {
+                              const LayoutAnalysis &layouts,
+                              const OpFrequencies &frequencies) {
   Path path = getRequiredPath(insert);
   Type type = insert.getTypeAt(path.size());
-  std::optional<Loop::Counter> counter = loop.getCounter();
-  if (!counter && !isa<FoldOp, UpdateOp>(loop.getEntry()))
+  std::optional<UnitCounter> counter = getCounter(loop);
+  if (!counter && !isa<FoldOp, UpdateOp>(loop.getEntryOp()))
     return "the number of rounds is not known";
-  auto [ends, isNew] = endsEarly.try_emplace(loop.getHeader());
+  auto [ends, isNew] = endsEarly.try_emplace(loop.getHeaderBlock());
   if (isNew)
     ends->second = mayEndEarly(loop);
   if (ends->second)
     return "the loop may end early";
-  if (!runsEachRound(insert, loop, frequency.getDominance()))
+  if (!runsEachRound(insert, loop, frequencies.getDominance()))
     return "it may not run in each round";
   if (isa<AssocType>(type) &&
       stripIndexCasts(insert.getPath().back().value) !=
-          (counter ? counter->value : loop.getHeader()->getArgument(0)))
+          (counter ? counter->value : loop.getHeaderBlock()->getArgument(0)))
     return "keys may repeat";
 
   Value origin = findOrigin(
-      insert.getBase(), flow, [&](Value each) { return !loop.contains(each); },
+      insert.getBase(), layouts,
+      [&](Value each) { return !loop.contains(each); },
       [&](PathOpInterface update) {
         return keepsShape(update, path) ||
                (isa<InsertOp>(*update) &&
                 isSamePath(getRequiredPath(update), path));
       });
   auto starts = llvm::filter_to_vector(
-      llvm::make_pointer_range(loop.getEntry()->getOpOperands()),
+      llvm::make_pointer_range(loop.getEntryOp()->getOpOperands()),
       [&](OpOperand *use) {
-        return use->get() == origin && flow.getJunction(use);
+        return use->get() == origin && layouts.getPhiWeb(use);
       });
   if (starts.size() != 1)
     return "the loop does more than add to the collection";
@@ -160,14 +162,14 @@ const char *ReservePass::plan(InsertOp insert, const Loop &loop,
 }
 
 void ReservePass::reserve(const Filling &filling) {
-  Operation *entry = filling.loop.getEntry();
+  Operation *entry = filling.loop.getEntryOp();
   Location loc = entry->getLoc();
   ImplicitLocOpBuilder builder(loc, entry);
   Value rounds;
-  if (std::optional<Loop::Counter> counter = filling.loop.getCounter()) {
+  if (std::optional<UnitCounter> counter = getCounter(filling.loop)) {
     Value start = castToIndex(builder, loc, counter->start, counter->isSigned);
     Value end =
-        castToIndex(builder, loc, filling.loop.hoist(builder, counter->end),
+        castToIndex(builder, loc, hoist(filling.loop, builder, counter->end),
                     counter->isSigned);
     end = counter->isSigned
               ? Value(arith::MaxSIOp::create(builder, start, end))

@@ -1,17 +1,20 @@
 //===- ReuseStorage.cpp - Clear a collection instead of making one --------===//
 //
+// A collection that each iteration makes anew is carried round the loop and
+// cleared instead, which keeps its allocation:
+//
+//     scf.for ... { %s = coll.new ... }
+//     scf.for ... iter_args(%old) { %s = coll.clear %old ... scf.yield %last }
+//
 // Any cleared collection equals a new one, so this is correct whichever value
-// goes round the loop. It is cheap only if nothing else takes that value over:
-// the collection must end within its round, and its last state is the one to
-// carry. `clear` frees a table that is far too large, so no round pays for the
-// size of an earlier one.
+// is carried. It is cheap only if nothing else takes that value over: the
+// collection must die within its iteration, and its last version is the one to
+// carry. `clear` frees a table that is far too large, so no iteration pays for
+// the size of an earlier one.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Loop.h"
-
-#include "memopt/Support/Bisect.h"
-#include "memopt/Support/ModulePass.h"
+#include "LoopUtils.h"
 
 using namespace mlir;
 
@@ -36,13 +39,13 @@ static bool takesCollections(Operation *branch) {
   return isa<cf::BranchOp, cf::CondBranchOp, cf::SwitchOp>(branch);
 }
 
-static bool consumes(OpOperand &use, const Flow &flow) {
-  return asUpdate(use.getOwner()) || flow.getJunction(&use);
+static bool consumes(OpOperand &use, const LayoutAnalysis &layouts) {
+  return asUpdate(use.getOwner()) || layouts.getPhiWeb(&use);
 }
 
 /// Returns all states of the collection, or none if it outlives its round.
 static SetVector<Value> findStates(NewOp fresh, const Loop &loop,
-                                   const Flow &flow) {
+                                   const LayoutAnalysis &layouts) {
   constexpr size_t kMostStates = 256;
   SetVector<Value> states;
   states.insert(fresh);
@@ -50,13 +53,13 @@ static SetVector<Value> findStates(NewOp fresh, const Loop &loop,
     Value state = states[next];
     if (next > kMostStates || !loop.contains(state) ||
         (isa<BlockArgument>(state) &&
-         state.getParentBlock() == loop.getHeader()))
+         state.getParentBlock() == loop.getHeaderBlock()))
       return {};
     for (OpOperand &use : state.getUses()) {
-      const Junction *junction = flow.getJunction(&use);
-      if (junction && !junction->function)
-        states.insert_range(junction->outputs);
-      else if (junction || !isa<PathOpInterface>(use.getOwner()) ||
+      const PhiWeb *web = layouts.getPhiWeb(&use);
+      if (web && !web->function)
+        states.insert_range(web->outputs);
+      else if (web || !isa<PathOpInterface>(use.getOwner()) ||
                use.getOperandNumber() != 0)
         return {};
       else if (asUpdate(use.getOwner()))
@@ -68,11 +71,12 @@ static SetVector<Value> findStates(NewOp fresh, const Loop &loop,
 
 /// Returns true if nothing takes `state` over between its definition and the
 /// end of its round.
-static bool isLast(Value state, const Loop &loop, const Flow &flow) {
+static bool isLast(Value state, const Loop &loop,
+                   const LayoutAnalysis &layouts) {
   Block *home = state.getParentBlock();
   SetVector<Block *> after;
   for (OpOperand &use : state.getUses()) {
-    if (!consumes(use, flow))
+    if (!consumes(use, layouts))
       continue;
     Block *block = home->getParent()->findAncestorBlockInRegion(
         *use.getOwner()->getBlock());
@@ -84,7 +88,7 @@ static bool isLast(Value state, const Loop &loop, const Flow &flow) {
     if (isa<scf::YieldOp>(after[next]->back()))
       return false;
     for (Block *successor : after[next]->getSuccessors()) {
-      if (successor == loop.getHeader())
+      if (successor == loop.getHeaderBlock())
         return false;
       if (successor != home && loop.contains(&successor->back()))
         after.insert(successor);
@@ -184,28 +188,26 @@ static Value carry(const Reuse &reuse, IRRewriter &rewriter) {
 
 namespace {
 struct ReuseStoragePass
-    : memopt::detail::ModulePass<impl::CollReuseStorageBase<ReuseStoragePass>> {
+    : LayoutPass<impl::CollReuseStorageBase<ReuseStoragePass>> {
   /// Returns the state to carry, or null.
-  Value plan(NewOp fresh, const Loop &loop, const Flow &flow,
-             const Frequency &frequency);
+  Value plan(NewOp fresh, const Loop &loop, const LayoutAnalysis &layouts,
+             const OpFrequencies &frequencies);
 
-  void runOnModule(ModuleOp module) override {
-    if (!memopt::detail::mayRewrite(getArgument(), module))
-      return;
-    Flow flow(module);
-    Frequency frequency(flow);
+  bool rewrite(LayoutEditor &editor) override {
+    const LayoutAnalysis &layouts = editor.getLayouts();
+    const OpFrequencies &frequencies = editor.getFrequencies();
     llvm::MapVector<std::pair<Value, Block *>, Reuse> plans;
-    for (FunctionOpInterface function : flow.getFunctions())
+    for (FunctionOpInterface function : layouts.getFunctions())
       function.walk([&](NewOp fresh) {
-        Loop loop(frequency.getCycle(fresh), frequency);
-        Value last = loop && isCollection(fresh.getType())
-                         ? plan(fresh, loop, flow, frequency)
+        const Loop *loop = frequencies.getLoop(fresh);
+        Value last = isSimple(loop) && isCollection(fresh.getType())
+                         ? plan(fresh, *loop, layouts, frequencies)
                          : Value();
         if (!last)
           return;
         Reuse reuse = {{},
-                       loop.getHeader(),
-                       loop.isOp() ? nullptr : loop.getEntry(),
+                       loop->getHeaderBlock(),
+                       loop->getRegionOp() ? nullptr : loop->getEntryOp(),
                        nullptr};
         plans.try_emplace({last, reuse.header}, reuse)
             .first->second.zeros.push_back(fresh);
@@ -226,47 +228,49 @@ struct ReuseStoragePass
         rewriter.replaceOpWithNewOp<ClearOp>(fresh, old, PathRef());
       }
     }
+    return !plans.empty();
   }
 };
 } // namespace
 
-Value ReuseStoragePass::plan(NewOp fresh, const Loop &loop, const Flow &flow,
-                             const Frequency &frequency) {
+Value ReuseStoragePass::plan(NewOp fresh, const Loop &loop,
+                             const LayoutAnalysis &layouts,
+                             const OpFrequencies &frequencies) {
   auto decline = [&](const char *why) {
-    reportMissed(getArgument(), fresh, why);
+    reportMissed(fresh, why);
     return Value();
   };
   if (!fresh.getSizes().empty())
     return decline("it starts with elements");
-  SetVector<Value> states = findStates(fresh, loop, flow);
+  SetVector<Value> states = findStates(fresh, loop, layouts);
   if (states.empty())
     return decline("it outlives its round, or is handed to a function");
-  if (loop.isOp()
-          ? isa<scf::WhileOp>(loop.getEntry())
-          : !llvm::all_of(loop.getHeader()->getUsers(), takesCollections))
+  if (loop.getRegionOp()
+          ? isa<scf::WhileOp>(loop.getEntryOp())
+          : !llvm::all_of(loop.getHeaderBlock()->getUsers(), takesCollections))
     return decline("the loop cannot carry it");
 
   // Each state is defined after those that it comes from.
   Value last;
   auto rank = [&](Value state) {
-    return frequency.getRank(state.getDefiningOp()
-                                 ? state.getDefiningOp()
-                                 : &state.getParentBlock()->front());
+    return frequencies.getRank(state.getDefiningOp()
+                                   ? state.getDefiningOp()
+                                   : &state.getParentBlock()->front());
   };
   for (Value state : llvm::drop_begin(states)) {
     Region *region = state.getParentRegion(),
-           *body = loop.getHeader()->getParent();
+           *body = loop.getHeaderBlock()->getParent();
     bool isNear =
-        region == body ||
-        (loop.isOp() && isa<scf::ExecuteRegionOp>(region->getParentOp()) &&
-         region->getParentRegion() == body);
-    if (isNear && isLast(state, loop, flow) &&
+        region == body || (loop.getRegionOp() &&
+                           isa<scf::ExecuteRegionOp>(region->getParentOp()) &&
+                           region->getParentRegion() == body);
+    if (isNear && isLast(state, loop, layouts) &&
         (!last || rank(state) > rank(last)))
       last = state;
   }
   if (!last)
     return decline("it has no last state");
-  reportPassed(getArgument(), fresh, "reuses the storage of the round before");
+  reportPassed(fresh, "reuses the storage of the round before");
   return last;
 }
 

@@ -1,0 +1,43 @@
+//===- Phis.h - The values that meet where paths do -------------*- C++ -*-===//
+//
+// A phi is a block argument, or a result or region argument of an `scf` op.
+// Each receives one operand from each edge that leads to it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_ANALYSIS_CONTROLFLOW_PHIS_H
+#define MEMOPT_ANALYSIS_CONTROLFLOW_PHIS_H
+
+#include "mlir/IR/Block.h"
+#include "mlir/IR/Value.h"
+
+namespace memopt {
+
+/// Whether `op` is one of the `scf` ops whose results and region arguments are
+/// phis: `if`, `for`, `while`, `index_switch` and `execute_region`.
+bool isStructured(mlir::Operation *op);
+
+/// The value that the edge `edge` passes for the argument `argument` of its
+/// target, or null if the branch does not say.
+mlir::Value getIncomingValue(mlir::BlockOperand &edge,
+                             mlir::BlockArgument argument);
+
+/// The block argument that receives the operand `use`, or null if it is not
+/// passed along an edge.
+mlir::BlockArgument getReceivingArgument(mlir::OpOperand &use);
+
+/// Whether every edge into `block` says what it passes, so that arguments can
+/// be added and removed. False for the first block of a region.
+bool hasEditableArguments(mlir::Block *block);
+
+/// The operands that `phi` merges. It is empty for any other value.
+llvm::SmallVector<mlir::OpOperand *> getIncoming(mlir::Value phi);
+/// The phis that `use` passes its value to.
+llvm::SmallVector<mlir::Value, 2> getReceivers(mlir::OpOperand &use);
+/// Looks through the phis that receive one value on all edges. The result may
+/// be defined in a region, and so be out of scope where `value` is used.
+mlir::Value lookThroughPhis(mlir::Value value);
+
+} // namespace memopt
+
+#endif // MEMOPT_ANALYSIS_CONTROLFLOW_PHIS_H

@@ -1,0 +1,90 @@
+//===- Symbols.h - What linking may do to each symbol -----------*- C++ -*-===//
+
+#ifndef MEMOPT_ANALYSIS_LIBRARY_SYMBOLS_H
+#define MEMOPT_ANALYSIS_LIBRARY_SYMBOLS_H
+
+#include "memopt/Analysis/CallGraph/CallGraph.h"
+#include "memopt/Analysis/Library/LibraryModels.h"
+#include "memopt/Utils/ImportedAttrs.h"
+#include "memopt/Utils/TypeLayout.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace memopt::detail {
+
+/// Whether `global` is only declared here.
+inline bool isImport(mlir::LLVM::GlobalOp global) {
+  return !global.getValueOrNull() && !global.getInitializerBlock();
+}
+
+/// Whether `module` lets the loader replace any symbol that is not `dso_local`.
+bool hasSemanticInterposition(mlir::ModuleOp module);
+
+/// Whether the linker or loader may put an unrelated definition in the place
+/// of this one.
+bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
+                    bool semanticInterposition);
+
+/// Whether the linker may make `global` a second name for writable memory, as
+/// `__environ` is for `environ`, and `__start_NAME` for a section.
+bool mayBeAnotherName(mlir::LLVM::GlobalOp global, bool semanticInterposition);
+
+/// Whether `function` is declared in the place of a definition that could not
+/// be imported.
+inline bool isSetAside(mlir::LLVM::LLVMFuncOp function) {
+  return function->hasAttr(kSetAsideAttr);
+}
+
+class Symbols {
+public:
+  Symbols(mlir::ModuleOp module, bool wholeProgram);
+
+  mlir::Operation *lookup(mlir::StringAttr name) const {
+    return calls.getSymbolTable().lookup(name);
+  }
+
+  const CallGraph &getCallGraph() const { return calls; }
+  const Layout &getLayout() const { return layout; }
+
+  /// Whether outside code can name `symbol`, a function or a global.
+  bool isVisibleOutside(mlir::Operation *symbol) const;
+
+  bool mayBeAnotherName(mlir::LLVM::GlobalOp global) const {
+    return detail::mayBeAnotherName(global, interposition);
+  }
+  /// Whether a name that `mayBeAnotherName` could stand for `global`.
+  bool mayHaveAnotherName(mlir::LLVM::GlobalOp global) const {
+    return mayBeAnotherName(global) || global.getSection() ||
+           global.getTargetSpecificAttrs() || named.contains(global);
+  }
+
+  /// Whether a call of `function` runs this very body, so that facts about the
+  /// body hold for the call.
+  bool isExact(mlir::LLVM::LLVMFuncOp function) const {
+    return exact.contains(function);
+  }
+
+  const Library &getLibrary() const { return library; }
+  bool isWholeProgram() const { return wholeProgram; }
+  /// Whether code in other files of the program may run between two ops of the
+  /// module. It could ask a replaced allocator for the blocks that are live.
+  bool mayInspectHeap() const { return meetsOtherFiles; }
+
+private:
+  void findUnfollowedUses(mlir::ModuleOp module);
+  void noteAssembly(llvm::StringRef text);
+
+  CallGraph calls;
+  Layout layout;
+  Library library;
+  bool wholeProgram;
+  bool interposition;
+  bool meetsOtherFiles = false;
+  llvm::DenseSet<mlir::Operation *> exact;
+  /// Named in a way that the analysis does not follow.
+  llvm::DenseSet<mlir::Operation *> named;
+};
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_ANALYSIS_LIBRARY_SYMBOLS_H

@@ -1,0 +1,34 @@
+//===- LLVMRemarks.h - Report MLIR's remarks through LLVM -------*- C++ -*-===//
+
+#ifndef MEMOPT_PIPELINES_LLVMREMARKS_H
+#define MEMOPT_PIPELINES_LLVMREMARKS_H
+
+#include "mlir/IR/Remarks.h"
+
+namespace llvm {
+class Module;
+void reportError(llvm::Module &module, mlir::Location loc,
+                 llvm::StringRef message);
+
+} // namespace llvm
+
+namespace memopt::detail {
+
+/// The text of `remark`, without its name and place.
+std::string getMessage(const mlir::remark::detail::Remark &remark);
+
+/// Reports a remark on `module`, if -Rpass or the like asks for those of
+/// `pass`.
+void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
+                  llvm::StringRef pass, llvm::StringRef name,
+                  mlir::Location loc, llvm::StringRef message);
+
+/// Does that for each of `context`'s remarks, with its category as the pass.
+void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module);
+
+void reportError(llvm::Module &module, mlir::Location loc,
+                 llvm::StringRef message);
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_PIPELINES_LLVMREMARKS_H

@@ -1,0 +1,102 @@
+//===- ModulePass.h - Run a pass on nested modules too ----------*- C++ -*-===//
+//
+// Each `builtin.module` is a translation unit of its own. Our analyses and
+// rewrites take one at a time, and count all others as outside code. See
+// "Nested modules" in docs/mem-opt.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_UTILS_MODULEPASS_H
+#define MEMOPT_UTILS_MODULEPASS_H
+
+#include "memopt/Utils/Remarks.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/AnalysisManager.h"
+
+namespace memopt {
+
+/// One of the modules that `forEachModule` visits.
+struct ModuleVisit {
+  /// Whether the option `whole-program` holds for this module, given its value.
+  /// It does not if another module has code too, which a remark then says.
+  bool isWholeProgram(bool option) const;
+  /// Starts this module's part of a report. The root has no heading.
+  void printHeading(llvm::raw_ostream &stream) const {
+    if (!path.empty())
+      stream << "module " << path << '\n';
+  }
+
+  mlir::ModuleOp module;
+  /// For reports: `@outer::@inner`, with `#N` for the Nth nested module if it
+  /// has no name. It is empty for the root.
+  std::string path;
+  bool isAlone = false;
+};
+
+/// Calls `visit` on `root` and on each module nested in it, outermost first,
+/// but for those that hold only other modules. During the call, the module
+/// looks as if it stood alone:
+///
+/// - The symbol tables nested in it are empty.
+/// - It has the data layout and the triple that it inherits.
+/// - An op in it refers to each of its symbols that other modules refer to, so
+///   that they escape.
+///
+/// Functions in any other op, such as a `gpu.module`, get a warning that names
+/// `pass`. A module in a function's body is an error.
+mlir::LogicalResult
+forEachModule(mlir::ModuleOp root, llvm::StringRef pass,
+              llvm::function_ref<void(const ModuleVisit &)> visit);
+
+/// Derives from `PassBase`, a pass on modules, one that uses `forEachModule`.
+template <typename PassBase>
+class ModulePass : public PassBase {
+public:
+  using Base = ModulePass;
+  using PassBase::PassBase;
+
+protected:
+  virtual void runOnModule(mlir::ModuleOp module) = 0;
+
+  // These four are for `runOnModule` to call.
+
+  const ModuleVisit &getVisit() const { return *current; }
+  /// Returns the cached `AnalysisT` of the module, or makes it.
+  template <typename AnalysisT>
+  AnalysisT &getModuleAnalysis() {
+    return getModuleManager().template getAnalysis<AnalysisT, mlir::ModuleOp>();
+  }
+  /// Says that all analyses of the module still hold.
+  void preserveAnalyses() { ++preserved; }
+  /// The reporter whose category is the name of this pass.
+  Reporter getReporter() const { return {this->getArgument()}; }
+
+  void runOnOperation() override {
+    unsigned visited = preserved = 0;
+    if (mlir::failed(forEachModule(this->getOperation(), this->getArgument(),
+                                   [&](const ModuleVisit &visit) {
+                                     current = &visit;
+                                     ++visited;
+                                     runOnModule(visit.module);
+                                   })))
+      this->signalPassFailure();
+    if (preserved == visited)
+      this->markAllAnalysesPreserved();
+  }
+
+  /// The analyses of the module that is being visited.
+  mlir::AnalysisManager getModuleManager() {
+    mlir::AnalysisManager manager = this->getAnalysisManager();
+    return current->module == this->getOperation()
+               ? manager
+               : manager.nest(current->module);
+  }
+
+private:
+  const ModuleVisit *current = nullptr;
+  unsigned preserved = 0;
+};
+
+} // namespace memopt
+
+#endif // MEMOPT_UTILS_MODULEPASS_H

@@ -1,0 +1,215 @@
+//===- IntegerRanges.cpp - The values that an integer may have
+//-----------------===//
+//
+// The types in a GEP only scale its indices: LLVM lets an index run past its
+// array, into the next field. So bounds come from how the index was computed,
+// and from flags.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+
+#include "memopt/Analysis/ControlFlow/InductionVariables.h"
+#include "memopt/Utils/Constants.h"
+#include "memopt/Utils/GEPOffset.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace memopt;
+
+/// How many ops deep an index is followed.
+static constexpr unsigned kIndexDepth = 6;
+/// How many blocks a search for a loop's test looks at.
+static constexpr unsigned kMaxBlocks = 24;
+
+static std::optional<int64_t> getSmallConstant(Value value) {
+  std::optional<APInt> constant = getConstantIntOrIndex(value);
+  if (!constant || !constant->isSignedIntN(30))
+    return std::nullopt;
+  return constant->getSExtValue();
+}
+
+static Offsets dropNegative(const Offsets &range) {
+  return range.min >= 0
+             ? range
+             : Offsets::get(0, range.max, range.stride, range.residue);
+}
+
+/// The greatest value that `tested` has where `guard` holds.
+static int64_t getUpperBound(Guard guard, Value tested) {
+  std::optional<Comparison> test = getComparison(guard);
+  bool isStrict = test && test->kind == Comparison::Kind::Less;
+  if (!test || test->left != tested ||
+      (!isStrict && test->kind != Comparison::Kind::LessOrEqual))
+    return Offsets::kUnbounded;
+  int64_t limit = getSmallConstant(test->right).value_or(0);
+  return limit > 0 ? limit - isStrict : Offsets::kUnbounded;
+}
+
+/// The last value that `counter`, which starts at `first`, can receive along
+/// its back edge `edge`, going by the condition of that branch.
+static int64_t findLastValue(BlockOperand &edge,
+                             const InductionVariable &counter, int64_t first) {
+  if (!isConditionalBranch(edge.getOwner()))
+    return Offsets::kUnbounded;
+  Guard guard{edge.getOwner()->getOperand(0), edge.getOperandNumber() == 0};
+  std::optional<Comparison> test = getComparison(guard);
+  if (!test || test->kind != Comparison::Kind::Unequal ||
+      test->left != counter.next)
+    return getUpperBound(guard, counter.next);
+  int64_t limit = getSmallConstant(test->right).value_or(0);
+  bool isHit = limit > first && (limit - first) % counter.constantStep == 0;
+  return isHit ? limit - 1 : Offsets::kUnbounded;
+}
+
+/// Whether every path from `header` to `block` leaves by the first edge.
+static bool isBehindTest(Block *block, Block *header) {
+  Block *body = header->getSuccessor(0);
+  if (!body->hasOneUse())
+    return false;
+  llvm::SmallSetVector<Block *, 8> blocks;
+  blocks.insert(block);
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    if (blocks[next] == body)
+      continue;
+    for (Block *before : blocks[next]->getPredecessors()) {
+      blocks.insert(before);
+      if (before == header || blocks.size() > kMaxBlocks)
+        return false;
+    }
+  }
+  return block != header;
+}
+
+/// The greatest value that `counter` has in `block`, if its own block compares
+/// it with a constant before it goes there.
+static int64_t findTestedBound(BlockArgument counter, Block *block) {
+  Operation *branch = &counter.getOwner()->back();
+  if (!block || block->getParent() != counter.getParentRegion() ||
+      !isConditionalBranch(branch))
+    return Offsets::kUnbounded;
+  int64_t bound =
+      getUpperBound({branch->getOperand(0), /*holds=*/true}, counter);
+  return bound != Offsets::kUnbounded && isBehindTest(block, counter.getOwner())
+             ? bound
+             : Offsets::kUnbounded;
+}
+
+/// The values of an induction variable that starts at a constant and rises by
+/// another, in the block `at` if that is not null.
+static std::optional<Offsets> getCounterRange(BlockArgument phi, Block *at) {
+  Block *header = phi.getOwner();
+  if (header->isEntryBlock() || !llvm::hasNItems(header->getUses(), 2))
+    return std::nullopt;
+  std::optional<InductionVariable> counter = matchInductionVariable(phi);
+  int64_t first = counter ? getSmallConstant(counter->first).value_or(-1) : -1;
+  if (first < 0 || !counter->staysSigned || counter->constantStep <= 0 ||
+      !llvm::isInt<30>(counter->constantStep))
+    return std::nullopt;
+  int64_t step = counter->constantStep;
+  int64_t last =
+      std::min(findTestedBound(phi, counter->next.getParentBlock()) + step,
+               findTestedBound(phi, at));
+  for (BlockOperand &edge : header->getUses())
+    if (getIncomingValue(edge, phi) == counter->next)
+      last = std::min(last, findLastValue(edge, *counter, first));
+  return Offsets::get(first, std::max(first, last), step, first);
+}
+
+static Offsets getRange(Value number, Block *at = nullptr,
+                        unsigned depth = kIndexDepth) {
+  auto type = number.getType().isIndex()
+                  ? IntegerType::get(number.getContext(),
+                                     IndexType::kInternalStorageBitWidth)
+                  : dyn_cast<IntegerType>(number.getType());
+  if (!type || !type.getWidth())
+    return Offsets::anywhere();
+  if (std::optional<int64_t> constant = getSmallConstant(number))
+    return Offsets::exactly(*constant);
+  int64_t half = int64_t(1) << (std::min(type.getWidth(), 40u) - 1);
+  Offsets any = Offsets::get(-half, half - 1);
+  Operation *op = number.getDefiningOp();
+  if (!op)
+    return getCounterRange(cast<BlockArgument>(number), at).value_or(any);
+  if (!depth)
+    return any;
+
+  auto operand = [&](unsigned index) {
+    return getRange(op->getOperand(index), op->getBlock(), depth - 1);
+  };
+  if (isa<LLVM::SExtOp>(op))
+    return operand(0);
+  if (auto extension = dyn_cast<LLVM::ZExtOp>(op)) {
+    Offsets narrow = operand(0);
+    if (narrow.min >= 0 || extension.getNonNeg())
+      return dropNegative(narrow);
+    unsigned width = extension.getArg().getType().getIntOrFloatBitWidth();
+    return Offsets::get(0, llvm::maxUIntN(std::min(width, 40u)));
+  }
+  auto flags = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op);
+  bool cannotWrap = flags && flags.hasNoSignedWrap();
+  auto bitwise = dyn_cast<LLVM::OrOp>(op);
+  if ((isa<LLVM::AddOp>(op) && cannotWrap) ||
+      (bitwise && bitwise.getIsDisjoint()))
+    return operand(0) + operand(1);
+
+  std::optional<APInt> constant = op->getNumOperands() == 2
+                                      ? getConstantIntOrIndex(op->getOperand(1))
+                                      : std::nullopt;
+  if (!constant || !constant->isStrictlyPositive())
+    return any;
+  auto right = int64_t(constant->getLimitedValue(Offsets::kUnbounded + 1));
+  if (isa<LLVM::AndOp, arith::AndIOp>(op))
+    return Offsets::get(0, right);
+  if (isa<LLVM::URemOp, arith::RemUIOp>(op))
+    return Offsets::get(0, right - 1);
+  if (!constant->isSignedIntN(30))
+    return any;
+  if (isa<LLVM::LShrOp>(op) && right < type.getWidth())
+    return Offsets::get(
+        0, llvm::maxUIntN(std::min<int64_t>(type.getWidth() - right, 40)));
+  if (isa<LLVM::MulOp>(op) && cannotWrap)
+    return operand(0) * right;
+  if (isa<LLVM::ShlOp>(op) && cannotWrap && right < 30)
+    return operand(0) * (int64_t(1) << right);
+  return any;
+}
+
+Offsets memopt::detail::getIntegerRange(Value number) {
+  return getRange(number);
+}
+
+Offsets memopt::detail::getOffsets(LLVM::GEPOp gep, const Layout &layout) {
+  std::optional<GEPOffset> offset = getGEPOffset(gep, layout);
+  if (!offset || layout.getIndexWidth() < 32)
+    return Offsets::anywhere();
+  bool cannotWrap =
+      bitEnumContainsAll(gep.getNoWrapFlags(), LLVM::GEPNoWrapFlags::nusw);
+  bool goesForward =
+      cannotWrap &&
+      bitEnumContainsAll(gep.getNoWrapFlags(), LLVM::GEPNoWrapFlags::nuw);
+
+  Offsets sum = Offsets::exactly(offset->constant);
+  for (const GEPOffset::Term &term : offset->terms) {
+    Offsets index = getRange(term.index, gep->getBlock());
+    sum = sum + (goesForward ? dropNegative(index) : index) * term.stride;
+  }
+  if (cannotWrap || sum.isBounded())
+    return sum;
+  // Only a power of two survives wrapping.
+  return Offsets::get(-Offsets::kUnbounded, Offsets::kUnbounded,
+                      sum.stride & -sum.stride, sum.residue);
+}
+
+Extent memopt::detail::getExtentOfLength(Value length) {
+  Offsets range = getRange(length);
+  return range.min >= 0 && range.isBounded() ? Extent::first(range.max)
+                                             : Extent::onward();
+}
+
+Extent memopt::detail::getExtentOfType(Type type, const Layout &layout) {
+  if (type.isIntOrFloat())
+    return Extent::first(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
+  const TypeLayout *known = layout.get(type);
+  return known ? Extent::first(known->storeSize) : Extent::onward();
+}

@@ -1,0 +1,172 @@
+//===- Phis.cpp - The values that meet where paths do ---------------------===//
+
+#include "memopt/Analysis/ControlFlow/Phis.h"
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace memopt;
+
+/// How many phis in a row are looked through.
+static constexpr unsigned kMaxPhis = 64;
+
+static bool isBranching(Operation *op) {
+  return isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op);
+}
+
+bool memopt::isStructured(Operation *op) {
+  return isBranching(op) || isa<scf::ForOp, scf::WhileOp>(op);
+}
+
+Value memopt::getIncomingValue(BlockOperand &edge, BlockArgument argument) {
+  // The interface would intern an attribute for each question.
+  auto pick = [&](auto twoWay) {
+    return (edge.getOperandNumber()
+                ? twoWay.getFalseDestOperands()
+                : twoWay.getTrueDestOperands())[argument.getArgNumber()];
+  };
+  if (auto twoWay = dyn_cast<mem::CondBrOp>(edge.getOwner()))
+    return pick(twoWay);
+  if (auto twoWay = dyn_cast<LLVM::CondBrOp>(edge.getOwner()))
+    return pick(twoWay);
+  auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+  if (!branch)
+    return {};
+  return branch.getSuccessorOperands(
+      edge.getOperandNumber())[argument.getArgNumber()];
+}
+
+/// The argument for operand number `position` of those that `op` passes to its
+/// successors from `first` on, in runs of `lengths`.
+static BlockArgument findInRuns(Operation *op, unsigned first,
+                                ArrayRef<int32_t> lengths, int32_t position) {
+  // No op stores where its runs start. Whole strides add up in a few vector
+  // instructions.
+  constexpr size_t kStride = 64;
+  size_t run = 0;
+  for (; run + kStride < lengths.size(); run += kStride) {
+    int32_t sum = llvm::sum_of(lengths.slice(run, kStride));
+    if (position < sum)
+      break;
+    position -= sum;
+  }
+  while (position >= lengths[run])
+    position -= lengths[run++];
+  return op->getSuccessor(first + run)->getArgument(position);
+}
+
+BlockArgument memopt::getReceivingArgument(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (!op->getNumSuccessors())
+    return {};
+  auto position = int32_t(use.getOperandNumber());
+  if (!isa<LLVM::SwitchOp, LLVM::IndirectBrOp>(op)) {
+    auto branch = dyn_cast<BranchOpInterface>(op);
+    return branch ? branch.getSuccessorBlockArgument(position).value_or(nullptr)
+                  : nullptr;
+  }
+  // The first operand chooses the successor.
+  if (!position--)
+    return {};
+  if (auto indirect = dyn_cast<LLVM::IndirectBrOp>(op))
+    return findInRuns(op, 0, indirect.getIndbrOperandSegments(), position);
+  auto multiway = cast<LLVM::SwitchOp>(op);
+  auto toDefault = int32_t(multiway.getDefaultOperands().size());
+  if (position < toDefault)
+    return multiway.getDefaultDestination()->getArgument(position);
+  return findInRuns(op, 1, multiway.getCaseOperandSegments(),
+                    position - toDefault);
+}
+
+bool memopt::hasEditableArguments(Block *block) {
+  return !block->isEntryBlock() &&
+         llvm::all_of(block->getUses(), [](BlockOperand &edge) {
+           if (isa<mem::BrOp, mem::CondBrOp, LLVM::BrOp, LLVM::CondBrOp,
+                   LLVM::SwitchOp, LLVM::IndirectBrOp>(edge.getOwner()))
+             return true;
+           auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+           return branch &&
+                  !branch.getSuccessorOperands(edge.getOperandNumber())
+                       .getProducedOperandCount();
+         });
+}
+
+static SmallVector<OpOperand *> getIncomingByEdges(BlockArgument argument) {
+  SmallVector<OpOperand *> incoming;
+  for (BlockOperand &edge : argument.getOwner()->getUses()) {
+    auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+    if (!branch)
+      return {};
+    SuccessorOperands passed =
+        branch.getSuccessorOperands(edge.getOperandNumber());
+    if (passed.isOperandProduced(argument.getArgNumber()))
+      return {};
+    incoming.push_back(
+        &branch->getOpOperand(passed.getOperandIndex(argument.getArgNumber())));
+  }
+  return incoming;
+}
+
+SmallVector<OpOperand *> memopt::getIncoming(Value phi) {
+  auto argument = dyn_cast<BlockArgument>(phi);
+  if (argument && !argument.getOwner()->isEntryBlock())
+    return getIncomingByEdges(argument);
+  Operation *op =
+      argument ? argument.getOwner()->getParentOp() : phi.getDefiningOp();
+  unsigned index = argument ? argument.getArgNumber()
+                            : cast<OpResult>(phi).getResultNumber();
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    if (argument && !index--)
+      return {};
+    return {&loop.getInitArgsMutable()[index],
+            &loop.getBody()->back().getOpOperand(index)};
+  }
+  if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    if (argument && argument.getOwner() == loop.getBeforeBody())
+      return {&op->getOpOperand(index),
+              &loop.getYieldOp()->getOpOperand(index)};
+    return {&loop.getConditionOp().getArgsMutable()[index]};
+  }
+  SmallVector<OpOperand *> incoming;
+  if (isBranching(op))
+    for (Region &region : op->getRegions())
+      for (auto yield : region.getOps<scf::YieldOp>())
+        incoming.push_back(&yield->getOpOperand(index));
+  return incoming;
+}
+
+SmallVector<Value, 2> memopt::getReceivers(OpOperand &use) {
+  if (Value argument = getReceivingArgument(use))
+    return {argument};
+  Operation *user = use.getOwner();
+  bool yields = isa<scf::YieldOp, scf::ConditionOp>(user);
+  Operation *op = yields ? user->getParentOp() : user;
+  unsigned index = use.getOperandNumber();
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    unsigned skipped = yields ? 0 : loop.getNumControlOperands();
+    if (index >= skipped)
+      return {loop.getRegionIterArg(index - skipped),
+              loop.getResult(index - skipped)};
+  } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    if (!isa<scf::ConditionOp>(user))
+      return {loop.getBeforeArguments()[index]};
+    if (index)
+      return {loop.getAfterArguments()[index - 1], loop.getResult(index - 1)};
+  } else if (yields && isBranching(op)) {
+    return {op->getResult(index)};
+  }
+  return {};
+}
+
+Value memopt::lookThroughPhis(Value value) {
+  for (unsigned step = 0; step < kMaxPhis; ++step) {
+    SmallVector<OpOperand *> incoming = getIncoming(value);
+    if (incoming.empty() || llvm::any_of(incoming, [&](OpOperand *use) {
+          return use->get() != incoming[0]->get();
+        }))
+      break;
+    value = incoming[0]->get();
+  }
+  return value;
+}

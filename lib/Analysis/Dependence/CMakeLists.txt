@@ -1,0 +1,14 @@
+memopt_library(MemOptDependence
+  AtomSystem.cpp
+  ConstraintSystem.cpp
+  Dependences.cpp
+  Evaluator.cpp
+  Footprints.cpp
+  Inequalities.cpp
+  Invariants.cpp
+  LoopReport.cpp
+  Loops.cpp
+  MemoryAccesses.cpp
+  ParallelLoops.cpp
+  Reductions.cpp
+  LINK MemOptAnalysis)

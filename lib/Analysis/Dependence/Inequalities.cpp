@@ -1,0 +1,125 @@
+//===- Inequalities.cpp - The inequalities that hold where an op runs -----===//
+//
+// Collects polynomials that are known to be at least zero, for the dependence
+// tests. They come from the conditions that guard a block (`i < n` gives `n - i
+// - 1`), from the bounds of the loops round it, and from the op that defines a
+// value (`x & 7` is at most 7).
+//
+//===----------------------------------------------------------------------===//
+
+#include "AtomSystem.h"
+#include "Evaluator.h"
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+
+using namespace mlir;
+using namespace memopt;
+using namespace memopt::loops;
+
+Facts Evaluator::getFactsOf(unsigned number) {
+  Atom atom = atoms[number];
+  Poly self = Poly::variable(number);
+  if (atom.isIteration())
+    return {self};
+  if (atom.loop) {
+    const InductionVariable &main =
+        *function.getCounters(*atom.loop).getExactMain();
+    Poly moved = self - evaluate(main.first, atom.isUnsigned());
+    if (std::abs(main.constantStep) == 1)
+      return {moved * main.constantStep};
+    Poly error = moved - getIteration(*atom.loop) * main.constantStep;
+    return {moved * (main.constantStep > 0 ? 1 : -1), error, error * -1};
+  }
+
+  Operation *op = atom.variable.value.getDefiningOp();
+  if (!op || op->getNumOperands() != 2 || atom.isUnsigned())
+    return {};
+  std::optional<APInt> constant = getConstantIntOrIndex(op->getOperand(1));
+  if (!constant || !constant->isStrictlyPositive() || !constant->isIntN(62))
+    return {};
+  int64_t operand = constant->getSExtValue();
+  if (Offsets range = detail::getIntegerRange(atom.variable.value);
+      isa<LLVM::AndOp, LLVM::URemOp>(op) && range.min >= 0)
+    return range.isBounded() ? Facts{self, Poly(range.max) - self}
+                             : Facts{self};
+  bool shifts = isa<LLVM::LShrOp, LLVM::AShrOp>(op);
+  if (shifts ? operand >= atom.getWidth()
+             : operand == 1 || !isa<LLVM::UDivOp, LLVM::SDivOp>(op))
+    return {};
+  Poly divisor = shifts ? powerOfTwo(operand) : Integer(operand);
+  Poly remainder =
+      evaluate(op->getOperand(0), isa<LLVM::LShrOp, LLVM::UDivOp>(op)) -
+      self * divisor;
+  return {isa<LLVM::SDivOp>(op) ? remainder + divisor - 1 : remainder,
+          divisor - 1 - remainder};
+}
+
+void Evaluator::addFacts(const Guard &guard, Facts &facts) {
+  std::optional<Comparison> test = getComparison(guard);
+  if (!test || !test->left.getType().isInteger())
+    return;
+  if (test->kind == Comparison::Kind::Unequal) {
+    if (getConstantIntOrIndex(test->right) == 0)
+      facts.push_back(evaluate(test->left, /*isUnsigned=*/true) - 1);
+    return;
+  }
+  Poly gap = evaluate(test->right, test->isUnsigned) -
+             evaluate(test->left, test->isUnsigned);
+  facts.push_back(gap - (test->kind == Comparison::Kind::Less));
+  if (test->kind == Comparison::Kind::Equal)
+    facts.push_back(gap * -1);
+}
+
+/// How far the main counter of `loop` can still move when `block` runs, where
+/// no guard of the block says so. The test of one iteration bounds the counter
+/// of the next, so only the first value needs a proof.
+std::optional<Poly> Evaluator::getDistanceToLimit(const Loop &loop,
+                                                  Block *block) {
+  const InductionVariables &counters = function.getCounters(loop);
+  const InductionVariable *main = counters.getExactMain();
+  if (!main || !counters.limit)
+    return std::nullopt;
+  const LoopBound &limit = *counters.limit;
+  auto getDistance = [&](Value from) {
+    Poly target = evaluate(limit.value, counters.isUnsigned);
+    return (target - evaluate(from, counters.isUnsigned)) *
+           (main->constantStep > 0 ? 1 : -1);
+  };
+  if (!limit.stays)
+    return getDistance(main->value) - 1;
+  bool hasPassed = !limit.testsNext &&
+                   llvm::is_contained(getGuards(block, function.nest.dominance),
+                                      *limit.stays);
+  if (hasPassed && limit.kind != LoopBound::Kind::Until)
+    return std::nullopt;
+
+  int64_t slack = limit.kind == LoopBound::Kind::UpTo ? 0 : -1;
+  if (!limit.testsNext)
+    slack += std::abs(main->constantStep);
+  if (!startsInRange.contains(&loop)) {
+    Facts facts = collectFacts(loop.getHeaderBlock(), loop.getParent());
+    bool isProved = proves(*this, facts, getDistance(main->first) + slack);
+    startsInRange[&loop] = isProved;
+  }
+  if (!startsInRange.at(&loop))
+    return std::nullopt;
+  return getDistance(main->value) + slack - hasPassed;
+}
+
+/// What the guards of `block` say, and the limits from `loop` outwards.
+Facts Evaluator::collectFacts(Block *block, const Loop *loop) {
+  Facts facts;
+  for (; loop; loop = loop->getParent())
+    if (std::optional<Poly> distance = getDistanceToLimit(*loop, block))
+      facts.push_back(*distance);
+  for (const Guard &guard : getGuards(block, function.nest.dominance))
+    for (const Guard &part : splitGuard(guard))
+      addFacts(part, facts);
+  return facts;
+}
+
+Facts Evaluator::getFactsAt(Block *block) {
+  if (auto found = factsAt.find(block); found != factsAt.end())
+    return found->second;
+  Facts facts = collectFacts(block, function.nest.loops.getLoopFor(block));
+  return factsAt[block] = facts;
+}

@@ -1,0 +1,180 @@
+//===- Symbols.cpp - What linking may do to each symbol -------------------===//
+
+#include "memopt/Analysis/Library/Symbols.h"
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+using namespace mlir;
+using namespace memopt;
+using LLVM::Linkage;
+using mem::hasLLVMAttribute;
+using memopt::detail::Symbols;
+
+static bool isLocal(Linkage linkage) {
+  return linkage == Linkage::Private || linkage == Linkage::Internal;
+}
+
+static bool hasModuleFlag(ModuleOp module, StringRef key) {
+  for (auto flags : module.getOps<LLVM::ModuleFlagsOp>())
+    for (auto flag : flags.getFlags().getAsRange<LLVM::ModuleFlagAttr>())
+      if (flag.getKey() == key)
+        return true;
+  return false;
+}
+
+bool memopt::detail::hasSemanticInterposition(ModuleOp module) {
+  return hasModuleFlag(module, "SemanticInterposition");
+}
+
+bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
+                                    bool semanticInterposition) {
+  switch (linkage) {
+  case Linkage::Weak:
+  case Linkage::Linkonce:
+  case Linkage::Common:
+  case Linkage::ExternWeak:
+  case Linkage::Appending:
+    return true;
+  default:
+    return !isLocal(linkage) && !isDsoLocal && semanticInterposition;
+  }
+}
+
+bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
+                                      bool semanticInterposition) {
+  Linkage linkage = global.getLinkage();
+  if (isImport(global))
+    return !global.getConstant();
+  return linkage != Linkage::Appending &&
+         isInterposable(linkage, global.getDsoLocal(), semanticInterposition);
+}
+
+Symbols::Symbols(ModuleOp module, bool wholeProgram)
+    : calls(module), layout(module),
+      library(module, calls, layout.getIndexWidth(), wholeProgram),
+      wholeProgram(wholeProgram),
+      interposition(hasSemanticInterposition(module)) {
+  // A shared library calls its own exported functions by way of the loader, so
+  // the program can override them. clang only assumes that they keep the
+  // attributes that it has inferred.
+  bool callsThroughLoader =
+      interposition || (!wholeProgram && hasModuleFlag(module, "PIC Level") &&
+                        !hasModuleFlag(module, "PIE Level"));
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    StringRef name = function.getName();
+    meetsOtherFiles |=
+        !wholeProgram &&
+        (function.isExternal()
+             ? !library.find(function) && !name.starts_with("__")
+             : !isLocal(function.getLinkage()) && name != "main");
+    if (function.isExternal())
+      continue;
+
+    // The linker may pick another file's copy of an ODR function, which another
+    // optimizer has made to touch other memory. A whole program has no other.
+    Linkage linkage = function.getLinkage();
+    bool isOdr = linkage == Linkage::LinkonceODR || linkage == Linkage::WeakODR;
+    if (linkage == Linkage::AvailableExternally || (isOdr && !wholeProgram) ||
+        isInterposable(linkage,
+                       function.getDsoLocal() || function.getVisibility_() !=
+                                                     LLVM::Visibility::Default,
+                       callsThroughLoader))
+      continue;
+    // A naked body takes its arguments unseen. A coroutine's goes on after the
+    // call has returned.
+    if (!hasLLVMAttribute(function, "naked") &&
+        !hasLLVMAttribute(function, "presplitcoroutine"))
+      exact.insert(function);
+  }
+  findUnfollowedUses(module);
+}
+
+void Symbols::noteAssembly(StringRef text) {
+  auto isNameChar = [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$' ||
+           !llvm::isASCII(c);
+  };
+  while (!(text = text.drop_until(isNameChar)).empty()) {
+    StringRef word = text.take_while(isNameChar);
+    text = text.drop_front(word.size());
+    // An immediate starts with `$`, and some targets prefix symbols with `_`.
+    // A name that starts with \01 is passed to the assembler as it is.
+    StringRef bare = word.ltrim('$');
+    for (StringRef name : {word, bare, bare.substr(bare.starts_with("_"))})
+      for (const std::string &spelling : {name.str(), ("\01" + name).str()})
+        if (Operation *symbol = calls.getSymbolTable().lookup(spelling))
+          named.insert(symbol);
+  }
+}
+
+void Symbols::findUnfollowedUses(ModuleOp module) {
+  AttrTypeWalker noteAll;
+  noteAll.addWalk([&](SymbolRefAttr reference) {
+    if (Operation *symbol =
+            calls.getSymbolTable().lookup(reference.getRootReference()))
+      named.insert(symbol);
+  });
+  AttrTypeWalker noteText;
+  noteText.addWalk([&](StringAttr text) { noteAssembly(text); });
+  if (Attribute text =
+          module->getAttr(LLVM::LLVMDialect::getModuleLevelAsmAttrName()))
+    noteText.walk(text);
+
+  for (Operation &top : module.getOps()) {
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(top);
+    auto global = dyn_cast<LLVM::GlobalOp>(top);
+    if (function && function.getPersonalityAttr())
+      noteAll.walk(function.getPersonalityAttr());
+    if (global &&
+        isa_and_present<ArrayAttr, SymbolRefAttr>(global.getValueAttr()))
+      noteAll.walk(global.getValueAttr());
+
+    top.walk([&](Operation *op) {
+      if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
+        noteAssembly(assembly.getAsmString());
+      auto opaque = dyn_cast<mem::OpaqueOp>(op);
+      if (opaque && opaque.getOpPropertiesAttr() &&
+          opaque.getOpName() == LLVM::InlineAsmOp::getOperationName())
+        noteText.walk(opaque.getOpPropertiesAttr());
+
+      // Aliases, constructor lists and the functions of other dialects count
+      // as outside code.
+      bool isFollowed = function || global;
+      if (auto constant = dyn_cast<LLVM::ConstantOp>(op))
+        isFollowed &= !isa<ArrayAttr, SymbolRefAttr>(constant.getValue());
+      if (!isFollowed || opaque || isa<LLVM::DSOLocalEquivalentOp>(op) ||
+          !isa_and_present<LLVM::LLVMDialect, mem::MemDialect>(
+              op->getDialect()))
+        noteAll.walk(op->getAttrDictionary());
+    });
+  }
+}
+
+bool Symbols::isVisibleOutside(Operation *symbol) const {
+  if (named.contains(symbol))
+    return true;
+  Linkage linkage;
+  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(symbol)) {
+    if (!isExact(function) || function.getSection())
+      return true;
+    linkage = function.getLinkage();
+  } else {
+    auto global = cast<LLVM::GlobalOp>(symbol);
+    // `#pragma clang section` leaves its sections in the target's attributes.
+    if (global.getSection() || global.getTargetSpecificAttrs() ||
+        global.getExternallyInitialized())
+      return true;
+    linkage = global.getLinkage();
+    if (isInterposable(linkage, global.getDsoLocal(), interposition))
+      return true;
+    if (isImport(global))
+      return true;
+  }
+  if (isLocal(linkage))
+    return false;
+  // The libraries call into even a whole program where it replaces a part of
+  // them, or defines one of their hooks.
+  StringRef name = SymbolTable::getSymbolName(symbol);
+  return !wholeProgram || linkage != Linkage::External || name == "main" ||
+         name.starts_with("__") || library.isReplaced(name);
+}

@@ -1,0 +1,313 @@
+//===- OpConstraints.cpp - The constraints of each op ---------------------===//
+//
+// Each SSA value is mapped to a `Term`: a node of the constraint graph, plus an
+// offset. Integers get one too, since a pointer may be cast to an integer and
+// back. An op that only derives its result from one operand shares that
+// operand's node, so `%q = getelementptr %p[8]` is the node of `%p` plus 8 and
+// needs no constraint.
+//
+// The result of a GEP points into the object that its base does. Where that
+// object has escaped, `PointsToSets` lets a variable offset leave it.
+//
+// Offsets are not followed through integer arithmetic: an address that becomes
+// an integer may be anywhere in its object.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstraintBuilder.h"
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Dialect/Mem/IR/Tokens.h"
+
+using namespace mlir;
+using namespace memopt;
+using namespace memopt::detail;
+
+/// A copy tells this many words apart.
+static constexpr int32_t kMaxPieces = 32;
+/// How many values a search for the base of a distance looks at.
+static constexpr unsigned kMaxMeasured = 16;
+
+Term ConstraintBuilder::getTerm(Value value) {
+  if (!value)
+    return {kOutside};
+  if (mem::isToken(value) || value.getType().isInteger(1))
+    return {};
+  auto [entry, isNew] = terms.try_emplace(value);
+  if (isNew)
+    entry->second.node = makeNode();
+  return entry->second;
+}
+
+Node ConstraintBuilder::getNode(Term term) {
+  if (term.offsets.isZero() || term.node == kNoNode || term.node == kOutside)
+    return term.node;
+  Node node = makeNode();
+  copy(node, term);
+  return node;
+}
+
+Node ConstraintBuilder::getOwnNode(Value value) {
+  Term term = getTerm(value);
+  assert(term.offsets.isZero() && "the value shares another's node");
+  return term.node;
+}
+
+void ConstraintBuilder::addAddress(Node to, ObjectId object) {
+  if (to != kNoNode)
+    constraints.addresses.push_back({to, object, origin});
+}
+
+void ConstraintBuilder::addRoot(Value value, ObjectId object) {
+  addAddress(getOwnNode(value), object);
+  terms[value].isRooted = true;
+}
+
+void ConstraintBuilder::copy(Node to, Term from) {
+  if (to == kNoNode || from.node == kNoNode)
+    return;
+  if (from.offsets.isZero() || to == kOutside || from.node == kOutside)
+    constraints.copies.push_back({to, from.node, origin});
+  else
+    constraints.shifts.push_back({to, from.node, from.offsets, origin});
+}
+
+void ConstraintBuilder::transfer(std::vector<Constraints::Transfer> &list,
+                                 Term pointer, Node value, Extent extent,
+                                 View view) {
+  if (pointer.node != kNoNode && value != kNoNode)
+    list.push_back(
+        {pointer.node, value, extent + pointer.offsets, view, origin});
+}
+
+// Each byte keeps its offset in a copy, so any way to cut one up is sound.
+void ConstraintBuilder::forEachPiece(Extent extent, int32_t elementSize,
+                                     function_ref<void(Extent)> move) const {
+  int32_t word = symbols.getLayout().getIndexWidth() > 32 ? 8 : 4;
+  int32_t most = kMaxPieces * word;
+  if (extent.starts.isZero()) {
+    for (int32_t at = 0; at < std::min(extent.size, most); at += word)
+      move({Offsets::exactly(at), std::min(word, extent.size - at)});
+    if (extent.size > most)
+      move({Offsets::exactly(most), extent.size - most});
+  } else if (extent == Extent::onward() && elementSize && elementSize <= most &&
+             elementSize % word == 0) {
+    for (int32_t at = 0; at < elementSize; at += word)
+      move({Offsets::get(at, Offsets::kUnbounded, elementSize, at), word});
+  } else {
+    move(extent);
+  }
+}
+
+void ConstraintBuilder::derive(Value result, ValueRange sources, Offsets by) {
+  if (result.getType().isInteger(1))
+    return;
+  SmallVector<Term> from;
+  for (Value source : sources)
+    if (Term term = getTerm(source); term.node != kNoNode)
+      from.push_back({term.node, term.offsets + by, term.isRooted});
+  if (from.size() <= 1 &&
+      terms.try_emplace(result, from.empty() ? Term() : from[0]).second)
+    return;
+  for (Term term : from)
+    copy(getOwnNode(result), term);
+}
+
+void ConstraintBuilder::takeAddress(LLVM::AddressOfOp address) {
+  // What an alias or an ifunc leads to has escaped.
+  Operation *symbol = symbols.lookup(address.getGlobalNameAttr().getAttr());
+  addRoot(address, symbolObjects.lookup_or(symbol, kAllEscaped));
+  auto global = dyn_cast_if_present<LLVM::GlobalOp>(symbol);
+  if (global && symbols.mayBeAnotherName(global))
+    copy(getOwnNode(address), {boundByLinker});
+}
+
+/// If `number` is an address, the pointer that it comes from by GEPs and block
+/// arguments. Null for any other number.
+static Value getMeasuredBase(Value number) {
+  auto cast = number.getDefiningOp<LLVM::PtrToIntOp>();
+  if (!cast)
+    return {};
+  Value nearest = cast.getArg(), base;
+  for (unsigned depth = 0; depth < kMaxMeasured; ++depth)
+    if (auto gep = nearest.getDefiningOp<LLVM::GEPOp>())
+      nearest = gep.getBase();
+  llvm::SmallSetVector<Value, 8> values;
+  values.insert(nearest);
+  for (size_t next = 0; next < values.size(); ++next) {
+    Value value = values[next];
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (auto gep = value.getDefiningOp<LLVM::GEPOp>())
+      values.insert(gep.getBase());
+    else if (argument && !argument.getOwner()->hasNoPredecessors())
+      for (BlockOperand &edge : argument.getOwner()->getUses())
+        values.insert(getIncomingValue(edge, argument));
+    else if (std::exchange(base, value))
+      return nearest;
+    if (values.size() > kMaxMeasured || values.contains(Value()))
+      return nearest;
+  }
+  return base ? base : nearest;
+}
+
+/// Whether the number that `cast` makes only gives distances within its object,
+/// which say nothing of where that is.
+static bool isOnlyMeasured(LLVM::PtrToIntOp cast) {
+  return llvm::all_of(cast->getUsers(), [](Operation *user) {
+    return isa<LLVM::SubOp>(user) && getMeasuredBase(user->getOperand(0)) ==
+                                         getMeasuredBase(user->getOperand(1));
+  });
+}
+
+/// Whether `op` is a null pointer that can be dereferenced.
+static bool isValidNull(Operation *op, LLVM::LLVMFuncOp function) {
+  auto type = isa<LLVM::ZeroOp>(op)
+                  ? dyn_cast<LLVM::LLVMPointerType>(op->getResultTypes()[0])
+                  : nullptr;
+  return type && (type.getAddressSpace() ||
+                  (function &&
+                   mem::hasLLVMAttribute(function, "null_pointer_is_valid")));
+}
+
+/// Whether `op` may make a pointer at other offsets than its operands have.
+static bool movesPointer(Operation *op, Value result) {
+  return (!result.getType().isIntOrFloat() || isa<LLVM::PtrToIntOp>(op)) &&
+         !isa<LLVM::SelectOp, LLVM::FreezeOp, LLVM::InsertValueOp,
+              LLVM::ExtractValueOp, LLVM::InsertElementOp,
+              LLVM::ExtractElementOp, LLVM::ShuffleVectorOp,
+              LLVM::ThreadlocalAddressOp>(op);
+}
+
+void ConstraintBuilder::visitPureOp(Operation *op) {
+  if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+    return takeAddress(address);
+  auto gep = dyn_cast<LLVM::GEPOp>(op);
+  if (gep && !gep.getBase().getDefiningOp<LLVM::ZeroOp>())
+    return derive(gep, gep.getBase(), getOffsets(gep, symbols.getLayout()));
+  if (auto cast = dyn_cast<LLVM::PtrToIntOp>(op)) {
+    if (isOnlyMeasured(cast))
+      return derive(cast, {});
+    copy(kOutside, getTerm(cast.getArg()));
+  }
+
+  // Another dialect may do anything with a pointer.
+  StringRef dialect = op->getName().getDialectNamespace();
+  bool isForeign = dialect != "llvm" && dialect != "arith" && dialect != "mem";
+  if (isForeign)
+    for (Value operand : op->getOperands())
+      copy(kOutside, getTerm(operand));
+
+  auto constant = dyn_cast<LLVM::ConstantOp>(op);
+  bool isUnknown =
+      gep || isForeign || isValidNull(op, current.function) ||
+      (constant && isa<ArrayAttr, SymbolRefAttr>(constant.getValue())) ||
+      isa<LLVM::IntToPtrOp, LLVM::LandingpadOp, LLVM::DSOLocalEquivalentOp>(op);
+  for (Value result : op->getResults()) {
+    if (mem::isToken(result))
+      continue;
+    if (isUnknown)
+      copy(getOwnNode(result), {kOutside});
+    derive(result, op->getOperands(),
+           movesPointer(op, result) ? Offsets::anywhere() : Offsets());
+  }
+}
+
+void ConstraintBuilder::visitRegionOp(Operation *op) {
+  if (auto branch = dyn_cast<RegionBranchOpInterface>(op)) {
+    RegionBranchSuccessorMapping mapping;
+    branch.getSuccessorOperandInputMapping(mapping);
+    for (auto &[operand, inputs] : mapping)
+      for (Value input : inputs)
+        copy(getOwnNode(input), getTerm(operand->get()));
+    if (op->getName().getDialectNamespace() == "scf")
+      return;
+  }
+  auto exchange = [&](Operation *op) {
+    for (Value operand : op->getOperands())
+      copy(kOutside, getTerm(operand));
+    for (Value result : op->getResults())
+      copy(getOwnNode(result), {kOutside});
+  };
+  exchange(op);
+  for (Region &region : op->getRegions())
+    for (Block &block : region) {
+      for (Value argument : block.getArguments())
+        copy(getOwnNode(argument), {kOutside});
+      if (!block.empty())
+        exchange(&block.back());
+    }
+}
+
+void ConstraintBuilder::visitBranch(Operation *op) {
+  auto branch = dyn_cast<BranchOpInterface>(op);
+  for (auto [index, successor] : llvm::enumerate(op->getSuccessors())) {
+    if (!successor->getNumArguments())
+      continue;
+    std::optional<SuccessorOperands> operands;
+    if (branch)
+      operands = branch.getSuccessorOperands(index);
+    for (BlockArgument argument : successor->getArguments())
+      copy(getOwnNode(argument),
+           getTerm(operands ? (*operands)[argument.getArgNumber()] : Value()));
+  }
+}
+
+void ConstraintBuilder::apply(const PointerFlow &flow) {
+  auto getSource = [&] {
+    Term term = getTerm(flow.from);
+    return Term{term.node, term.offsets + flow.shift};
+  };
+  switch (flow.kind) {
+  case PointerFlow::Copy:
+    // A number from outside becomes a pointer only by `inttoptr` or through
+    // memory, and both of those give an unknown one.
+    if (flow.from || !flow.to.getType().isIntOrFloat())
+      copy(getOwnNode(flow.to), getSource());
+    return;
+  case PointerFlow::Load:
+    return transfer(constraints.loads, getSource(), getOwnNode(flow.to),
+                    flow.extent, flow.view);
+  case PointerFlow::Store:
+    return transfer(constraints.stores, getTerm(flow.to), getNode(getSource()),
+                    flow.extent, flow.view);
+  case PointerFlow::Move: {
+    Node held = makeNode();
+    transfer(constraints.loads, getTerm(flow.to), held, flow.extent, flow.view);
+    return transfer(constraints.stores, getTerm(flow.to),
+                    getNode({held, flow.shift}), flow.extent, flow.view);
+  }
+  case PointerFlow::CopyMemory:
+    return forEachPiece(flow.extent, flow.elementSize, [&](Extent piece) {
+      Node moved = makeNode();
+      for (View view : {Values, Numbers})
+        transfer(constraints.loads, getSource(), moved, piece, view);
+      for (View view : {Values, Untyped})
+        transfer(constraints.stores, getTerm(flow.to), moved, piece, view);
+    });
+  }
+}
+
+void ConstraintBuilder::visitOp(Operation *op) {
+  origin = op;
+  if (isa<LLVM::ReturnOp, mem::ReturnOp>(op)) {
+    for (Value operand : op->getOperands())
+      copy(current.signature.result, getTerm(operand));
+    return;
+  }
+  if (op->getNumSuccessors())
+    visitBranch(op);
+  if (op->getNumRegions())
+    visitRegionOp(op);
+  if (!hasBehavior(op)) {
+    if (!op->getNumRegions() && !op->hasTrait<OpTrait::IsTerminator>())
+      visitPureOp(op);
+    return;
+  }
+
+  Behavior behavior = describe(op, symbols);
+  for (const PointerFlow &flow : behavior.flows)
+    apply(flow);
+  if (behavior.allocates)
+    addRoot(op->getResult(0), makeLocalObject(*behavior.allocates, op));
+  if (behavior.function || behavior.functionPointer)
+    addCall(behavior);
+}

@@ -1,0 +1,52 @@
+//===- SourceNames.cpp - What the source calls a value --------------------===//
+
+#include "memopt/Analysis/PointsTo/SourceNames.h"
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+using namespace mlir;
+
+StringRef memopt::getVariableName(Value value) {
+  // Of several variables, the first to be assigned is the one that made it.
+  Operation *first = nullptr;
+  StringAttr name;
+  for (Operation *user : value.getUsers()) {
+    if (auto declare = dyn_cast<LLVM::DbgDeclareOp>(user))
+      if (StringAttr declared = declare.getVarInfo().getName())
+        return declared.getValue();
+    auto record = dyn_cast<LLVM::DbgValueOp>(user);
+    if (!record || !record.getVarInfo().getName())
+      continue;
+    if (!first || (user->getBlock() == value.getParentBlock() &&
+                   (first->getBlock() != user->getBlock() ||
+                    user->isBeforeInBlock(first)))) {
+      first = user;
+      name = record.getVarInfo().getName();
+    }
+  }
+  return name ? name.getValue() : "";
+}
+
+Location memopt::getSiteLoc(Operation *site) {
+  for (Operation *user : site->getUsers())
+    if (isa<LLVM::DbgDeclareOp>(user))
+      return user->getLoc();
+  return site->getLoc();
+}
+
+std::string memopt::describeSite(Operation *site) {
+  if (!site || !site->getNumResults())
+    return "";
+  std::string text = getVariableName(site->getResult(0)).str();
+  if (mem::isCall(site)) {
+    text = text.empty() ? "" : "*" + text;
+    // An op of a `.mlir` file has a line too, but not of the source.
+    auto place = site->getLoc()->findInstanceOf<FusedLoc>();
+    auto line =
+        place ? Location(place)->findInstanceOf<FileLineColLoc>() : nullptr;
+    if (line && line.getLine() && place.getMetadata())
+      text +=
+          (text.empty() ? "line " : ", line ") + llvm::utostr(line.getLine());
+  }
+  return text.empty() ? "" : " (" + text + ")";
+}

@@ -1,0 +1,225 @@
+//===- RuntimeInstances.cpp - Specialize the runtime for each type --------===//
+//
+// The build embeds each implementation as bitcode. It is imported when first
+// needed, and its functions are cloned on demand for each collection type, with
+// the names that runtime/Collections/Export.h leaves open bound to that type.
+//
+//===----------------------------------------------------------------------===//
+
+#include "RuntimeInstances.h"
+
+#include "Emitter.h"
+#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/Module.h"
+
+using namespace mlir;
+
+namespace memopt::coll {
+
+static OwningOpRef<ModuleOp> importBitcode(StringRef name,
+                                           MLIRContext *context) {
+  llvm::LLVMContext llvmContext;
+  std::unique_ptr<llvm::Module> source = loadRuntime(name, llvmContext);
+  // Code that names a CPU is not inlined into code for another.
+  for (llvm::Function &function : *source) {
+    for (llvm::Attribute attribute : function.getAttributes().getFnAttrs())
+      if (attribute.isStringAttribute())
+        function.removeFnAttr(attribute.getKindAsString());
+  }
+  return importRuntime(std::move(source), context);
+}
+
+Runtime::Runtime(ModuleOp module, Layouts &layouts,
+                 const ConvertCollToLLVMOptions &options)
+    : module(module), symbols(module), layouts(layouts), options(options) {
+  for (StringRef name : kLibraryNames)
+    moveAside(name);
+}
+
+/// Renames a symbol that is local to the module and would hide libc's.
+void Runtime::moveAside(StringRef libcName) {
+  Operation *symbol = symbols.lookup(libcName);
+  auto linkage =
+      symbol ? symbol->getAttrOfType<LLVM::LinkageAttr>("linkage") : nullptr;
+  if (!linkage || (linkage.getLinkage() != LLVM::Linkage::Internal &&
+                   linkage.getLinkage() != LLVM::Linkage::Private))
+    return;
+  // This fails only below an op of unknown meaning, which LLVM cannot take.
+  (void)symbols.renameToUnique(symbol, {});
+}
+
+void Runtime::insert(Operation *symbol, Type type, StringRef name) {
+  std::string prefix = "coll.";
+  if (type)
+    prefix +=
+        std::to_string(
+            typeNumbers.try_emplace(type, typeNumbers.size()).first->second) +
+        ".";
+  SymbolTable::setSymbolName(symbol, prefix + name.str());
+  symbols.insert(symbol);
+  instances[type][name] = symbol;
+}
+
+Operation *Runtime::findOriginal(Type collection, StringRef name) {
+  std::string library = kSupportRuntime.str();
+  if (collection)
+    library = (getImplementation(collection).name +
+               (options.portable ? "Portable" : ""))
+                  .str();
+  OwningOpRef<ModuleOp> &original = originals[library];
+  if (!original)
+    original = importBitcode(library, module.getContext());
+  return original->lookupSymbol(name);
+}
+
+std::optional<uint64_t> Runtime::getLayoutConstant(Type collection,
+                                                   StringRef name) {
+  if (!name.starts_with("layout"))
+    return std::nullopt;
+  Type key = getKeyType(collection), value = getElementType(collection);
+  Layouts::Slot slot = layouts.getSlot(key, value);
+  return llvm::StringSwitch<std::optional<uint64_t>>(name)
+      .Case("layoutKeySize", layouts.getSize(key))
+      .Case("layoutValueSize", layouts.getSize(value))
+      .Case("layoutValueOffset", slot.valueOffset)
+      .Case("layoutSlotSize", slot.size)
+      .Case("layoutValueOwns", holdsCollection(value))
+      .Default(std::nullopt);
+}
+
+/// Returns the module's symbol for a function of libc or of the host.
+Operation *Runtime::declare(LLVM::LLVMFuncOp original) {
+  StringRef name = original.getName();
+  if (name == "hostFault" && options.faultHandler.empty())
+    return resolve({}, "collReport");
+  if (name == "hostPrepare")
+    return resolve({}, options.allocator.empty() ? "collAdvise" : "collLeave");
+  std::string bound = name.str();
+  if (name == "hostFault")
+    bound = options.faultHandler;
+  else if (name.consume_front("host"))
+    bound = options.allocator + name.lower();
+  if (Operation *existing = symbols.lookup(bound))
+    return existing;
+  LLVM::LLVMFuncOp declaration = original.clone();
+  declaration.setName(bound);
+  symbols.insert(declaration);
+  return declaration;
+}
+
+void Runtime::bindCall(Type collection, LLVM::CallOp call) {
+  OpBuilder builder(call);
+  StringRef name = *call.getCallee();
+  if (std::optional<uint64_t> constant = getLayoutConstant(collection, name)) {
+    call->replaceAllUsesWith(LLVM::ConstantOp::create(
+        builder, call.getLoc(), builder.getI64Type(), *constant));
+    call.erase();
+    return;
+  }
+  Operation *callee = resolve(collection, name);
+  auto function = dyn_cast<LLVM::LLVMFuncOp>(callee);
+  if (function && function.getFunctionType() == call.getCalleeFunctionType()) {
+    call.setCallee(function.getName());
+    return;
+  }
+  // The program declares the name with another type.
+  call.getCalleeOperandsMutable().assign(llvm::to_vector(llvm::concat<Value>(
+      SmallVector<Value>{LLVM::AddressOfOp::create(
+          builder, call.getLoc(), builder.getType<LLVM::LLVMPointerType>(),
+          SymbolTable::getSymbolName(callee))},
+      llvm::to_vector(call.getArgOperands()))));
+  call.removeCalleeAttr();
+}
+
+Operation *Runtime::instantiate(Type collection, Operation *original) {
+  Operation *copy = original->clone();
+  copy->setAttr("linkage", LLVM::LinkageAttr::get(module.getContext(),
+                                                  LLVM::Linkage::Internal));
+  insert(copy, collection, SymbolTable::getSymbolName(original));
+  copy->walk([&](Operation *op) {
+    op->setLoc(UnknownLoc::get(op->getContext()));
+    if (auto call = dyn_cast<LLVM::CallOp>(op); call && call.getCallee())
+      bindCall(collection, call);
+    else if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+      address.setGlobalName(SymbolTable::getSymbolName(
+          resolve(collection, address.getGlobalName())));
+  });
+  return copy;
+}
+
+Operation *Runtime::resolve(Type collection, StringRef name) {
+  if (Operation *instance = instances[collection].lookup(name))
+    return instance;
+  Operation *original = findOriginal(collection, name);
+  assert(original && "the runtime lacks a function");
+  auto function = dyn_cast<LLVM::LLVMFuncOp>(original);
+  // A table is the same for every type.
+  if (!function && collection) {
+    if (!tables.contains(original))
+      tables.try_emplace(original, instantiate(collection, original));
+    return tables.at(original);
+  }
+  if (!function || !function.isExternal())
+    return instantiate(collection, original);
+  if (name.starts_with("coll"))
+    return resolve({}, name);
+  if (!name.starts_with("layout"))
+    return declare(function);
+  return getHelper(collection, name, function.getFunctionType(),
+                   [&](LLVM::LLVMFuncOp hook) {
+                     hook.setAlwaysInline(true);
+                     Emitter(*this, hook).buildHook(collection, name);
+                   });
+}
+
+LLVM::LLVMFuncOp Runtime::getFunction(Type collection, StringRef name) {
+  return cast<LLVM::LLVMFuncOp>(resolve(collection, name));
+}
+
+LLVM::LLVMFuncOp
+Runtime::getHelper(Type type, StringRef name, LLVM::LLVMFunctionType signature,
+                   function_ref<void(LLVM::LLVMFuncOp)> buildBody) {
+  if (Operation *instance = instances[type].lookup(name))
+    return cast<LLVM::LLVMFuncOp>(instance);
+  OpBuilder builder(module.getContext());
+  auto helper = LLVM::LLVMFuncOp::create(builder, builder.getUnknownLoc(), name,
+                                         signature, LLVM::Linkage::Internal);
+  helper.addEntryBlock(builder);
+  insert(helper, type, name);
+  buildBody(helper);
+  return helper;
+}
+
+ArrayAttr Runtime::getHeaderScopes() {
+  Builder builder(module.getContext());
+  if (!headerScopes)
+    headerScopes = builder.getArrayAttr(LLVM::AliasScopeAttr::get(
+        LLVM::AliasScopeDomainAttr::get(module.getContext()),
+        builder.getStringAttr("coll.headers")));
+  return headerScopes;
+}
+
+LLVM::GlobalOp Runtime::getSite(Location loc) {
+  std::string text = "unknown location";
+  if (auto file = loc->findInstanceOf<FileLineColLoc>())
+    text = (file.getFilename().getValue() + ":" + Twine(file.getLine()) + ":" +
+            Twine(file.getColumn()))
+               .str();
+  LLVM::GlobalOp &site = sites[text];
+  if (site)
+    return site;
+  OpBuilder builder(module.getContext());
+  text.push_back('\0');
+  site = LLVM::GlobalOp::create(
+      builder, builder.getUnknownLoc(),
+      LLVM::LLVMArrayType::get(builder.getI8Type(), text.size()),
+      /*isConstant=*/true, LLVM::Linkage::Private,
+      "coll.site." + std::to_string(sites.size()), builder.getStringAttr(text),
+      /*alignment=*/1);
+  site.setUnnamedAddr(LLVM::UnnamedAddr::Global);
+  symbols.insert(site);
+  return site;
+}
+
+} // namespace memopt::coll

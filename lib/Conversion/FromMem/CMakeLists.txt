@@ -1,0 +1,4 @@
+memopt_library(MemOptFromMem
+  FromMem.cpp
+  Patterns.cpp
+  LINK MemOptMemUtils)

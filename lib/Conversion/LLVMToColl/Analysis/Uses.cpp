@@ -1,0 +1,409 @@
+//===- Uses.cpp - What an instance does with its roots --------------------===//
+//
+// Checks that every use of a pointer into a container can be expressed in
+// `coll`: a call of a member, a load, store, copy or fill within one element, a
+// comparison, or a call of a function that can be copied. Any other use refuses
+// the container's root, which then stays in memory. Plan.h defines the terms.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
+
+#include "memopt/Utils/ImportedAttrs.h"
+#include "mlir/Analysis/Liveness.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace mlir;
+
+namespace memopt::coll::lift {
+
+/// Each field of a copied range takes an op, and a key is one integer.
+constexpr int64_t kLongestCopy = 1024, kLongestKey = 128;
+/// The most combinations of shapes at one call.
+constexpr size_t kMostCalls = 16;
+
+namespace {
+class UseChecker {
+public:
+  UseChecker(Instance &instance, Plan &plan)
+      : instance(instance), plan(plan), program(plan.program) {}
+
+  void run();
+
+private:
+  void refuse(const Shape &shape, const Twine &reason) {
+    instance.refuse(shape, op, reason);
+  }
+  void refuseEscape(const Shape &shape, const Twine &how) {
+    refuse(shape,
+           Twine(shape.isInEntry() ? "an element's address " : "its address ") +
+               how);
+  }
+  void note(int root, bool changes, size_t movesFrom = kNothingMoves);
+  void checkBytes(const Shape &shape, std::optional<int64_t> size, Type scalar,
+                  bool writes);
+  void checkScalar(const Shape &shape, Type type, bool isPlain, bool writes);
+  void checkMemset(const Shape &shape, LLVM::MemsetOp memset);
+  void checkMember(const Shape &shape, Access access, unsigned operand);
+  void checkComparison(const Shape &shape, bool isEquality, Value other);
+  void checkUse(OpOperand &use, const Shape &shape);
+  void planCalls();
+
+  Instance &instance;
+  Plan &plan;
+  Program &program;
+  Operation *op = nullptr;
+};
+} // namespace
+
+std::optional<int64_t> getLength(Value length) {
+  APInt bits;
+  if (matchPattern(length, m_ConstantInt(&bits)) && bits.isIntN(32))
+    return bits.getZExtValue();
+  return std::nullopt;
+}
+
+void UseChecker::note(int root, bool changes, size_t movesFrom) {
+  instance.roots[root].isUsed = true;
+  instance.roots[root].isChanged |= changes;
+  if (movesFrom != kNothingMoves)
+    instance.moves.push_back({op, root, movesFrom});
+}
+
+void UseChecker::checkBytes(const Shape &shape, std::optional<int64_t> size,
+                            Type scalar, bool writes) {
+  if (!size)
+    return refuse(shape, "a range of bytes of unknown length is copied or set");
+  int64_t start = shape.offset, end = start + shape.reach + *size;
+  if (!shape.isInEntry()) {
+    for (Root &root : instance.roots)
+      if (root.object == shape.root && !root.refusal &&
+          start < root.offset + kContainerSize && root.offset < end)
+        root.refusal = {op, shape.reach
+                                ? "it is in an array with a variable index"
+                                : "it is read or written as bytes"};
+    return;
+  }
+  const ContainerType *owner = instance.getOwner(shape);
+  int64_t valueStart = owner->valueOffset,
+          valueEnd = valueStart + owner->valueSize;
+  if (end > owner->entrySize)
+    return refuse(shape, "one access spans several elements");
+  if (*size > kLongestCopy)
+    return refuse(shape, "a large element is copied");
+  if (start < owner->keySize && (writes || shape.reach))
+    return refuse(shape, writes ? "a key is written" : "a key is indexed");
+  note(shape.root, writes);
+  if (end <= valueStart || start >= valueEnd)
+    return shape.reach ? refuse(shape, "padding is indexed") : void();
+  if (owner->nested)
+    return refuse(shape, "a container in it is read or written as bytes");
+  if (start >= valueStart && end <= valueEnd)
+    return instance.accesses.push_back(
+        {owner, start - valueStart, shape.reach, *size, scalar});
+  if (shape.reach)
+    return refuse(shape, "padding is indexed");
+  start = std::max(start, valueStart);
+  instance.accesses.push_back(
+      {owner, start - valueStart, 0, std::min(end, valueEnd) - start, {}});
+}
+
+void UseChecker::checkScalar(const Shape &shape, Type type, bool isPlain,
+                             bool writes) {
+  std::optional<int64_t> size;
+  if (auto integer = dyn_cast<IntegerType>(type))
+    size = llvm::divideCeil(integer.getWidth(), 8);
+  else if (const TypeLayout *layout = program.layout.get(type))
+    size = layout->storeSize;
+  auto vector = dyn_cast<VectorType>(type);
+  bool isBits = type.isIntOrFloat() || isa<LLVM::LLVMPointerType>(type) ||
+                (vector && vector.getElementType().isIntOrFloat());
+  if (shape.isInEntry() && !isPlain)
+    return refuse(shape, "an element is accessed as volatile or atomic");
+  if (!size || (shape.isInEntry() && !isBits))
+    return refuse(shape, "it is accessed with a type that is no scalar");
+  checkBytes(shape, size, type, writes);
+}
+
+/// Setting all of a root's bytes is how C and C++ may start its life.
+void UseChecker::checkMemset(const Shape &shape, LLVM::MemsetOp memset) {
+  std::optional<int64_t> size = getLength(memset.getLen());
+  if (memset.getIsVolatile())
+    return refuse(shape, "it is accessed as volatile");
+  if (!size || shape.isInEntry() || shape.reach)
+    return checkBytes(shape, size, {}, /*writes=*/true);
+  for (auto [number, root] : llvm::enumerate(instance.roots)) {
+    int64_t start = root.offset - shape.offset, end = start + kContainerSize;
+    if (root.object != shape.root || end <= 0 || start >= *size)
+      continue;
+    if (start >= 0 && end <= *size)
+      note(number, /*changes=*/true);
+    else if (!root.refusal)
+      root.refusal = {op, "it is read or written as bytes"};
+  }
+}
+
+void UseChecker::checkMember(const Shape &shape, Access access,
+                             unsigned operand) {
+  const Member &member = *access.member;
+  if (operand != 0 && !member.takesContainer())
+    return refuseEscape(shape, "is used as that of a key");
+  int root = instance.findRoot(shape, access.type);
+  if (root < 0 && shape.isInEntry())
+    return refuse(shape, "an element is used as a container of another type");
+  if (root < 0)
+    return checkBytes(shape, kContainerSize, {}, /*writes=*/true);
+  auto refuseRoot = [&](const char *reason) {
+    if (!instance.roots[root].refusal)
+      instance.roots[root].refusal = {op, reason};
+  };
+  if (member.kind == Member::Capacity)
+    return refuseRoot("its capacity is read");
+  if (access.type->hasOwnEquality)
+    return refuseRoot("its keys have an equality of their own");
+  if (access.type->keySize > kLongestKey)
+    return refuseRoot("its keys are too large");
+
+  // A reference follows its element into another container, and into whatever
+  // position its own vector moves to.
+  size_t depth = shape.steps.size(), movesFrom = kNothingMoves;
+  if (member.kind == Member::Swap || (member.kind == Member::Move && operand))
+    movesFrom = depth + 1;
+  else if (llvm::is_contained(
+               {Member::Insert, Member::InsertZeros, Member::EraseRange},
+               member.kind))
+    movesFrom = depth + 2;
+  note(root, member.changes && !(member.kind == Member::Copy && operand),
+       movesFrom);
+
+  if (!member.takesContainer())
+    return;
+  for (const Shape &other : instance.getShapes(access.operands[2 - operand])) {
+    if (int partner = instance.findRoot(other, access.type); partner >= 0)
+      instance.ties.emplace_back(root, partner);
+    else
+      refuseRoot(
+          "it is copied, moved or swapped with a container that is not lifted");
+  }
+}
+
+void UseChecker::checkComparison(const Shape &shape, bool isEquality,
+                                 Value other) {
+  // The distance between two objects would lead from one to the other.
+  if (!shape.isInEntry())
+    return isa<LLVM::SubOp>(op) ? refuseEscape(shape, "becomes a number")
+                                : void();
+  bool isExact = !shape.reach;
+  for (auto [depth, step] : llvm::enumerate(shape.steps))
+    isExact &= step != Shape::Key ||
+               !instance.roots[shape.root].type->at(depth)->hasFloatKey;
+  for (const Shape &each : instance.getShapes(other)) {
+    bool isSibling =
+        each.root == shape.root && each.steps.size() == shape.steps.size();
+    if (isSibling ? each.steps != shape.steps || each.reach || !isExact ||
+                        (!isEquality && (each.offset != shape.offset ||
+                                         shape.steps.back() != Shape::Position))
+                  : !isEquality)
+      refuseEscape(shape, "is compared with another");
+  }
+}
+
+void UseChecker::checkUse(OpOperand &use, const Shape &shape) {
+  unsigned number = use.getOperandNumber();
+  auto branch = dyn_cast<BranchOpInterface>(op);
+  if ((branch && branch.getSuccessorBlockArgument(number)) ||
+      isa<LLVM::SelectOp, LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op) ||
+      (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op) &&
+       !shape.isInEntry()))
+    return;
+  if (isAddressCast(op))
+    return;
+  if (isa<LLVM::SubOp>(op))
+    return checkComparison(shape, /*isEquality=*/false,
+                           op->getOperand(1 - number));
+  Access access = program.getAccess(op);
+  if (use.get().getType().isInteger() && (access || !isa<CallOpInterface>(op)))
+    return refuseEscape(shape, "becomes a number");
+  if (access)
+    return checkMember(shape, access, number);
+  llvm::TypeSwitch<Operation *>(op)
+      .Case([&](LLVM::GEPOp gep) {
+        std::optional<Displacement> step = getDisplacement(gep, program.layout);
+        if (step && shape.isInEntry())
+          for (Displacement::Term term : step->bounded)
+            instance.strides.emplace_back(instance.getOwner(shape),
+                                          term.stride);
+      })
+      .Case([&](LLVM::LoadOp load) {
+        checkScalar(shape, load.getType(),
+                    !load.getVolatile_() &&
+                        load.getOrdering() == LLVM::AtomicOrdering::not_atomic,
+                    false);
+      })
+      .Case([&](LLVM::StoreOp store) {
+        if (&use == &store.getValueMutable())
+          return refuseEscape(shape, "is stored");
+        checkScalar(shape, store.getValue().getType(),
+                    !store.getVolatile_() &&
+                        store.getOrdering() == LLVM::AtomicOrdering::not_atomic,
+                    true);
+      })
+      .Case<LLVM::MemcpyOp, LLVM::MemmoveOp>([&](auto copy) {
+        if (copy.getIsVolatile())
+          return refuse(shape, "it is accessed as volatile");
+        checkBytes(shape, getLength(copy.getLen()), {}, number == 0);
+      })
+      .Case([&](LLVM::MemsetOp memset) { checkMemset(shape, memset); })
+      .Case([&](LLVM::ICmpOp comparison) {
+        checkComparison(shape,
+                        llvm::is_contained(
+                            {LLVM::ICmpPredicate::eq, LLVM::ICmpPredicate::ne},
+                            comparison.getPredicate()),
+                        op->getOperand(1 - number));
+      })
+      .Case<LLVM::CallOp, LLVM::InvokeOp>([&](auto call) {
+        // Later operands are those of bundles.
+        if (!call.getCallee() || number >= getArguments(op).size())
+          return refuseEscape(shape, "is passed to an unknown function");
+        instance.calls[op];
+      })
+      .Case([&](LLVM::ReturnOp) { refuseEscape(shape, "is returned"); })
+      .Case([&](LLVM::PtrToIntOp) { refuseEscape(shape, "becomes a number"); })
+      .Default([&](Operation *) {
+        refuseEscape(shape,
+                     "is used by '" + op->getName().getStringRef() + "'");
+      });
+}
+
+/// Returns why no copy of `function` can stand for it, or null.
+static const char *findObstacleToCopy(LLVM::LLVMFuncOp function) {
+  using LLVM::Linkage;
+  if (!function || function.isExternal() || findMember(function.getName()))
+    return "whose body is not known";
+  if (llvm::is_contained({Linkage::Weak, Linkage::Linkonce},
+                         function.getLinkage()))
+    return "which the linker may replace";
+  return function.isVarArg() ? "which is variadic" : nullptr;
+}
+
+void UseChecker::planCalls() {
+  ValueRange arguments = getArguments(op);
+  LLVM::LLVMFuncOp callee = program.getCallee(op);
+  const char *obstacle = findObstacleToCopy(callee);
+  std::vector<std::vector<Shape>> choices(1);
+  for (auto [number, argument] : llvm::enumerate(arguments)) {
+    ArrayRef<Shape> shapes = instance.getShapes(argument);
+    if (!obstacle && !llvm::all_of(shapes, std::mem_fn(&Shape::isOrdinary)) &&
+        callee.getArgAttr(number, LLVM::LLVMDialect::getByValAttrName()))
+      obstacle = "which copies what is there";
+    if (!obstacle && choices.size() * shapes.size() > kMostCalls)
+      obstacle = "with too many others";
+    if (obstacle)
+      break;
+    for (const std::vector<Shape> &start : std::exchange(choices, {}))
+      for (const Shape &shape : shapes)
+        choices.emplace_back(start).push_back(shape);
+  }
+  for (std::vector<Shape> &choice : choices) {
+    if (obstacle)
+      break;
+    if (llvm::all_of(choice, std::mem_fn(&Shape::isOrdinary))) {
+      instance.plainCallees.insert(callee);
+      continue;
+    }
+    Call call = plan.planCall(instance, callee, choice);
+    if (call.callee)
+      instance.calls[op][choice] = call;
+    else
+      obstacle = "which has too many copies";
+  }
+  if (!obstacle)
+    return;
+  std::string name =
+      llvm::demangle(op->getAttrOfType<FlatSymbolRefAttr>("callee").getValue());
+  for (Value argument : arguments)
+    for (const Shape &shape : instance.getShapes(argument))
+      refuseEscape(shape, "is passed to '" + name + "', " + obstacle);
+}
+
+/// Returns why `op` keeps its function from holding values, or null.
+static const char *findObstacle(Operation *op, Program &program) {
+  if (isa<LLVM::IndirectBrOp, LLVM::BlockTagOp>(op))
+    return "it is used in a function with a computed goto";
+  if (op->getNumRegions() ||
+      (op->getNumSuccessors() && !isa<LLVM::LLVMDialect>(op->getDialect())))
+    return "it is used in a function with control flow of another dialect";
+  if (auto call = dyn_cast<LLVM::CallOp>(op);
+      call && call.getTailCallKind() == LLVM::TailCallKind::MustTail)
+    return "it is used in a function with a call that must be a tail call";
+  LLVM::LLVMFuncOp callee = program.getCallee(op);
+  ArrayAttr attributes = callee ? callee.getPassthroughAttr() : nullptr;
+  if (op->hasAttr(memopt::detail::kReturnsTwiceAttr) ||
+      (attributes &&
+       llvm::is_contained(attributes,
+                          StringAttr::get(op->getContext(), "returns_twice"))))
+    return "it is used in a function with a call that returns twice";
+  return nullptr;
+}
+
+void UseChecker::run() {
+  for (auto &[pointer, shapes] : instance.shapes) {
+    for (OpOperand &use : pointer.getUses()) {
+      op = use.getOwner();
+      for (const Shape &shape : shapes)
+        if (!shape.isOrdinary())
+          checkUse(use, shape);
+    }
+  }
+  for (Operation &each : instance.function.getOps()) {
+    op = &each;
+    if (instance.calls.contains(op))
+      planCalls();
+    else if (LLVM::LLVMFuncOp callee = program.getCallee(op))
+      instance.plainCallees.insert(callee);
+    if (const char *obstacle =
+            instance.roots.empty() ? nullptr : findObstacle(op, program))
+      for (const Root &root : instance.roots)
+        refuse({root.object}, obstacle);
+  }
+}
+
+void findUses(Instance &instance, Plan &plan) {
+  UseChecker(instance, plan).run();
+}
+
+void checkMoves(Instance &instance) {
+  SmallVector<Instance::Move> moves = instance.moves;
+  for (auto &[op, calls] : instance.calls)
+    for (const Call &call : llvm::make_second_range(calls))
+      for (auto [inner, root] : llvm::zip(call.callee->roots, call.roots))
+        if (inner.movesFrom != kNothingMoves)
+          moves.push_back({op, root, inner.movesFrom});
+  if (moves.empty())
+    return;
+
+  Liveness liveness(instance.function);
+  for (auto [op, root, from] : moves) {
+    for (Value value :
+         liveness.getLiveness(op->getBlock())->currentlyLiveValues(op)) {
+      if (value.getDefiningOp() == op || instance.roots[root].refusal)
+        continue;
+      // An invoke also uses what it passes to its successors.
+      auto invoke = dyn_cast<LLVM::InvokeOp>(op);
+      bool isForwarded =
+          invoke &&
+          (llvm::is_contained(invoke.getNormalDestOperands(), value) ||
+           llvm::is_contained(invoke.getUnwindDestOperands(), value));
+      for (const Shape &shape : instance.getShapes(value))
+        if (shape.root == root && shape.steps.size() >= from &&
+            (isForwarded || !liveness.isDeadAfter(value, op)))
+          instance.refuse(
+              shape, op,
+              "an element's address is kept while the element moves");
+    }
+  }
+}
+
+} // namespace memopt::coll::lift

@@ -1,5 +1,0 @@
-memopt_library(MemOptLLVMToMem
-  LLVMToMem.cpp
-  Patterns.cpp
-  TokenArguments.cpp
-  LINK MemOptAnalysis MemOptSupport)

@@ -1,0 +1,4 @@
+memopt_library(MemOptToMem
+  Patterns.cpp
+  ToMem.cpp
+  LINK MemOptMemUtils)

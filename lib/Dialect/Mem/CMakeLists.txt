@@ -1,3 +1,0 @@
-add_subdirectory(IR)
-add_subdirectory(Transforms)
-add_subdirectory(Structure)

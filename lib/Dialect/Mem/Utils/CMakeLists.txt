@@ -1,0 +1,8 @@
+memopt_library(MemOptMemUtils
+  Accesses.cpp
+  ConstantLoads.cpp
+  LoopHints.cpp
+  OpNames.cpp
+  StaleTokens.cpp
+  TokenOrder.cpp
+  LINK MemOptTransforms)

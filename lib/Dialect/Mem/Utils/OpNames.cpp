@@ -1,0 +1,33 @@
+//===- OpNames.cpp - What remarks call an op ------------------------------===//
+
+#include "memopt/Dialect/Mem/Utils/OpNames.h"
+
+#include "memopt/Dialect/Mem/IR/Mem.h"
+
+using namespace mlir;
+using namespace memopt;
+
+std::string mem::detail::describeKind(Operation *op) {
+  if (isCall(op)) {
+    auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
+    return callee ? ("call of '" + callee.getValue() + "'").str()
+                  : "indirect call";
+  }
+  if (auto opaque = dyn_cast<OpaqueOp>(op)) {
+    StringRef name = opaque.getOpName();
+    return name == "llvm.load" || name == "llvm.store"
+               ? ("volatile or atomic " + name.split('.').second).str()
+               : ("'" + name + "'").str();
+  }
+  if (isa<AllocaOp>(op))
+    return "stack slot";
+  if (isa<LifetimeStartOp, LifetimeEndOp>(op))
+    return isa<LifetimeEndOp>(op) ? "end of a lifetime" : "start of a lifetime";
+  return op->getName().getStringRef().rsplit('.').second.str();
+}
+
+std::string mem::detail::describeOp(Operation *op) {
+  std::string position = getSourcePosition(op->getLoc());
+  return "the " + describeKind(op) +
+         (position.empty() ? "" : " at " + position);
+}

@@ -1,0 +1,305 @@
+//===- StaleTokens.cpp - Check that op order agrees with the tokens -------===//
+//
+// A token is stale once a writer has consumed it. A stock pass, which sees only
+// SSA values, may move a load below that writer:
+//
+//     %s1 = mem.store %v, %p writes(%s0)
+//     %x = mem.load %p reads(%s0)          // must see the state before the
+//     store
+//
+// Idea: go forward through the function with each partition's current token. A
+// writer replaces it; a merge keeps it only if every edge brings the same one,
+// or the block takes it as an argument. An op that uses another token would see
+// another state once the tokens are gone.
+//
+// A stale load is moved up to the first place where its operands exist. Its
+// tokens are current there, or nowhere. It then runs on more paths, so it must
+// be unable to trap, or have been certain to run anyway.
+//
+// Complexity: linear for each change of a loop's state. A state changes at most
+// once for each partition.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Dialect/Mem/Utils/TokenOrder.h"
+
+#include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "memopt/Utils/ImportedAttrs.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/PostOrderIterator.h"
+
+using namespace mlir;
+using namespace memopt;
+
+namespace {
+
+/// The current token of each partition, by its slot. Null where paths disagree.
+using State = SmallVector<Value>;
+
+class StaleTokenFinder {
+public:
+  explicit StaleTokenFinder(LLVM::LLVMFuncOp function);
+
+  /// The stale uses that matter, in program order.
+  SmallVector<OpOperand *> takeStaleUses();
+
+private:
+  /// The I/O token is in slot 0.
+  static unsigned getSlot(Value token) {
+    return (mem::getTokenIndex(token) + 1) % (mem::kIOIndex + 1);
+  }
+  void define(Value token, State &state);
+  void check(OpOperand &use, const State &state);
+  static bool meet(std::optional<State> &into, const State &state);
+  void defineAll(ValueRange values, State &state);
+
+  void visitOp(Operation &op, State &state);
+  void visitRegionOp(Operation &op, State &state);
+  void visitRegion(Region &region, const State &entry,
+                   function_ref<void(Operation *, const State &)> leave);
+
+  /// Where several tokens of one partition name one state, the first of them.
+  DenseMap<Value, Value> sameAs;
+  llvm::SetVector<OpOperand *> stale;
+};
+
+} // namespace
+
+void StaleTokenFinder::define(Value token, State &state) {
+  state.resize(std::max<size_t>(state.size(), getSlot(token) + 1));
+  state[getSlot(token)] = token;
+}
+
+/// Defines the tokens that a block or an op with regions receives.
+void StaleTokenFinder::defineAll(ValueRange values, State &state) {
+  mem::TokenMask seen = 0;
+  for (Value token : llvm::make_filter_range(values, mem::isToken)) {
+    if (seen & mem::bit(getSlot(token)))
+      sameAs[token] = state[getSlot(token)];
+    else
+      define(token, state);
+    seen |= mem::bit(getSlot(token));
+  }
+}
+
+void StaleTokenFinder::check(OpOperand &use, const State &state) {
+  Value token = sameAs.lookup_or(use.get(), use.get());
+  if (getSlot(token) >= state.size() || state[getSlot(token)] != token)
+    stale.insert(&use);
+}
+
+bool StaleTokenFinder::meet(std::optional<State> &into, const State &state) {
+  if (!into) {
+    into = state;
+    return true;
+  }
+  bool changed = false;
+  for (auto [slot, token] : llvm::enumerate(*into))
+    if (token && (slot >= state.size() || state[slot] != token)) {
+      token = nullptr;
+      changed = true;
+    }
+  return changed;
+}
+
+void StaleTokenFinder::visitRegionOp(Operation &op, State &state) {
+  auto branch = dyn_cast<RegionBranchOpInterface>(op);
+  DenseMap<Region *, std::optional<State>> entries;
+  llvm::SetVector<Region *> worklist;
+  std::optional<State> after;
+  auto flow = [&](Operation *from, const State &state) {
+    SmallVector<RegionSuccessor> successors;
+    auto terminator = dyn_cast<RegionBranchTerminatorOpInterface>(from);
+    if (branch && (from == &op || terminator)) {
+      branch.getSuccessorRegions(from == &op ? RegionBranchPoint::parent()
+                                             : RegionBranchPoint(terminator),
+                                 successors);
+    } else {
+      // Unknown control flow may go anywhere.
+      successors.emplace_back(&op, op.getResults());
+      for (Region &region : op.getRegions())
+        successors.emplace_back(&region);
+    }
+    for (RegionSuccessor successor : successors) {
+      Region *region = successor.getSuccessor();
+      if (meet(region ? entries[region] : after, state) && region)
+        worklist.insert(region);
+    }
+  };
+  flow(&op, state);
+  while (!worklist.empty()) {
+    Region *region = worklist.pop_back_val();
+    visitRegion(*region, State(*entries[region]), flow);
+  }
+  if (after)
+    state = std::move(*after);
+  if (branch)
+    defineAll(op.getResults(), state);
+}
+
+void StaleTokenFinder::visitOp(Operation &op, State &state) {
+  for (OpOperand &use : op.getOpOperands())
+    if (mem::isToken(use.get()))
+      check(use, state);
+  if (op.getNumRegions())
+    return visitRegionOp(op, state);
+  for (Value token : llvm::make_filter_range(op.getResults(), mem::isToken)) {
+    // A token from anywhere else, such as poison, is never current.
+    if (isa<mem::TokenOpInterface, mem::EntryOp>(op))
+      define(token, state);
+    else if (isa<SelectLikeOpInterface>(op) && getSlot(token) < state.size())
+      sameAs[token] = state[getSlot(token)];
+  }
+}
+
+void StaleTokenFinder::visitRegion(
+    Region &region, const State &entry,
+    function_ref<void(Operation *, const State &)> leave) {
+  if (region.empty())
+    return;
+  DenseMap<Block *, std::optional<State>> entries;
+  entries[&region.front()] = entry;
+  DenseSet<Block *> dirty{&region.front()};
+  llvm::ReversePostOrderTraversal<Block *> order(&region.front());
+  while (!dirty.empty())
+    for (Block *block : order) {
+      if (!dirty.erase(block) || block->empty())
+        continue;
+      State state = *entries[block];
+      defineAll(block->getArguments(), state);
+      for (Operation &op : *block)
+        visitOp(op, state);
+      if (!block->getNumSuccessors())
+        leave(&block->back(), state);
+      for (Block *successor : block->getSuccessors()) {
+        State passed = state;
+        // These are replaced on arrival, so they need not agree.
+        for (Value token : successor->getArguments())
+          if (mem::isToken(token))
+            define(token, passed);
+        if (meet(entries[successor], passed))
+          dirty.insert(successor);
+      }
+    }
+}
+
+StaleTokenFinder::StaleTokenFinder(LLVM::LLVMFuncOp function) {
+  visitRegion(function.getBody(), {}, [](Operation *, const State &) {});
+}
+
+/// Whether the token of `first` reaches an op that does more than pass it on.
+static bool reachesRealUse(OpOperand *first) {
+  llvm::SetVector<OpOperand *> uses;
+  uses.insert(first);
+  for (size_t i = 0; i < uses.size(); ++i) {
+    Value passed = getReceivingArgument(*uses[i]);
+    if (isa<SelectLikeOpInterface>(uses[i]->getOwner()))
+      passed = uses[i]->getOwner()->getResult(0);
+    if (!passed)
+      return true;
+    uses.insert_range(llvm::make_pointer_range(passed.getUses()));
+  }
+  return false;
+}
+
+SmallVector<OpOperand *> StaleTokenFinder::takeStaleUses() {
+  return llvm::filter_to_vector(stale, reachesRealUse);
+}
+
+static LogicalResult reportStaleUse(OpOperand &use) {
+  Value token = use.get();
+  InFlightDiagnostic diag =
+      use.getOwner()->emitOpError("uses a stale token of type ")
+      << token.getType();
+  if (isa<mem::LoadOp>(use.getOwner()))
+    diag << ", and cannot be moved back safely";
+  for (OpOperand &other : token.getUses()) {
+    auto writer = dyn_cast<mem::TokenOpInterface>(other.getOwner());
+    if (&other != &use && writer && writer.getTokenAfter(other)) {
+      diag.attachNote(writer.getLoc()) << "consumed by this op; use its result";
+      return diag;
+    }
+  }
+  diag.attachNote(token.getLoc())
+      << "the token comes from here, and is not the "
+         "current state on every path";
+  return diag;
+}
+
+/// Moves `load`, and the arithmetic for its address, as far up as they can go,
+/// unless it could trap there.
+static void moveBack(mem::LoadOp load, const AliasQueries &queries,
+                     DominanceInfo &dominance) {
+  // Collect the values that stay, and the ops that move, operands first.
+  SmallVector<Value> anchors(load.getTokens());
+  llvm::SetVector<Operation *> moved;
+  unsigned budget = 16;
+  auto collect = [&](auto &self, Value value) -> void {
+    Operation *op = value.getDefiningOp();
+    if (!isa_and_present<LLVM::GEPOp, LLVM::AddressOfOp, LLVM::ConstantOp>(
+            op) ||
+        !budget)
+      return anchors.push_back(value);
+    --budget;
+    for (Value operand : op->getOperands())
+      self(self, operand);
+    moved.insert(op);
+  };
+  collect(collect, load.getAddr());
+  moved.insert(load);
+
+  // They all dominate the load, so one of them comes last.
+  auto getPlace = [](Value value) {
+    Operation *op = value.getDefiningOp();
+    return op ? op->getNextNode() : &value.getParentBlock()->front();
+  };
+  Operation *place = nullptr;
+  for (Value anchor : anchors) {
+    Operation *next = getPlace(anchor);
+    if (!next)
+      return;
+    if (!place || !dominance.properlyDominates(anchor, place))
+      place = next;
+  }
+  while (isa<LLVM::LandingpadOp, LLVM::BlockTagOp>(place) ||
+         (place != load && moved.contains(place)))
+    place = place->getNextNode();
+  if (isa<mem::InvokeBrOp>(place) || place == load)
+    return;
+
+  bool runsAnyway =
+      place->getBlock() == load->getBlock() &&
+      std::all_of(place->getIterator(), load->getIterator(), [](Operation &op) {
+        return !op.getNumRegions() && isMemoryEffectFree(&op);
+      });
+  // A sanitizer reports loads that are harmless, but that the program lacked.
+  if (!runsAnyway &&
+      (!mem::mayOptimize(load->getParentOfType<LLVM::LLVMFuncOp>()) ||
+       !queries.isAlwaysValid(*queries.getRead(load),
+                              load.getAlignment().value_or(1))))
+    return;
+  for (Operation *op : moved)
+    if (!dominance.properlyDominates(op, place))
+      op->moveBefore(place);
+  // It promised these only where it was.
+  if (!runsAnyway) {
+    load.removeDereferenceableAttr();
+    load->removeDiscardableAttr(memopt::detail::kValueFactsAttr);
+  }
+}
+
+LogicalResult mem::detail::repairStaleTokens(LLVM::LLVMFuncOp function,
+                                             const AliasQueries &queries) {
+  SmallVector<OpOperand *> stale = StaleTokenFinder(function).takeStaleUses();
+  if (stale.empty())
+    return success();
+  DominanceInfo dominance;
+  DenseSet<Operation *> tried;
+  for (OpOperand *use : stale)
+    if (auto load = dyn_cast<mem::LoadOp>(use->getOwner());
+        load && tried.insert(load).second)
+      moveBack(load, queries, dominance);
+  stale = StaleTokenFinder(function).takeStaleUses();
+  return stale.empty() ? success() : reportStaleUse(*stale.front());
+}

@@ -1,0 +1,4 @@
+memopt_library(MemOptIO
+  Bytecode.cpp
+  Input.cpp
+  LINK MemOptTargetLLVMIR)

@@ -1,0 +1,6 @@
+memopt_library(MemOptInstrumentation
+  Checker.cpp
+  Instrument.cpp
+  Plan.cpp
+  Predictions.cpp
+  LINK MemOptFromMem MemOptRuntimeLibrary)

@@ -1,0 +1,18 @@
+file(READ Page.css style)
+file(READ Page.js script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.css Page.js)
+configure_file(Page.inc.in Page.inc @ONLY)
+
+memopt_library(MemOptGraphviz
+  Dot.cpp
+  FunctionGraph.cpp
+  Graphs.cpp
+  Html.cpp
+  Labels.cpp
+  LoopNumbers.cpp
+  PointsToGraph.cpp
+  Routes.cpp
+  RunDot.cpp
+  ViewPass.cpp
+  LINK MemOptAnalysis MemOptCollDialect)
+target_include_directories(MemOptGraphviz SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

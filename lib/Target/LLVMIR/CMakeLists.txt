@@ -1,0 +1,20 @@
+memopt_library(MemOptTargetLLVMIR
+  DebugRecords.cpp
+  Detect.cpp
+  Export.cpp
+  Fingerprint.cpp
+  Hooks.cpp
+  Import.cpp
+  LargeData.cpp
+  LargeZeros.cpp
+  Merge.cpp
+  MetadataFilter.cpp
+  Notes.cpp
+  Obstacles.cpp
+  OriginalOrder.cpp
+  Read.cpp
+  Remainder.cpp
+  RepeatedEdges.cpp
+  Transform.cpp
+  View.cpp
+  LINK MemOptAnalysis)

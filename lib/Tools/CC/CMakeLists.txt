@@ -1,0 +1,15 @@
+# mem-cc starts once for each file of a build. Loading libLLVM would take longer than all that
+# it does, so it links the little that it needs.
+add_library(MemOptCompiler STATIC
+  Arguments.cpp
+  CompilerMain.cpp
+  IRFiles.cpp
+  Jobs.cpp
+  OldOutputs.cpp
+  Processes.cpp)
+target_include_directories(MemOptCompiler PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(MemOptCompiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_options(MemOptCompiler PUBLIC
+  $<TARGET_PROPERTY:MemOptOptions,INTERFACE_COMPILE_OPTIONS>)
+target_link_libraries(MemOptCompiler PUBLIC LLVMBitstreamReader LLVMSupport LLVMTargetParser)
+target_link_options(MemOptCompiler INTERFACE LINKER:--as-needed)

@@ -1,0 +1,4 @@
+memopt_library(MemOptOptMain
+  OptMain.cpp
+  RemarkOptions.cpp
+  LINK MemOptPipelines)

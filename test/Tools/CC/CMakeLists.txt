@@ -1,0 +1,1 @@
+memopt_tool(memopt-test-remarks Inputs/Remarks.cpp LINK MemOptPipelines)

@@ -1,0 +1,1 @@
+"""The Python that tests, benchmarks and the scripts beside this package share."""
