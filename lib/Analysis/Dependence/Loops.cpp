@@ -1,4 +1,8 @@
-//===- Loops.cpp - What each loop moves, and what it carries --------------===//
+//===- Loops.cpp - The footprint and dependences of each loop -------------===//
+//
+// `LoopAnalysis::summarize` gives each loop of a function its counter, the
+// bytes that it reads and writes, and the dependences between its iterations.
+// The loop report prints that.
 //
 // A call is summed up by its callee's footprint, with the arguments put in. So
 // callees come first. Within a cycle of calls, mod/ref sets stand in.
@@ -43,6 +47,9 @@ LoopAnalysis::LoopAnalysis(const AliasQueries &queries,
 
 LoopAnalysis::~LoopAnalysis() = default;
 
+/// The footprint of `callee` in terms that a caller can use: its arguments and
+/// globals. Its own stack slots are left out, and a range that depends on other
+/// values is widened to whole objects. None if its mod/ref sets must stand in.
 static std::optional<Footprint> describeForCallers(const Program &program,
                                                    LLVM::LLVMFuncOp callee) {
   Function function(program, callee);

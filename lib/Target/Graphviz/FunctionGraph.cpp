@@ -24,7 +24,8 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::graphs;
 
-// The kind of a token is its index.
+// The kind of an edge says what it carries, and picks its color. That of a
+// token is its partition's number, and these follow.
 constexpr unsigned kCollection = mem::kIOIndex + 1, kValue = kCollection + 1,
                    kControl = kValue + 1;
 
@@ -39,7 +40,7 @@ static unsigned getKind(Value value) {
 static std::string getPartitionColor(unsigned partition) {
   constexpr unsigned kColors[] = {0x1f6fd0, 0xd97500, 0x9246c8, 0x008c99,
                                   0xd13d96, 0x8c5a2b, 0x7d8500, 0x3d3fa8};
-  // Later rounds move each channel a little.
+  // When the palette runs out, it repeats with each channel moved a little.
   unsigned round = partition / std::size(kColors);
   unsigned color = kColors[partition % std::size(kColors)] ^
                    (round & 1 ? 0x003020 : 0) ^ (round & 2 ? 0x300030 : 0) ^
@@ -323,7 +324,7 @@ void Drawer::connectOperand(OpOperand &operand, unsigned node) {
                       llvm::any_of(receivers, llvm::IsaPred<BlockArgument>);
   for (Value receiver : receivers) {
     chainTo(receiver);
-    // The way round a loop that never runs would only add clutter.
+    // The edge that skips a loop of no iterations would only add clutter.
     if (entersRegion && isa<OpResult>(receiver))
       continue;
     unsigned toItem = lookUpOr(items, receiver, kNone);

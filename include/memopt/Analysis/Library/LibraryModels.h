@@ -37,7 +37,18 @@ struct LibraryModel {
     /// The new object starts as zeros.
     Zeroes = 1 << 7,
   };
-  enum class Result { Scalar, Argument0, WithinArgument0, Fresh, Outside };
+  enum class Result {
+    /// No pointer.
+    Scalar,
+    /// The first argument itself, or null.
+    Argument0,
+    /// Some address in the object of the first argument, or null.
+    WithinArgument0,
+    /// A new object.
+    Fresh,
+    /// Any object that outside code can reach.
+    Outside
+  };
 
   /// One letter for each argument. Those after the last letter escape, and so
   /// do the variadic ones, since `register_printf_specifier` can give any

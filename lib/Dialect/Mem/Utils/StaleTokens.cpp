@@ -1,11 +1,10 @@
-//===- StaleTokens.cpp - Check that op order agrees with the tokens -------===//
+//===- StaleTokens.cpp - Make op order agree with the tokens --------------===//
 //
 // A token is stale once a writer has consumed it. A stock pass, which sees only
 // SSA values, may move a load below that writer:
 //
 //     %s1 = mem.store %v, %p writes(%s0)
-//     %x = mem.load %p reads(%s0)          // must see the state before the
-//     store
+//     %x = mem.load %p reads(%s0)      // must see the value from before
 //
 // Idea: go forward through the function with each partition's current token. A
 // writer replaces it; a merge keeps it only if every edge brings the same one,
@@ -16,8 +15,8 @@
 // tokens are current there, or nowhere. It then runs on more paths, so it must
 // be unable to trap, or have been certain to run anyway.
 //
-// Complexity: linear for each change of a loop's state. A state changes at most
-// once for each partition.
+// Complexity: linear, times the number of times that the current tokens at a
+// loop's header change. That is at most once for each partition.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,8 +33,8 @@ using namespace memopt;
 
 namespace {
 
-/// The current token of each partition, by its slot. Null where paths disagree.
-using State = SmallVector<Value>;
+/// The current token of each partition, by its position. Null where paths disagree.
+using Current = SmallVector<Value>;
 
 class StaleTokenFinder {
 public:
@@ -45,19 +44,19 @@ public:
   SmallVector<OpOperand *> takeStaleUses();
 
 private:
-  /// The I/O token is in slot 0.
-  static unsigned getSlot(Value token) {
+  /// The I/O token is at position 0.
+  static unsigned getPosition(Value token) {
     return (mem::getTokenIndex(token) + 1) % (mem::kIOIndex + 1);
   }
-  void define(Value token, State &state);
-  void check(OpOperand &use, const State &state);
-  static bool meet(std::optional<State> &into, const State &state);
-  void defineAll(ValueRange values, State &state);
+  void define(Value token, Current &state);
+  void check(OpOperand &use, const Current &state);
+  static bool meet(std::optional<Current> &into, const Current &state);
+  void defineAll(ValueRange values, Current &state);
 
-  void visitOp(Operation &op, State &state);
-  void visitRegionOp(Operation &op, State &state);
-  void visitRegion(Region &region, const State &entry,
-                   function_ref<void(Operation *, const State &)> leave);
+  void visitOp(Operation &op, Current &state);
+  void visitRegionOp(Operation &op, Current &state);
+  void visitRegion(Region &region, const Current &entry,
+                   function_ref<void(Operation *, const Current &)> leave);
 
   /// Where several tokens of one partition name one state, the first of them.
   DenseMap<Value, Value> sameAs;
@@ -66,49 +65,49 @@ private:
 
 } // namespace
 
-void StaleTokenFinder::define(Value token, State &state) {
-  state.resize(std::max<size_t>(state.size(), getSlot(token) + 1));
-  state[getSlot(token)] = token;
+void StaleTokenFinder::define(Value token, Current &state) {
+  state.resize(std::max<size_t>(state.size(), getPosition(token) + 1));
+  state[getPosition(token)] = token;
 }
 
 /// Defines the tokens that a block or an op with regions receives.
-void StaleTokenFinder::defineAll(ValueRange values, State &state) {
+void StaleTokenFinder::defineAll(ValueRange values, Current &state) {
   mem::TokenMask seen = 0;
   for (Value token : llvm::make_filter_range(values, mem::isToken)) {
-    if (seen & mem::bit(getSlot(token)))
-      sameAs[token] = state[getSlot(token)];
+    if (seen & mem::bit(getPosition(token)))
+      sameAs[token] = state[getPosition(token)];
     else
       define(token, state);
-    seen |= mem::bit(getSlot(token));
+    seen |= mem::bit(getPosition(token));
   }
 }
 
-void StaleTokenFinder::check(OpOperand &use, const State &state) {
+void StaleTokenFinder::check(OpOperand &use, const Current &state) {
   Value token = sameAs.lookup_or(use.get(), use.get());
-  if (getSlot(token) >= state.size() || state[getSlot(token)] != token)
+  if (getPosition(token) >= state.size() || state[getPosition(token)] != token)
     stale.insert(&use);
 }
 
-bool StaleTokenFinder::meet(std::optional<State> &into, const State &state) {
+bool StaleTokenFinder::meet(std::optional<Current> &into, const Current &state) {
   if (!into) {
     into = state;
     return true;
   }
   bool changed = false;
-  for (auto [slot, token] : llvm::enumerate(*into))
-    if (token && (slot >= state.size() || state[slot] != token)) {
+  for (auto [position, token] : llvm::enumerate(*into))
+    if (token && (position >= state.size() || state[position] != token)) {
       token = nullptr;
       changed = true;
     }
   return changed;
 }
 
-void StaleTokenFinder::visitRegionOp(Operation &op, State &state) {
+void StaleTokenFinder::visitRegionOp(Operation &op, Current &state) {
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
-  DenseMap<Region *, std::optional<State>> entries;
+  DenseMap<Region *, std::optional<Current>> entries;
   llvm::SetVector<Region *> worklist;
-  std::optional<State> after;
-  auto flow = [&](Operation *from, const State &state) {
+  std::optional<Current> after;
+  auto flow = [&](Operation *from, const Current &state) {
     SmallVector<RegionSuccessor> successors;
     auto terminator = dyn_cast<RegionBranchTerminatorOpInterface>(from);
     if (branch && (from == &op || terminator)) {
@@ -130,7 +129,7 @@ void StaleTokenFinder::visitRegionOp(Operation &op, State &state) {
   flow(&op, state);
   while (!worklist.empty()) {
     Region *region = worklist.pop_back_val();
-    visitRegion(*region, State(*entries[region]), flow);
+    visitRegion(*region, Current(*entries[region]), flow);
   }
   if (after)
     state = std::move(*after);
@@ -138,7 +137,7 @@ void StaleTokenFinder::visitRegionOp(Operation &op, State &state) {
     defineAll(op.getResults(), state);
 }
 
-void StaleTokenFinder::visitOp(Operation &op, State &state) {
+void StaleTokenFinder::visitOp(Operation &op, Current &state) {
   for (OpOperand &use : op.getOpOperands())
     if (mem::isToken(use.get()))
       check(use, state);
@@ -148,17 +147,17 @@ void StaleTokenFinder::visitOp(Operation &op, State &state) {
     // A token from anywhere else, such as poison, is never current.
     if (isa<mem::TokenOpInterface, mem::EntryOp>(op))
       define(token, state);
-    else if (isa<SelectLikeOpInterface>(op) && getSlot(token) < state.size())
-      sameAs[token] = state[getSlot(token)];
+    else if (isa<SelectLikeOpInterface>(op) && getPosition(token) < state.size())
+      sameAs[token] = state[getPosition(token)];
   }
 }
 
 void StaleTokenFinder::visitRegion(
-    Region &region, const State &entry,
-    function_ref<void(Operation *, const State &)> leave) {
+    Region &region, const Current &entry,
+    function_ref<void(Operation *, const Current &)> leave) {
   if (region.empty())
     return;
-  DenseMap<Block *, std::optional<State>> entries;
+  DenseMap<Block *, std::optional<Current>> entries;
   entries[&region.front()] = entry;
   DenseSet<Block *> dirty{&region.front()};
   llvm::ReversePostOrderTraversal<Block *> order(&region.front());
@@ -166,14 +165,14 @@ void StaleTokenFinder::visitRegion(
     for (Block *block : order) {
       if (!dirty.erase(block) || block->empty())
         continue;
-      State state = *entries[block];
+      Current state = *entries[block];
       defineAll(block->getArguments(), state);
       for (Operation &op : *block)
         visitOp(op, state);
       if (!block->getNumSuccessors())
         leave(&block->back(), state);
       for (Block *successor : block->getSuccessors()) {
-        State passed = state;
+        Current passed = state;
         // These are replaced on arrival, so they need not agree.
         for (Value token : successor->getArguments())
           if (mem::isToken(token))
@@ -185,7 +184,7 @@ void StaleTokenFinder::visitRegion(
 }
 
 StaleTokenFinder::StaleTokenFinder(LLVM::LLVMFuncOp function) {
-  visitRegion(function.getBody(), {}, [](Operation *, const State &) {});
+  visitRegion(function.getBody(), {}, [](Operation *, const Current &) {});
 }
 
 /// Whether the token of `first` reaches an op that does more than pass it on.
@@ -282,7 +281,7 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   for (Operation *op : moved)
     if (!dominance.properlyDominates(op, place))
       op->moveBefore(place);
-  // It promised these only where it was.
+  // What the load's attributes promise holds only where it stood before.
   if (!runsAnyway) {
     load.removeDereferenceableAttr();
     load->removeDiscardableAttr(memopt::detail::kValueFactsAttr);

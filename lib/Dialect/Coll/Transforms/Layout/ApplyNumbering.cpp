@@ -281,7 +281,7 @@ void Translator::translate() {
     assert(succeeded(status) && "a 'func.func' takes any type");
     numberings[op] = taker.getArguments().back();
   }
-  for (Operation *owner : plan.owners) {
+  for (Operation *owner : plan.makers) {
     setInsertionPointToStart(&owner->getRegion(0).front());
     numberings[owner] =
         RefNewOp::create(*this, owner->getLoc(), refType, Value(),
@@ -309,7 +309,7 @@ void Translator::translate() {
     setInsertionPointToStart(loop->getHeaderBlock());
     call("forget", kept);
   }
-  for (Operation *owner : plan.owners) {
+  for (Operation *owner : plan.makers) {
     Block *entry = &owner->getRegion(0).front();
     Operation *made = numberings[owner].getDefiningOp();
     made->moveBefore(entry, entry->begin());

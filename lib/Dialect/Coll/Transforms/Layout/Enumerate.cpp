@@ -81,7 +81,8 @@ static SmallVector<Slots> findGroups(const LayoutAnalysis &layouts,
   return llvm::to_vector_of<Slots>(llvm::make_second_range(byLeader));
 }
 
-/// Nothing can be freed between such a call and the return.
+/// A function that makes a numbering frees it before it returns, and nothing
+/// may come between a `musttail` call and the return.
 static bool hasForcedTailCall(Operation *function) {
   return llvm::any_of(
       function->getRegion(0).getOps<LLVM::CallOp>(), [](LLVM::CallOp call) {
@@ -144,7 +145,7 @@ std::optional<Numbering> Search::run(ArrayRef<Part *> group) {
   }
 
   bool pays = force || best.newCost < kWorthwhile * best.oldCost;
-  bool canFree = llvm::none_of(best.owners, hasForcedTailCall);
+  bool canFree = llvm::none_of(best.makers, hasForcedTailCall);
   for (Part *slot : group) {
     for (Part *assoc : getKeyedBy(slot)) {
       if (!bounded.contains(slot))

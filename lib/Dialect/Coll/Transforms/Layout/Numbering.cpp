@@ -98,7 +98,7 @@ void Planner::findFunctions() {
       users.insert(call->getParentOfType<FunctionOpInterface>());
   for (Operation *user : users)
     if (!plan.takers.contains(user))
-      plan.owners.insert(user);
+      plan.makers.insert(user);
 }
 
 void Planner::findAnchors() {
@@ -345,7 +345,7 @@ void Planner::run() {
   for (Value value : values)
     translate(value);
 
-  for (Operation *owner : plan.owners)
+  for (Operation *owner : plan.makers)
     plan.newCost += frequencies.get(&owner->getRegion(0).front()) *
                     (kSetUp + kProbe * double(plan.constants.size()));
   boundGrowth(plan, additions, storeSlots, layouts, frequencies);

@@ -51,7 +51,7 @@ struct Numbering {
   llvm::SetVector<Part *> holders;
   /// The functions that get the numbering from their callers, and those that
   /// make one for each of their calls.
-  llvm::SetVector<mlir::Operation *> takers, owners;
+  llvm::SetVector<mlir::Operation *> takers, makers;
   /// The scalars that do not stay keys.
   llvm::MapVector<mlir::Value, Form> forms;
   /// Each comes after its hint.

@@ -1,4 +1,5 @@
-// A load stays where its value would have to be kept for long, at a higher cost.
+// A load stays where its value would have to be kept for long, at a higher
+// cost.
 // RUN: %front-end %s | mem-opt --mem-optimize --emit-llvm | FileCheck %s
 
 static long seen;
@@ -34,7 +35,9 @@ long not_in_crowded_loop(const int *from, long n) {
   return p;
 }
 
-struct text { long size, rest[7]; };
+struct text {
+  long size, rest[7];
+};
 void use(struct text *);
 
 // CHECK-LABEL: @not_through_distant_copy(
