@@ -9,7 +9,8 @@ file(MAKE_DIRECTORY ${folder})
 # Loops are vectorized and unrolled later, when the layouts are constants. Headers and elements
 # are also accessed by generated code, which has no C++ types.
 set(flags -std=c++20 -O2 -fPIC -fno-exceptions -fno-rtti -fno-strict-aliasing -fno-vectorize
-  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -Wall -Wextra
+  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -fno-builtin-bcmp
+  -Wall -Wextra
   -I${PROJECT_SOURCE_DIR}/include)
 
 function(embed_bitcode name source)
@@ -27,6 +28,8 @@ function(embed_bitcode name source)
 endfunction()
 
 embed_bitcode(support Collections/Support.cpp)
+embed_bitcode(supportPortable Collections/Support.cpp -DCOLL_PORTABLE)
+embed_bitcode(order Collections/ExportOrder.cpp)
 
 file(STRINGS ${table} lines REGEX "^COLL_IMPLEMENTATION")
 foreach(line ${lines})

@@ -28,14 +28,14 @@ for purpose in "$@"; do
     ;;
   check)
     wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core valgrind)
-    wanted+=(csmith libcsmith-dev)
-    want_llvm libclang-rt-22-dev
+    wanted+=(csmith libcsmith-dev qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross)
+    want_llvm libclang-rt-22-dev libomp-22-dev
     pypi+=(pytest==9.2.0 mypy==2.5.0 numpy==2.4.6 pandas==3.1.2 matplotlib==3.11.2 xdsl==0.75.0)
     pypi+=(nbclient==0.11.0 ipykernel==7.4.0 ipython==9.19.1)
     ;;
   bench)
     wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config valgrind)
-    want_llvm libclang-rt-22-dev
+    want_llvm libclang-rt-22-dev libomp-22-dev
     pypi+=(numpy==2.4.6)
     ;;
   lint)

@@ -6,21 +6,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "results.h"
+
 #include <absl/container/flat_hash_map.h>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
-#include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <malloc.h>
-#include <map>
 #include <random>
-#include <string>
 #include <vector>
-
-using Word = uint64_t;
-using Keys = std::vector<Word>;
 
 extern "C" {
 void *mapBuild(const Word *keys, Word count);
@@ -111,45 +106,6 @@ double countAllocatedBytes() {
   return double(info.uordblks + info.hblkhd);
 }
 
-/// The figures for one size.
-class Results {
-public:
-  explicit Results(Word size) : size(size) {}
-
-  /// `work` returns a checksum, which must be the same for every container.
-  template <typename Work>
-  void time(const std::string &operation, const char *name, Word elements,
-            Work work) {
-    auto start = std::chrono::steady_clock::now();
-    Word checksum = work();
-    std::chrono::duration<double, std::nano> took =
-        std::chrono::steady_clock::now() - start;
-    if (checksums.try_emplace(operation, checksum).first->second != checksum) {
-      fprintf(stderr, "%s gives another result for %s\n", name,
-              operation.c_str());
-      exit(1);
-    }
-    note(operation, name, took.count() / double(elements));
-  }
-
-  void note(const std::string &operation, const char *name, double figure) {
-    double &least =
-        figures.try_emplace({operation, name}, figure).first->second;
-    least = std::min(least, figure);
-  }
-
-  void print() const {
-    for (const auto &[what, figure] : figures)
-      printf("%s %lu %s %g\n", what.first.c_str(), size, what.second.c_str(),
-             figure);
-  }
-
-private:
-  Word size;
-  std::map<std::string, Word> checksums;
-  std::map<std::pair<std::string, std::string>, double> figures;
-};
-
 /// Small containers are timed in batches with different keys, or the processor
 /// would learn every branch.
 struct Workload {
@@ -180,12 +136,6 @@ Workload makeWorkload(Word size, MakeKey makeKey) {
        at += long(size))
     std::shuffle(at, at + long(size), random);
   return work;
-}
-
-Word scramble(Word number) {
-  number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9;
-  number = (number ^ number >> 27) * 0x94d049bb133111eb;
-  return number ^ number >> 31;
 }
 
 void timeMap(const MapKernels &map, const char *name, const Workload &work,

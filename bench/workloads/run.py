@@ -7,11 +7,11 @@ Usage: run.py BUILD [--scales FACTOR...] [--only NAME...] [--rounds COUNT] [--wi
 import argparse
 import re
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
 from harness.programs import in_parallel, run, use_tools_of
+from harness.timing import ON_HUGE_PAGES, Command, Cost, Timer, print_heading, print_row
 
 HERE = Path(__file__).resolve().parent
 SETS = {
@@ -39,18 +39,10 @@ FLAGS = ["-std=c++20", "-O2", "-DNDEBUG"]
 LOWER = "--coll-lower=cleanups=false remarks=false"
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
 class Bench:
     def __init__(self, build: Path, rounds: int) -> None:
-        self.folder, self.rounds = build / "bench/workloads", rounds
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.launcher = self.folder / "measure"
-        run("clang", "-O2", HERE / "measure.c", "-o", self.launcher)
+        self.folder = build / "bench/workloads"
+        self.timer = Timer(self.folder, rounds)
         self.abseil = run("pkg-config", "--libs", "absl_flat_hash_map").decode().split()
 
     def build_on_libraries(self, name: str) -> list[Path]:
@@ -81,55 +73,32 @@ class Bench:
 
         return in_parallel(build, [source.with_suffix(end) for end in (".off", ".on")])
 
-    def measure(self, name: str, programs: list[Path], scale: float) -> list[Cost]:
-        """The programs take turns, so that a change of load affects them alike."""
+    def measure(self, name: str, commands: list[Command], scale: float) -> list[Cost]:
         default = re.findall(
             r"problemSize\(argc, argv, (\d+)\)", (HERE / f"{name}.cpp").read_text()
         )
         size = str(round(int(default[0]) * scale))
-        costs: list[list[Cost]] = [[] for _ in programs]
-        printed = set()
-        for _ in range(self.rounds):
-            for program, found in zip(programs, costs, strict=True):
-                # The standard library is only there to be seen, and takes most of the time.
-                if found and program.suffix == ".USE_STD" and found[0].seconds > 1:
-                    continue
-                *output, seconds, kibibytes = run(self.launcher, program, size).split()
-                printed.add(tuple(output))
-                found.append(Cost(float(seconds), int(kibibytes) / 1024))
-        if len(printed) != 1:
-            sys.exit(f"the builds of {name} print different results at size {size}")
-        return [min(found, key=lambda cost: cost.seconds) for found in costs]
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def print_heading(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def describe(cost: Cost) -> str:
-    return f"{cost.seconds:.3f} s, {cost.megabytes:.0f} MiB"
+        return self.timer.compare([[*command, size] for command in commands])
 
 
 def compare_libraries(bench: Bench, programs: dict[str, list[Path]], scale: float) -> None:
-    print_heading(f"Size x {scale:g}", *LIBRARIES, "Speed-up", "Memory")
+    print_heading(f"Size x {scale:g}", *LIBRARIES, "Speed-up", "Memory", "On huge pages")
     ratios = {}
     for name, builds in programs.items():
-        costs = dict(zip(LIBRARIES, bench.measure(name, builds, scale), strict=True))
+        commands: list[Command] = [[each] for each in builds]
+        commands += [[*ON_HUGE_PAGES, builds[list(LIBRARIES).index(peer)]] for peer in PEERS]
+        found = bench.measure(name, commands, scale)
+        costs = dict(zip(LIBRARIES, found, strict=False))
         ours, peers = costs["mem-c++"], [costs[peer] for peer in PEERS]
         ratios[name] = (
             min(peer.seconds for peer in peers) / ours.seconds,
             ours.megabytes / min(peer.megabytes for peer in peers),
+            min(peer.seconds for peer in found[len(builds) :]) / ours.seconds,
         )
-        print_row(name, *map(describe, costs.values()), *(f"{each:.2f}" for each in ratios[name]))
+        print_row(name, *costs.values(), *(f"{each:.2f}" for each in ratios[name]))
     for title, names in SETS.items():
         if all(name in ratios for name in names):
-            means = [geometric_mean(ratios[name][column] for name in names) for column in (0, 1)]
+            means = [geometric_mean(ratios[name][column] for name in names) for column in range(3)]
             blanks = [""] * len(LIBRARIES)
             print_row(f"Geometric mean, {title}", *blanks, *(f"{mean:.2f}" for mean in means))
 
@@ -138,9 +107,9 @@ def compare_passes(bench: Bench, options: list[str]) -> None:
     print_heading("Pass alone", "Program", "Without", "With", "Speed-up", "Memory")
     for option in options:
         name = ALONE[option]
-        off, on = bench.measure(name, bench.build_with_pass(name, option), 1)
+        off, on = bench.measure(name, [[each] for each in bench.build_with_pass(name, option)], 1)
         ratios = [f"{off.seconds / on.seconds:.2f}", f"{on.megabytes / off.megabytes:.2f}"]
-        print_row(f"`--{option}`", Path(name).name, describe(off), describe(on), *ratios)
+        print_row(f"`--{option}`", Path(name).name, off, on, *ratios)
 
 
 def main() -> None:
@@ -160,6 +129,7 @@ def main() -> None:
 
     if programs := {name: bench.build_on_libraries(name) for name in chosen if name in workloads}:
         print("\nSpeed-up and memory are against the better of Abseil and Boost in each.")
+        print("The last column is the speed-up when their malloc asks for huge pages too.")
         for scale in arguments.scales:
             compare_libraries(bench, programs, scale)
     if options := [name for name in chosen if name in ALONE]:

@@ -11,6 +11,7 @@
 
 #include "memopt/Pipelines/LLVMPasses.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Transforms/Instrumentation/InstrProfiling.h"
 #include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
@@ -136,9 +137,16 @@ static void buildCollPipeline(mlir::OpPassManager &passes) {
 }
 
 /// What `mem-cc` passes on for `-fprofile-generate` and `-fprofile-use`.
-static cl::opt<bool> generatesProfile(
-    "memopt-profile-generate", cl::Hidden,
-    cl::desc("Count the branches of code with containers before it is lifted"));
+static cl::opt<std::string>
+    generatedProfile("memopt-profile-generate", cl::Hidden,
+                     cl::desc("Count the branches of code with containers "
+                              "before it is lifted, into this file"));
+static cl::opt<bool>
+    countsAtomically("memopt-profile-atomic", cl::Hidden,
+                     cl::desc("Update those counts atomically"));
+static cl::opt<std::string>
+    remappingPath("memopt-profile-remapping", cl::Hidden,
+                  cl::desc("Match the names in a profile by this file"));
 static cl::opt<std::string> profilePath(
     "memopt-profile-use", cl::Hidden,
     cl::desc("Apply this profile to code with containers before it is lifted"));
@@ -168,10 +176,18 @@ struct LiftPass : PassInfoMixin<LiftPass> {
     if (!usesContainers(module))
       return PreservedAnalyses::all();
     prepareForLifting(module);
-    if (generatesProfile)
+    if (generatedProfile.getNumOccurrences()) {
       runEarly(PGOInstrumentationGen(), module, analyses);
-    else if (!profilePath.empty())
-      runEarly(PGOInstrumentationUse(profilePath), module, analyses);
+      // The counters must be made while each is still in its own function.
+      InstrProfOptions options;
+      options.InstrProfileOutput = generatedProfile;
+      options.Atomic = countsAtomically;
+      analyses.invalidate(
+          module, InstrProfilingLoweringPass(options).run(module, analyses));
+    } else if (!profilePath.empty()) {
+      runEarly(PGOInstrumentationUse(profilePath, remappingPath), module,
+               analyses);
+    }
     bool isRequired = requiresLifting(module);
     if (canLowerFor(module))
       MLIRPipelinePass(kLiftRemarks, buildCollPipeline,

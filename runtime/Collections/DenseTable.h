@@ -1,14 +1,14 @@
 //===- DenseTable.h - A map or set indexed by its keys ----------*- C++ -*-===//
 //
-// One block holds a bit for each key up to the largest, then a value for each.
-// A set has only the bits. Keys are unsigned, and a key is its own cursor.
+// One block holds a bit for each key up to the largest, then a value for each,
+// and then a summary. Keys are unsigned, and a key is its own cursor.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef MEMOPT_RUNTIME_COLLECTIONS_DENSETABLE_H
 #define MEMOPT_RUNTIME_COLLECTIONS_DENSETABLE_H
 
-#include "Support.h"
+#include "BitCursors.h"
 
 namespace memopt::runtime {
 
@@ -33,7 +33,9 @@ public:
   }
 
   COLL_INLINE void erase(Cursor cursor) {
-    bits[Word(cursor) / 64] &= ~(Word(1) << (cursor & 63));
+    Word word = Word(cursor) / 64;
+    if (!(bits[word] &= ~(Word(1) << (cursor & 63))) && summary().exists())
+      summary().remove(word);
     --count;
   }
 
@@ -53,19 +55,48 @@ public:
 
   COLL_INLINE void reset() {
     if (count)
-      memset(bits, 0, capacity / 8);
+      wipe(*this);
     count = 0;
   }
 
   COLL_INLINE void duplicate(Site site) {
-    bits = reinterpret_cast<Word *>(
-        duplicateBlock(bits, capacity / kChunk * chunkBytes(), site));
+    DenseTable copy = DenseTable();
+    copy.copyFrom(*this, capacity / kChunk, 0, site);
+    *this = copy;
   }
 
   COLL_INLINE void release() { collRelease(bits); }
 
+  // Set operations, 64 keys at a time. Only sets use the first, and only
+  // tables whose values own nothing use the second.
+  COLL_INLINE void uniteWords(const DenseTable &other, Site site) {
+    if (other.count && Word(other.previous(kNone)) >= capacity)
+      growPast(other.previous(kNone), site);
+    other.forEachWord([&](Word word) {
+      if (!bits[word] && summary().exists())
+        summary().add(word);
+      count += __builtin_popcountll(other.bits[word] & ~bits[word]);
+      bits[word] |= other.bits[word];
+    });
+  }
+  COLL_INLINE void filterWords(const DenseTable &other, bool keepsCommon) {
+    (keepsCommon || count < other.count ? *this : other)
+        .forEachWord([&](Word word) {
+          if (word >= capacity / 64)
+            return;
+          Word theirs = word < other.capacity / 64 ? other.bits[word] : 0;
+          Word gone = bits[word] & (keepsCommon ? ~theirs : theirs);
+          count -= __builtin_popcountll(gone);
+          if (!(bits[word] ^= gone) && summary().exists())
+            summary().remove(word);
+        });
+  }
+
   COLL_INLINE Word bitCount() const { return capacity; }
   COLL_INLINE Word bitsFrom(Word base) const { return bits[base / 64]; }
+  COLL_INLINE Summary summary() const {
+    return {reinterpret_cast<Word *>(value(Cursor(capacity))), capacity / 64};
+  }
 
 private:
   template <typename>
@@ -79,22 +110,56 @@ private:
   }
 
   COLL_INLINE Cursor place(Word word) {
-    bits[word / 64] |= Word(1) << word % 64;
+    Word old = bits[word / 64];
+    bits[word / 64] = old | Word(1) << word % 64;
+    if (!old && summary().exists()) [[unlikely]]
+      summary().add(word / 64);
     ++count;
     return validCursor(word);
   }
 
+  /// Visits the number of each word that holds a key.
+  template <typename Visit>
+  COLL_INLINE void forEachWord(Visit visit) const {
+    for (Word base = 0; (base = this->skip(base)) < capacity; base += 64)
+      if (bits[base / 64])
+        visit(base / 64);
+  }
+
+  COLL_OUTLINE static void wipe(DenseTable table) {
+    Summary summary = table.summary();
+    if (summary.exists() && table.count < summary.count / 16)
+      return table.forEachWord([&](Word word) {
+        table.bits[word] = 0;
+        summary.remove(word);
+      });
+    memset(table.bits, 0, table.capacity / 8);
+    memset(summary.bits, 0, Summary::bytesFor(summary.count));
+  }
+
+  /// Takes a new block, with the elements of `old`. Each cursor goes up by
+  /// `shift`, a multiple of 64 that may have wrapped below zero.
+  COLL_OUTLINE void copyFrom(DenseTable old, Word chunks, Word shift,
+                             Site site) {
+    capacity = countBytes(chunks, kChunk, site);
+    count = old.count;
+    bits = static_cast<Word *>(
+        collAllocateZeros(countBytes(chunks, chunkBytes(), site) +
+                              Summary::bytesFor(capacity / 64),
+                          site));
+    old.forEachWord([&](Word word) {
+      Word base = word * 64 + shift;
+      bits[base / 64] = old.bits[word];
+      memcpy(value(Cursor(base)), old.value(Cursor(word * 64)),
+             64 * Layout::valueSize());
+      if (summary().exists())
+        summary().add(base / 64);
+    });
+  }
+
   COLL_OUTLINE void growPast(Word word, Site site) {
     DenseTable old = *this;
-    Word needed = word / kChunk + 1, doubled = capacity / kChunk * 2;
-    Word chunks = needed > doubled ? needed : doubled;
-    capacity = countBytes(chunks, kChunk, site);
-    bits = static_cast<Word *>(
-        collAllocateZeros(countBytes(chunks, chunkBytes(), site), site));
-    if (count) {
-      memcpy(bits, old.bits, old.capacity / 8);
-      memcpy(value(0), old.value(0), old.capacity * Layout::valueSize());
-    }
+    copyFrom(old, larger(word / kChunk + 1, capacity / kChunk * 2), 0, site);
     old.release();
   }
 

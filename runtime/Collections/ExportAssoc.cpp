@@ -1,6 +1,6 @@
 //===- ExportAssoc.cpp - What generated code calls on an assoc ------------===//
 //
-// The caller has checked every cursor, and has made float keys canonical.
+// The caller has checked every cursor, and has put keys in their stored form.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +11,7 @@
 #define COLL_WORDS 5
 #endif
 
+#include "BitCursors.h"
 #include "Export.h"
 
 #include <type_traits>
@@ -24,9 +25,148 @@ COLL_INLINE static inline void forEach(const Self &self, Visit visit) {
     visit(cursor);
 }
 
-COLL_INLINE static inline void dropValues(Self &self) {
+/// Returns the address of a key. A table that stores none needs `scratch`.
+template <typename Table>
+COLL_INLINE static inline void *locateKey(const Table &table, Cursor cursor,
+                                          void *scratch) {
+  if constexpr (requires { table.keyAt(cursor); })
+    return table.keyAt(cursor);
+  table.key(cursor, scratch);
+  return scratch;
+}
+
+COLL_INLINE static inline void dropEntry(Self &self, Cursor cursor,
+                                         Pending *pending) {
+  if (layoutKeyOwns())
+    layoutKeyDrop(locateKey(self, cursor, nullptr));
   if (layoutValueOwns())
-    forEach(self, [&](Cursor cursor) { layoutValueDrop(self.value(cursor)); });
+    layoutValueDrop(self.value(cursor), pending);
+}
+
+COLL_INLINE static inline void dropEntries(Self &self, Pending *pending) {
+  if (layoutKeyOwns() || layoutValueOwns())
+    forEach(self, [&](Cursor cursor) { dropEntry(self, cursor, pending); });
+}
+
+COLL_INLINE static inline void copyValue(void *to, const void *from,
+                                         Site site) {
+  memcpy(to, from, layoutValueSize());
+  if (layoutValueOwns())
+    layoutValueClone(to, site, nullptr);
+}
+
+/// Adds an absent key, with its value unset. The key is copied first, since a
+/// tree may keep its bytes in more than one place.
+template <typename Add>
+COLL_INLINE static inline Cursor addCopy(const void *key, void *scratch,
+                                         Site site, Add add) {
+  if (!layoutKeyOwns())
+    return add(key);
+  layoutKeyClone(memmove(scratch, key, layoutKeySize()), site);
+  return add(scratch);
+}
+
+template <typename Table>
+constexpr bool kIsOrdered =
+    requires(Table table) { table.lowerBound(nullptr); };
+template <typename Table>
+constexpr bool kHasWords =
+    requires(Table table) { table.filterWords(table, true); };
+
+/// To walk two trees side by side pays unless one is much the smaller.
+COLL_INLINE static inline bool areAlike(const Self &a, const Self &b) {
+  return a.size() / 16 <= b.size() && b.size() / 16 <= a.size();
+}
+
+/// Returns false if it has no faster way than one key at a time.
+template <typename Table>
+COLL_INLINE static inline bool uniteAtOnce(Table &self, const Table &source,
+                                           void *scratch, Site site) {
+  if constexpr (kHasWords<Table>) {
+    if (!layoutValueSize())
+      self.uniteWords(source, site);
+    return !layoutValueSize();
+  } else if constexpr (kIsOrdered<Table>) {
+    if (!areAlike(self, source))
+      return false;
+    Table both = Table();
+    Cursor ours = self.next(kNone), last = kNone;
+    auto append = [&](const void *key) { return both.append(last, key, site); };
+    auto keepOurs = [&] {
+      last = append(self.keyAt(ours));
+      memcpy(both.value(last), self.value(ours), layoutValueSize());
+      ours = self.next(ours);
+    };
+    forEach(source, [&](Cursor theirs) {
+      const void *key = source.keyAt(theirs);
+      while (ours != kNone && layoutKeyLess(self.keyAt(ours), key))
+        keepOurs();
+      if (ours == kNone || layoutKeyLess(key, self.keyAt(ours))) {
+        last = addCopy(key, scratch, site, append);
+      } else {
+        keepOurs();
+        if (layoutValueOwns())
+          layoutValueDrop(both.value(last), nullptr);
+      }
+      copyValue(both.value(last), source.value(theirs), site);
+    });
+    while (ours != kNone)
+      keepOurs();
+    self.release();
+    self = both;
+    return true;
+  }
+  return false;
+}
+
+template <typename Table>
+COLL_INLINE static inline void filterTable(Table &self, const Table &other,
+                                           bool keepsCommon, void *scratch) {
+  if constexpr (kHasWords<Table>)
+    if (!layoutValueOwns())
+      return self.filterWords(other, keepsCommon);
+  auto remove = [&](Cursor cursor) {
+    dropEntry(self, cursor, nullptr);
+    self.erase(cursor);
+  };
+  bool merges = kIsOrdered<Table> && areAlike(self, other);
+  if (!merges && !keepsCommon && other.size() < self.size())
+    return forEach(other, [&](Cursor theirs) {
+      Cursor ours = self.find(locateKey(other, theirs, scratch));
+      if (ours != kNone)
+        remove(ours);
+    });
+  Cursor theirs = other.next(kNone);
+  auto isCommon = [&](const void *key) {
+    if constexpr (kIsOrdered<Table>) {
+      while (merges && theirs != kNone &&
+             layoutKeyLess(other.keyAt(theirs), key))
+        theirs = other.next(theirs);
+      if (merges)
+        return theirs != kNone && !layoutKeyLess(key, other.keyAt(theirs));
+    }
+    return other.find(key) != kNone;
+  };
+  for (Cursor ours = self.next(kNone), next = kNone; ours != kNone;
+       ours = next) {
+    next = self.next(ours);
+    if (isCommon(locateKey(self, ours, scratch)) != keepsCommon)
+      remove(ours);
+  }
+}
+
+template <typename Table>
+COLL_INLINE static inline Cursor lowerBoundIfAble(const Table &table,
+                                                  const void *key) {
+  if constexpr (kIsOrdered<Table>)
+    return table.lowerBound(key);
+  return kNone;
+}
+
+template <typename Table>
+COLL_INLINE static inline void relinkIfAble(Table &table) {
+  if constexpr (requires { table.relink(); })
+    table.relink();
 }
 
 template <typename Table>
@@ -53,8 +193,13 @@ COLL_INLINE void *value(const Self &self, Cursor cursor) {
   return self.value(cursor);
 }
 
-COLL_INLINE void key(const Self &self, Cursor cursor, void *out) {
-  self.key(cursor, out);
+/// `scratch` has room for a key.
+COLL_INLINE void *keyAddress(const Self &self, Cursor cursor, void *scratch) {
+  return locateKey(self, cursor, scratch);
+}
+
+COLL_INLINE Cursor lowerBound(const Self &self, const void *key) {
+  return lowerBoundIfAble(self, key);
 }
 
 COLL_INLINE Cursor next(const Self &self, Cursor cursor) {
@@ -84,10 +229,12 @@ COLL_INLINE Cursor scan(const Self &self, Cursor cursor, Word &ahead) {
 }
 
 /// Returns the cursor of `key`, for which `find` gave `found`. An absent key is
-/// added, with a zero value.
-COLL_INLINE Cursor claim(Self &self, const void *key, Cursor found, Site site) {
+/// added, with a zero value. That overwrites `key`.
+COLL_INLINE Cursor claim(Self &self, void *key, Cursor found, Site site) {
   if (found != kNone)
     return found;
+  if (layoutKeyOwns())
+    layoutKeyClone(key, site);
   Cursor cursor = self.add(key, site);
   memset(self.value(cursor), 0, layoutValueSize());
   return cursor;
@@ -97,11 +244,11 @@ COLL_INLINE Cursor claim(Self &self, const void *key, Cursor found, Site site) {
 COLL_INLINE void erase(Self &self, Cursor cursor) {
   if (cursor == kNone)
     return;
-  if (layoutValueOwns())
-    layoutValueDrop(self.value(cursor));
+  dropEntry(self, cursor, nullptr);
   self.erase(cursor);
 }
 
+/// The keys own no memory.
 void keys(const Self &self, char *out) {
   forEach(self, [&](Cursor cursor) {
     self.key(cursor, out);
@@ -111,15 +258,36 @@ void keys(const Self &self, char *out) {
 
 /// `source` is not `self`, nor inside it. `scratch` has room for a key.
 void merge(Self &self, const Self &source, void *scratch, Site site) {
-  forEach(source, [&](Cursor cursor) {
-    source.key(cursor, scratch);
-    void *target = self.value(claim(self, scratch, self.find(scratch), site));
-    if (layoutValueOwns())
-      layoutValueDrop(target);
-    memcpy(target, source.value(cursor), layoutValueSize());
-    if (layoutValueOwns())
-      layoutValueClone(target, site);
+  if (uniteAtOnce(self, source, scratch, site))
+    return;
+  forEach(source, [&](Cursor theirs) {
+    const void *key = locateKey(source, theirs, scratch);
+    Cursor ours = self.find(key);
+    if (ours == kNone)
+      ours = addCopy(key, scratch, site,
+                     [&](const void *copy) { return self.add(copy, site); });
+    else if (layoutValueOwns())
+      layoutValueDrop(self.value(ours), nullptr);
+    copyValue(self.value(ours), source.value(theirs), site);
   });
+}
+
+/// Keeps the keys that `other` has too, or else those that it lacks.
+void filter(Self &self, const Self &other, bool keepsCommon, void *scratch) {
+  filterTable(self, other, keepsCommon, scratch);
+}
+
+bool equal(const Self &a, const Self &b, Pending *pending) {
+  if (a.size() != b.size())
+    return false;
+  Word ahead = 0, scratch = 0;
+  for (Cursor ours = kNone; (ours = a.scan(ours, ahead)) != kNone;) {
+    Cursor theirs = b.find(locateKey(a, ours, &scratch));
+    if (theirs == kNone ||
+        !layoutValueEqual(a.value(ours), b.value(theirs), pending))
+      return false;
+  }
+  return true;
 }
 
 COLL_INLINE void reserve(Self &self, Word count, Site site) {
@@ -127,25 +295,30 @@ COLL_INLINE void reserve(Self &self, Word count, Site site) {
 }
 
 COLL_INLINE void clear(Self &self) {
-  dropValues(self);
+  dropEntries(self, nullptr);
   self.reset();
 }
 
-void drop(Self &self) {
-  dropValues(self);
+void drop(Self &self, Pending *pending) {
+  dropEntries(self, pending);
   self.release();
 }
 
 /// The copy has the same order and the same cursors.
-void clone(Self &self, Site site) {
+void clone(Self &self, Site site, Pending *pending) {
   if (self.size() == 0) {
     self = Self();
     return;
   }
   self.duplicate(site);
-  if (layoutValueOwns())
-    forEach(self,
-            [&](Cursor cursor) { layoutValueClone(self.value(cursor), site); });
+  if (layoutKeyOwns() || layoutValueOwns())
+    forEach(self, [&](Cursor cursor) {
+      if (layoutKeyOwns())
+        layoutKeyClone(locateKey(self, cursor, nullptr), site);
+      layoutValueClone(self.value(cursor), site, pending);
+    });
+  if (layoutKeyOwns())
+    relinkIfAble(self);
 }
 
 } // extern "C"

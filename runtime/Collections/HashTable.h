@@ -7,8 +7,10 @@
 // erasing needs no tombstones. This is the scheme of Joaquín M López Muñoz's
 // boost::unordered_flat_map, after Abseil's and Folly's tables.
 //
-// One block holds the control bytes, then the slots. A cursor is the number of
-// a control byte.
+// One block holds the control bytes, then the slots, and then a summary. A
+// cursor is the number of a control byte. Empty slots are kept cheap: a large
+// value has a block of its own, and a table of one group has only as many
+// slots as it needs.
 //
 // The hash depends on a seed, which changes when an insertion has had to probe
 // far. That happens when a table is filled in the order of a larger one, which
@@ -20,8 +22,8 @@
 #ifndef MEMOPT_RUNTIME_COLLECTIONS_HASHTABLE_H
 #define MEMOPT_RUNTIME_COLLECTIONS_HASHTABLE_H
 
+#include "BitCursors.h"
 #include "Group.h"
-#include "Support.h"
 
 #include <array>
 
@@ -65,23 +67,34 @@ public:
       copy.rehash(0, site);
       *this = copy;
     }
-    return place(key);
+    return place(key, site);
   }
 
+  /// The room may never be used. So a table grows towards it in large steps.
   COLL_INLINE void reserve(Word wanted, Site site) {
-    if (wanted <= (control ? limitOf(mask + 1) : 0))
+    if (wanted <= (!control ? 0 : mask ? limitOf(mask + 1) : count + room))
       return;
     HashTable copy = *this;
-    copy.rehash(wanted, site);
+    copy.expect(wanted, site);
     *this = copy;
   }
 
   /// An overflow bit is never cleared, and makes misses slower. So a slot that
   /// may have caused one gives no room back, which brings on a rehash in time.
   COLL_INLINE void erase(Cursor cursor) {
-    room += !hasOverflowed(Word(cursor) / 16, control[cursor]);
+    Word group = Word(cursor) / 16, others = occupied(group);
+    if (isIndirect())
+      collRelease(value(cursor));
+    room += !hasOverflowed(group, control[cursor]);
     control[cursor] = 0;
     --count;
+    if (!(others & (others - 1)) && summary().exists()) [[unlikely]] {
+      if (!bitsFrom(cursor & ~63))
+        summary().remove(group / 4);
+      // Cursors must stay valid, so it is the next insertion that shrinks.
+      if (mask >= 1023 && count < mask / 2)
+        room = kCrowded;
+    }
   }
 
   COLL_INLINE bool holds(Cursor cursor) const {
@@ -90,8 +103,10 @@ public:
   }
 
   COLL_INLINE char *value(Cursor cursor) const {
-    return slot(cursor) + Layout::valueOffset();
+    return isIndirect() ? link(cursor) : slot(cursor) + Layout::valueOffset();
   }
+
+  COLL_INLINE char *keyAt(Cursor cursor) const { return slot(cursor); }
 
   COLL_INLINE void key(Cursor cursor, void *out) const {
     memcpy(out, slot(cursor), Layout::keySize());
@@ -106,17 +121,29 @@ public:
       *this = HashTable();
       return;
     }
+    releaseValues();
     memset(control, 0, bitCount());
+    if (summary().exists())
+      memset(summary().bits, 0, summaryBytes());
+    room = mask ? limitOf(mask + 1) : room + count;
     count = 0;
-    room = limitOf(mask + 1);
   }
 
   COLL_INLINE void duplicate(Site site) {
-    control = reinterpret_cast<uint8_t *>(
-        duplicateBlock(control, (mask + 1) * groupBytes(), site));
+    HashTable copy = *this;
+    copy.copyBlock(site);
+    *this = copy;
   }
 
-  COLL_INLINE void release() { collRelease(control); }
+  COLL_INLINE void release() {
+    releaseValues();
+    collRelease(control);
+  }
+
+  COLL_INLINE Summary summary() const {
+    return {reinterpret_cast<Word *>(control + (mask + 1) * groupBytes()),
+            (mask + 1) / 4};
+  }
 
   COLL_INLINE Word bitCount() const { return control ? (mask + 1) * 16 : 0; }
 
@@ -137,19 +164,34 @@ private:
   static constexpr uint32_t kAllSlots = (1U << kSlots) - 1;
   /// With random hashes, under one insertion in 10^10 passes this many groups.
   static constexpr Word kLongProbe = 32;
-  /// A value of `room` that asks for a new seed.
+  /// A value of `room` that asks for a rehash, with a new seed.
   static constexpr int64_t kCrowded = INT64_MIN / 2;
 
   /// The load is at most 7/8.
   COLL_INLINE static Word limitOf(Word groups) {
     return groups * kSlots * 7 / 8;
   }
-  COLL_INLINE static Word groupBytes() {
-    return 16 + kSlots * Layout::slotSize();
+  COLL_INLINE static bool isIndirect() { return Layout::valueSize() > 64; }
+  COLL_INLINE static Word slotSize() {
+    Word key = Layout::keySize();
+    return isIndirect() ? roundUp(key + 8, key % 16 ? 8 : 16)
+                        : Layout::slotSize();
+  }
+  COLL_INLINE static Word groupBytes() { return 16 + kSlots * slotSize(); }
+  COLL_INLINE Word summaryBytes() const {
+    return Summary::bytesFor(summary().count);
+  }
+  /// The size of the block. One group never overflows, so it keeps its room.
+  COLL_INLINE Word blockBytes(Site site) const {
+    return mask ? countBytes(mask + 1, groupBytes(), site) + summaryBytes()
+                : 16 + (count + room) * slotSize();
   }
 
+  /// The low bits of the seed hold the logarithm of the groups reserved for.
+  COLL_INLINE Word reservedGroups() const { return Word(1) << (seed & 63); }
+
   COLL_INLINE Word hashOf(const void *key) const {
-    return mix(Layout::keyWord(key)) * seed;
+    return mix(Layout::keyWord(key)) * (seed | 63);
   }
   COLL_INLINE Word homeOf(Word hash) const { return hash >> 24 & mask; }
   COLL_INLINE static uint8_t tagOf(Word hash) { return kTags[hash >> 56]; }
@@ -160,7 +202,43 @@ private:
   }
   COLL_INLINE char *slot(Cursor cursor) const {
     return reinterpret_cast<char *>(control) + (mask + 1) * 16 +
-           (Word(cursor) - Word(cursor) / 16) * Layout::slotSize();
+           (Word(cursor) - Word(cursor) / 16) * slotSize();
+  }
+  /// The address of a value that has a block of its own.
+  COLL_INLINE char *&link(Cursor cursor) const {
+    return *reinterpret_cast<char **>(slot(cursor) + slotSize() - 8);
+  }
+
+  template <typename Visit>
+  COLL_INLINE void forEach(Visit visit) const {
+    Word ahead = 0;
+    for (Cursor cursor = kNone; (cursor = this->scan(cursor, ahead)) != kNone;)
+      visit(cursor);
+  }
+
+  COLL_INLINE void releaseValues() const {
+    if (isIndirect())
+      forEach([&](Cursor cursor) { collRelease(link(cursor)); });
+  }
+
+  COLL_OUTLINE void copyBlock(Site site) {
+    const HashTable old = *this;
+    if (!control)
+      return;
+    control = static_cast<uint8_t *>(collAllocate(blockBytes(site), site));
+    if (count >= mask) {
+      memcpy(control, old.control, blockBytes(site));
+    } else {
+      memcpy(control, old.control, bitCount());
+      memcpy(summary().bits, old.summary().bits, summaryBytes());
+      forEach([&](Cursor cursor) {
+        memcpy(slot(cursor), old.slot(cursor), slotSize());
+      });
+    }
+    if (isIndirect())
+      forEach([&](Cursor cursor) {
+        link(cursor) = duplicateBlock(link(cursor), Layout::valueSize(), site);
+      });
   }
 
   COLL_INLINE uint32_t match(Word group, uint32_t tags) const {
@@ -190,7 +268,7 @@ private:
   }
 
   /// Adds a key for which there is room.
-  COLL_INLINE Cursor place(const void *key) {
+  COLL_INLINE Cursor place(const void *key, Site site) {
     Word hash = hashOf(key), group = homeOf(hash);
     uint8_t tag = tagOf(hash);
     uint32_t empty = match(group, 0);
@@ -203,7 +281,13 @@ private:
     }
     --room;
     ++count;
-    return fill(cursorOf(group, lowestBit(empty)), tag, key, Layout::keySize());
+    if (empty == kAllSlots && summary().exists()) [[unlikely]]
+      summary().add(group / 4);
+    Cursor cursor = cursorOf(group, lowestBit(empty));
+    if (isIndirect())
+      link(cursor) =
+          static_cast<char *>(collAllocate(Layout::valueSize(), site));
+    return fill(cursor, tag, key, Layout::keySize());
   }
 
   COLL_INLINE Cursor fill(Cursor cursor, uint8_t tag, const void *from,
@@ -226,38 +310,78 @@ private:
     uint8_t &used = control[group * 16 + kSlots];
     Word position = used;
     used = position + 1 == kSlots ? 0 : position + 1;
-    fill(cursorOf(group, position), tag, from, Layout::slotSize());
+    fill(cursorOf(group, position), tag, from, slotSize());
   }
   COLL_INLINE bool isFull(Word group) const {
     return control[group * 16 + kSlots - 1];
   }
 
+  COLL_INLINE static Word groupsFor(Word keys) {
+    Word groups = 1;
+    while (limitOf(groups) < keys)
+      groups *= 2;
+    return groups;
+  }
+
+  /// The steps towards a reserved size are an eighth of it, a 64th, and so on.
+  /// Returns the first that has at least `groups`.
+  COLL_INLINE static Word stepFrom(Word groups, Word reserved) {
+    while (reserved / 8 >= groups)
+      reserved /= 8;
+    return larger(groups, reserved);
+  }
+
+  COLL_OUTLINE void expect(Word wanted, Site site) {
+    constexpr Word kFirstStepBytes = 128 << 10;
+    // This check keeps `groupsFor` from overflowing.
+    countBytes(wanted, 16, site);
+    Word reserved = groupsFor(wanted);
+    Word least = larger(groupsFor(count), kFirstStepBytes / groupBytes() + 1);
+    Word groups = stepFrom(smaller(least, reserved), reserved);
+    if (control && mask && groups <= mask + 1 && reserved <= reservedGroups())
+      return;
+    moveTo(groups, wanted, (nextSeed() & ~Word(63)) | highestBit(reserved),
+           site);
+  }
+
+  COLL_INLINE Word nextSeed() const {
+    if (!control)
+      return 0xd6e8feb86659fd80;
+    return room < 0 ? (mix(seed) & ~Word(63)) | (seed & 63) : seed;
+  }
+
+  /// Makes room for one more key, and for `wanted` in all.
   COLL_OUTLINE void rehash(Word wanted, Site site) {
+    Word groups = mask + 1, limit = limitOf(groups);
+    if (count >= limit - limit / 16)
+      groups = stepFrom(2 * groups, reservedGroups());
+    else if (count < limit / 16)
+      groups = groupsFor(2 * count);
+    moveTo(larger(groups, groupsFor(wanted)), wanted, nextSeed(), site);
+  }
+
+  COLL_OUTLINE void moveTo(Word groups, Word wanted, Word newSeed, Site site) {
+    constexpr Word kFirstSlotBytes = 208;
     const HashTable old = *this;
     HashTable table = old;
-    Word groups = mask + 1, limit = limitOf(groups);
-    if (!control)
-      table.seed = 0xd6e8feb86659fd93;
-    else if (room < 0)
-      table.seed = mix(seed) | 1;
-    if (count >= limit - limit / 16)
-      groups *= 2;
-    // This check keeps the loop from overflowing.
-    countBytes(wanted, 16, site);
-    while (limitOf(groups) < wanted)
-      groups *= 2;
-    table.control = static_cast<uint8_t *>(
-        collAllocate(countBytes(groups, groupBytes(), site), site));
+    Word limit = limitOf(groups);
+    if (groups == 1)
+      limit = smaller(limit, larger(larger(wanted, 2 * count + 1),
+                                    kFirstSlotBytes / larger(slotSize(), 1)));
+    table.seed = newSeed;
     table.mask = groups - 1;
-    table.room = limitOf(groups) - count;
+    table.room = limit - count;
+    table.control =
+        static_cast<uint8_t *>(collAllocate(table.blockBytes(site), site));
     memset(table.control, 0, groups * 16);
 
-    Word ahead = 0;
-    for (Cursor cursor = kNone; (cursor = old.scan(cursor, ahead)) != kNone;)
-      table.moveIn(old.slot(cursor));
+    old.forEach([&](Cursor cursor) { table.moveIn(old.slot(cursor)); });
     for (Word group = 0; group < groups; ++group)
       table.control[group * 16 + kSlots] *= table.isFull(group);
-    release();
+    if (table.summary().exists())
+      memset(table.summary().bits, 0, table.summaryBytes());
+    table.summarize();
+    collRelease(control);
     *this = table;
   }
 

@@ -6,8 +6,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support.h"
+#include "BitCursors.h"
+#include "Nesting.h"
+#include "Opaque.h"
+#include "PackedKey.h"
 
+#ifndef COLL_PORTABLE
 #include "../SystemCall.h"
+#endif
 
 #include <cerrno>
 #include <cstdio>
@@ -87,12 +93,14 @@ COLL_OUTLINE void collAdvise([[maybe_unused]] void *block,
 
 COLL_INLINE void collLeave(void *, Word) {}
 
-COLL_INLINE static inline void *finish(void *block, Word bytes, Site site) {
+/// The first `skipped` bytes of a large block stay on small pages.
+COLL_INLINE static inline void *finish(void *block, Word bytes, Site site,
+                                       Word skipped = 0) {
   constexpr Word kLarge = 4 << 20;
   if (!block)
     collFault(Fault::OutOfMemory, site);
   if (bytes >= kLarge) [[unlikely]]
-    hostPrepare(block, bytes);
+    hostPrepare(static_cast<char *>(block) + skipped, bytes - skipped);
   return block;
 }
 
@@ -125,14 +133,35 @@ COLL_INLINE void *collReallocate(void *block, Word bytes, Site site) {
   return finish(hostRealloc(block, atLeastOne(bytes)), bytes, site);
 }
 
+/// A few elements must not make a whole huge page resident.
+COLL_INLINE void *collReserve(void *block, Word bytes, Site site) {
+  constexpr Word kHugePage = 2 << 20;
+  return finish(hostRealloc(block, atLeastOne(bytes)), bytes, site, kHugePage);
+}
+
 COLL_INLINE void collRelease(void *block) {
   if (block)
     hostFree(block);
 }
 
-/// Adds one more word of a key to those before it.
 COLL_INLINE Word collCombine(Word before, Word word) {
-  return mix(mix(before ^ 0x243f6a8885a308d3)) + word;
+  return combine(before, word);
+}
+
+COLL_OUTLINE void collSummaryAdd(Word *bits, Word count, Word index) {
+  Summary{bits, count}.add(index);
+}
+
+COLL_OUTLINE void collSummaryRemove(Word *bits, Word count, Word index) {
+  Summary{bits, count}.remove(index);
+}
+
+COLL_OUTLINE Word collSummaryNext(Word *bits, Word count, Word index) {
+  return Summary{bits, count}.next(index);
+}
+
+COLL_OUTLINE Word collSummaryEnd(Word *bits, Word count, Word end) {
+  return Summary{bits, count}.endBefore(end);
 }
 
 } // extern "C"

@@ -5,8 +5,9 @@
 //
 // - A header of zeros is an empty collection, and a header, a key or a value
 //   moves by `memcpy`.
-// - It stores values but never looks into them. Export*.cpp copies and frees
-//   the collections nested in them.
+// - It stores keys and values, but owns nothing that they point to.
+//   Export*.cpp copies and frees that.
+// - A seq keeps its elements side by side.
 // - Paths that are not inlined take and return the header by value. Its address
 //   then never escapes, and it stays in registers.
 //
@@ -34,6 +35,10 @@ using Site = const char *;
 using Cursor = int64_t;
 inline constexpr Cursor kNone = -1;
 
+/// The work that a visit of a recursive value has put off; see Nesting.h. It is
+/// null outside such a visit.
+struct Pending;
+
 extern "C" {
 [[noreturn, gnu::cold]] void collFault(Fault fault, Site site);
 
@@ -42,6 +47,8 @@ extern "C" {
 [[gnu::returns_nonnull]] void *collAllocateZeros(Word bytes, Site site);
 [[gnu::returns_nonnull]] void *collReallocate(void *block, Word bytes,
                                               Site site);
+/// As `collReallocate`, for room that may stay unused.
+[[gnu::returns_nonnull]] void *collReserve(void *block, Word bytes, Site site);
 /// Does nothing with null.
 void collRelease(void *block);
 }
@@ -60,12 +67,40 @@ COLL_INLINE inline char *duplicateBlock(const void *block, Word bytes,
   return static_cast<char *>(memcpy(collAllocate(bytes, site), block, bytes));
 }
 
+COLL_INLINE inline Word smaller(Word a, Word b) { return a < b ? a : b; }
+COLL_INLINE inline Word larger(Word a, Word b) { return a > b ? a : b; }
+
+/// Picks without a branch. LLVM would make one of a select in a loop, and the
+/// hint against that does not pass through MLIR.
+COLL_INLINE inline Word pick(bool takesFirst, Word first, Word second) {
+  Word mask = -Word(takesFirst);
+  asm("" : "+r"(mask));
+  return second + ((first - second) & mask);
+}
+
 /// Lets every bit of `word` reach both halves of the result, by folding a
 /// 128-bit product, as in Wang Yi's wyhash.
 COLL_INLINE inline Word mix(Word word) {
   unsigned __int128 product =
       static_cast<unsigned __int128>(word) * 0x9e3779b97f4a7c15;
   return Word(product) ^ Word(product >> 64);
+}
+
+/// Adds one more word of a key to those before it.
+COLL_INLINE inline Word combine(Word before, Word word) {
+  return mix(mix(before ^ 0x243f6a8885a308d3)) + word;
+}
+
+COLL_INLINE inline void swapBytes(char *a, char *b, Word bytes) {
+  constexpr Word kRun = 64;
+  alignas(16) char first[kRun], second[kRun];
+  for (Word done = 0; done < bytes; done += kRun) {
+    Word run = smaller(bytes - done, kRun);
+    memcpy(first, a + done, run);
+    memcpy(second, b + done, run);
+    memcpy(a + done, second, run);
+    memcpy(b + done, first, run);
+  }
 }
 
 COLL_INLINE inline void assume(bool holds) {
@@ -84,50 +119,21 @@ COLL_INLINE inline Word highestBit(Word bits) {
   return 63 - __builtin_clzll(bits);
 }
 
-/// Iteration for a table whose cursors are the numbers of set bits. `Table` has
-/// `bitCount()`, and `bitsFrom(base)`, which gives 64 of them.
-template <typename Table>
-class BitCursors {
-public:
-  /// `ahead` holds the bits after `cursor` in its word.
-  COLL_INLINE Cursor scan(Cursor cursor, Word &ahead) const {
-    Word base = Word(cursor) & ~Word(63);
-    while (!ahead) {
-      base += 64;
-      if (base >= table().bitCount())
-        return kNone;
-      ahead = table().bitsFrom(base);
-    }
-    Word found = base | lowestBit(ahead);
-    ahead &= ahead - 1;
-    return validCursor(found);
-  }
+/// Returns how many of the first `count` numbers satisfy `holds`, which those
+/// that do all come first. It is a binary search without branches.
+template <typename Predicate>
+COLL_INLINE inline Word countLeading(Word count, Predicate holds) {
+  if (!count)
+    return 0;
+  Word first = 0;
+  for (Word half = 0; (half = count / 2); count -= half)
+    first += pick(holds(first + half), half, 0);
+  return first + holds(first);
+}
 
-  /// The element after `kNone` is the first.
-  COLL_INLINE Cursor next(Cursor cursor) const {
-    Word ahead = 0;
-    if (cursor != kNone)
-      ahead = table().bitsFrom(cursor & ~63) & (~Word(1) << (cursor & 63));
-    return scan(cursor, ahead);
-  }
-
-  /// The element before `kNone` is the last.
-  COLL_INLINE Cursor previous(Cursor cursor) const {
-    for (Word end = cursor == kNone ? table().bitCount() : cursor; end;) {
-      Word base = (end - 1) & ~Word(63);
-      if (Word bits =
-              table().bitsFrom(base) & (~Word(0) >> (64 - (end - base))))
-        return validCursor(base + highestBit(bits));
-      end = base;
-    }
-    return kNone;
-  }
-
-private:
-  COLL_INLINE const Table &table() const {
-    return static_cast<const Table &>(*this);
-  }
-};
+COLL_INLINE inline Word roundUp(Word bytes, Word unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
 
 } // namespace memopt::runtime
 

@@ -33,8 +33,26 @@ public:
   }
 
   COLL_INLINE void reserve(Word wanted, Site site) {
-    if (wanted > capacity)
-      grow(wanted, site);
+    if (wanted <= capacity)
+      return;
+    capacity = larger(wanted, 2 * capacity);
+    data = reserved(data, capacity, site);
+  }
+
+  /// Gives most of a block back, if most of it is unused.
+  COLL_INLINE void trim(Site site) {
+    if (count && count < capacity / 8 && capacity * Layout::valueSize() >= 1024)
+        [[unlikely]] {
+      char *old = data;
+      duplicate(site);
+      collRelease(old);
+    }
+  }
+
+  /// Makes a header that only borrows its elements.
+  COLL_INLINE void view(char *elements, Word size) {
+    data = elements;
+    count = capacity = size;
   }
 
   COLL_INLINE void close(Word from, Word to) {
@@ -73,6 +91,11 @@ private:
   /// `realloc` can grow a large block by remapping it, without a copy.
   COLL_OUTLINE static char *resized(char *block, Word elements, Site site) {
     return static_cast<char *>(collReallocate(
+        block, countBytes(elements, Layout::valueSize(), site), site));
+  }
+
+  COLL_OUTLINE static char *reserved(char *block, Word elements, Site site) {
+    return static_cast<char *>(collReserve(
         block, countBytes(elements, Layout::valueSize(), site), site));
   }
 

@@ -19,11 +19,14 @@ namespace memopt {
 
 /// The part that all implementations of collections share.
 inline constexpr llvm::StringLiteral kSupportRuntime = "support";
+/// Sorting, and heaps.
+inline constexpr llvm::StringLiteral kOrderRuntime = "order";
 /// The part that `--mem-instrument` puts into a program.
 inline constexpr llvm::StringLiteral kCheckRuntime = "check";
 
-/// `name` is one of the two above, or that of an implementation, perhaps
-/// followed by `Portable`.
+/// `name` is one of those above, or that of an implementation. With `Portable`
+/// after it, the first or an implementation has no code that is particular to a
+/// machine.
 std::unique_ptr<llvm::Module> loadRuntime(llvm::StringRef name,
                                           llvm::LLVMContext &context);
 
@@ -34,8 +37,8 @@ importRuntime(std::unique_ptr<llvm::Module> part, mlir::MLIRContext *context);
 /// The functions of libc that the runtime calls, or that LLVM makes calls of
 /// from it. ISO C reserves them all, but only as external names.
 inline constexpr llvm::StringLiteral kLibraryNames[] = {
-    "malloc", "calloc", "realloc", "free",   "fflush",  "fputs",
-    "abort",  "strlen", "memcmp",  "memcpy", "memmove", "memset"};
+    "malloc", "calloc", "realloc", "free",   "fflush",  "fputs", "abort",
+    "strlen", "memchr", "memcmp",  "memcpy", "memmove", "memset"};
 
 /// The machine that the embedded runtime was compiled for.
 struct RuntimeTarget {

@@ -128,6 +128,15 @@ void Frequencies::propagate(const Loop *loop, TripCountGuess guess) {
   double leaving = llvm::sum_of(llvm::make_second_range(exits));
   for (auto [target, mass] : exits)
     flow.exits.emplace_back(target, leaving > 0 ? mass / leaving : 0);
+  // In a deep nest, each loop would otherwise list the exits of all within it.
+  constexpr size_t kMostExits = 64;
+  if (loop->getHeight() > kMostExits && flow.exits.size() > kMostExits) {
+    llvm::sort(flow.exits, [](auto a, auto b) {
+      return std::pair(a.second, a.first->order) >
+             std::pair(b.second, b.first->order);
+    });
+    flow.exits.truncate(kMostExits);
+  }
   Operation *op = loop->getRegionOp();
   auto given = op ? op->getAttrOfType<FloatAttr>(kTripCountAttr) : nullptr;
   flow.isProfiled = given || (hasWeights && !hasGuess && leaving > 0);

@@ -182,7 +182,13 @@ ArrayRef<LoopExit> Loop::getExits() const {
     if (auto condition = dyn_cast<scf::ConditionOp>(branch))
       exits->push_back(
           {branch, Guard{condition.getCondition(), /*holds=*/true}});
-    if (!edge.isBranch() || isa<LLVM::UnreachableOp>(edge.to->block->front()))
+    // The edges of a loop op itself are no exits, but one into a region that
+    // never returns is.
+    bool isOwn =
+        branch == getRegionOp() || (branch->getParentOp() == getRegionOp() &&
+                                    branch->hasTrait<OpTrait::IsTerminator>());
+    if ((!edge.isBranch() && isOwn) ||
+        isa<LLVM::UnreachableOp>(edge.to->block->front()))
       continue;
     exits->push_back({branch});
     if (isConditionalBranch(branch) && info.getLoopFor(edge.from) == this &&

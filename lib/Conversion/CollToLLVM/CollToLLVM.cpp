@@ -20,19 +20,33 @@ namespace memopt::coll {
 #define GEN_PASS_DEF_CONVERTCOLLTOLLVM
 #include "memopt/Conversion/CollToLLVM/Passes.h.inc"
 
-/// The layouts and the runtime hold for one target only.
-static LogicalResult adoptTarget(ModuleOp module, const RuntimeTarget &target) {
-  StringRef tripleName = LLVM::LLVMDialect::getTargetTripleAttrName();
-  StringRef layoutName = LLVM::LLVMDialect::getDataLayoutAttrName();
-  if (!fitsTarget(module, target))
-    return emitError(module.getLoc(), "collections can be lowered only for '")
-           << target.triple << "' with its own data layout";
+/// Gives the module a triple and a data layout, and returns the latter. The
+/// runtime assumes little-endian words of 64 bits.
+static FailureOr<StringRef> adoptTarget(ModuleOp module,
+                                        const RuntimeTarget &host) {
   Builder builder(module.getContext());
-  if (auto triple = module->getAttrOfType<StringAttr>(tripleName);
-      !triple || triple.empty())
-    module->setAttr(tripleName, builder.getStringAttr(target.triple));
-  module->setAttr(layoutName, builder.getStringAttr(target.dataLayout));
-  return success();
+  auto adopt = [&](StringRef name, StringRef otherwise) {
+    auto given = module->getAttrOfType<StringAttr>(name);
+    if (!given || given.empty())
+      module->setAttr(name, given = builder.getStringAttr(otherwise));
+    return given.getValue();
+  };
+  llvm::Triple triple(
+      adopt(LLVM::LLVMDialect::getTargetTripleAttrName(), host.triple));
+  if (triple.isArch64Bit()) {
+    StringRef text = adopt(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                           triple.computeDataLayout());
+    llvm::DataLayout layout(text);
+    if (layout.isLittleEndian() && layout.getPointerSize() == 8 &&
+        layout.getABIIntegerTypeAlignment(64) == 8 &&
+        DataLayout(module).getTypeSizeInBits(builder.getIndexType()) == 64)
+      return text;
+  }
+  return emitError(
+             module.getLoc(),
+             "collections can be lowered only for a little-endian target with "
+             "64-bit pointers and indices, and not for '")
+         << triple.str() << "' with this data layout";
 }
 
 static LogicalResult lowerFunctions(ModuleOp module, Layouts &layouts) {
@@ -40,6 +54,7 @@ static LogicalResult lowerFunctions(ModuleOp module, Layouts &layouts) {
   for (auto function : module.getOps<func::FuncOp>()) {
     for (unsigned number = 0; number < function.getNumArguments(); ++number)
       function.removeArgAttr(number, kBorrowedAttrName);
+    function->removeAttr(kOutlinedAttrName);
     if (function.isPrivate() && !function.isExternal() &&
         !function->hasAttr("llvm.linkage") &&
         !function->hasAttr("llvm.emit_c_interface"))
@@ -117,10 +132,12 @@ struct ConvertCollToLLVMPass
   }
 
   void runOnModule(ModuleOp module) override {
-    RuntimeTarget target = getRuntimeTarget();
-    Layouts layouts(&getContext(), target.dataLayout);
-    if (failed(adoptTarget(module, target)) ||
-        failed(assignOwnership(module, {remarks, cleanups})) ||
+    RuntimeTarget host = getRuntimeTarget();
+    FailureOr<StringRef> dataLayout = adoptTarget(module, host);
+    if (failed(dataLayout))
+      return signalPassFailure();
+    Layouts layouts(&getContext(), *dataLayout);
+    if (failed(assignOwnership(module, {remarks, cleanups})) ||
         failed(shareProbes(module)) || failed(lowerFunctions(module, layouts)))
       return signalPassFailure();
     module->removeAttr(kOwnershipAttrName);
@@ -132,7 +149,7 @@ struct ConvertCollToLLVMPass
     });
     ConvertCollToLLVMOptions options = {remarks,  cleanups,  checks,
                                         portable, allocator, faultHandler};
-    Runtime runtime(module, layouts, options);
+    Runtime runtime(module, layouts, options, fitsTarget(module, host));
     for (Operation *op : ops)
       lowerOp(runtime, op);
     retypeTheRest(module, layouts);

@@ -1,8 +1,11 @@
-//===- Keys.cpp - Hash and compare keys -----------------------------------===//
+//===- Keys.cpp - Pack and hash keys --------------------------------------===//
 //
 // A float key is made canonical before the runtime sees it: -0 becomes +0, and
 // every NaN one positive quiet NaN. After that, a key is a list of integers.
 // Floats are only handled by their bits, so no type needs a library call.
+//
+// A seq in a key is packed, as runtime/Collections/PackedKey.h describes. If
+// its elements are plain bytes, it is hashed and compared in that form.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,30 +50,118 @@ Value Emitter::makeCanonical(Type type, Value key) {
   return LLVM::BitcastOp::create(*this, type, bits);
 }
 
-Value Emitter::spillKey(Type type, Value key) {
-  return spill(type, makeCanonical(type, key));
+Value Emitter::getField(Type tuple, Value address, unsigned field, Form form) {
+  return getField(form == Form::Stored ? Layouts::getStoredType(tuple) : tuple,
+                  address, field);
 }
 
-void Emitter::loadKeyParts(Type type, Value address,
+void Emitter::packKey(Type type, Value from, Value to) {
+  if (auto tuple = dyn_cast<TupleType>(type)) {
+    for (auto [number, field] : llvm::enumerate(tuple.getFieldTypes())) {
+      Value source = getField(tuple, from, number);
+      packKey(field, source, getField(tuple, to, number, Form::Stored));
+    }
+  } else if (isa<SeqType>(type)) {
+    Value data = call(type, "value", {from, word(0)});
+    Value size = word(layouts.getSize(getElementType(type)));
+    call(
+        {}, "collPack",
+        {to, data, LLVM::MulOp::create(*this, call(type, "size", from), size)});
+  } else {
+    // A lookup may have been moved to where the program would not run it.
+    moveIn(
+        type,
+        makeCanonical(type, LLVM::FreezeOp::create(*this, borrow(type, from))),
+        to);
+  }
+}
+
+Value Emitter::spillKey(Type type, Value key) {
+  if (isFlat(type))
+    return spill(type, makeCanonical(type, key));
+  Value stored = createSlot(Layouts::getStoredType(type));
+  packKey(type, spill(type, key), stored);
+  return stored;
+}
+
+Value Emitter::getHeader(Type seq, Value address, Form form) {
+  if (form == Form::Value)
+    return address;
+  Value data = call({}, "collPackedData", address);
+  Value size = word(layouts.getSize(getElementType(seq)));
+  return createView(
+      seq, data,
+      LLVM::UDivOp::create(*this, call({}, "collPackedBytes", address), size));
+}
+
+void Emitter::unpackKey(Type type, Value from, Value to) {
+  auto tuple = dyn_cast<TupleType>(type);
+  if (!tuple)
+    return copyBytes(
+        type, isa<SeqType>(type) ? getHeader(type, from, Form::Stored) : from,
+        to);
+  for (auto [number, field] : llvm::enumerate(tuple.getFieldTypes())) {
+    Value source = getField(tuple, from, number, Form::Stored);
+    unpackKey(field, source, getField(tuple, to, number));
+  }
+}
+
+Value Emitter::unpackKey(Type type, Value address) {
+  if (isFlat(type))
+    return borrow(type, address);
+  Value key = createSlot(type);
+  unpackKey(type, address, key);
+  return borrow(type, key);
+}
+
+void Emitter::visitKey(Type type, Value address, Value site) {
+  if (auto tuple = dyn_cast<TupleType>(type)) {
+    for (auto [number, field] : llvm::enumerate(tuple.getFieldTypes()))
+      visitKey(field, getField(tuple, address, number, Form::Stored), site);
+  } else if (!isa<SeqType>(type)) {
+    visitOwned(type, address, site, {});
+  } else if (site) {
+    call({}, "collPackedClone", {address, site});
+  } else {
+    call({}, "collPackedDrop", address);
+  }
+}
+
+void Emitter::loadKeyParts(Type type, Value address, Form form,
                            SmallVectorImpl<KeyPart> &parts) {
   if (auto tuple = dyn_cast<TupleType>(type)) {
     for (auto [number, field] : llvm::enumerate(tuple.getFieldTypes()))
-      loadKeyParts(field, getField(tuple, address, number), parts);
+      loadKeyParts(field, getField(tuple, address, number, form), form, parts);
     return;
   }
-  Value bits =
-      borrow(isa<FloatType>(type) ? getIntegerType(type.getIntOrFloatBitWidth())
-                                  : type,
-             address);
+  Value bits;
+  if (isa<SeqType>(type)) {
+    bits = isPlainBytes(getElementType(type))
+               ? call({}, "collPackedDigest", address)
+               : call(type, "digest", getHeader(type, address, form));
+  } else if (auto opaque = dyn_cast<OpaqueType>(type)) {
+    bits = call({}, "collOpaqueDigest",
+                {borrow(type, address),
+                 getUserFunction(opaque.getHash(), getI64Type(), 1)});
+  } else if (isa<FloatType>(type)) {
+    Type integer = getIntegerType(type.getIntOrFloatBitWidth());
+    bits =
+        form == Form::Stored
+            ? borrow(integer, address)
+            : LLVM::BitcastOp::create(
+                  *this, integer, makeCanonical(type, borrow(type, address)));
+  } else {
+    bits = borrow(type, address);
+  }
   if (isa<LLVM::LLVMPointerType>(bits.getType()))
     bits = LLVM::PtrToIntOp::create(*this, getI64Type(), bits);
   parts.push_back({type, bits});
 }
 
-Value Emitter::digestKey(Type type, Value address) {
+Value Emitter::digestKey(Type type, Value address, Form form) {
   SmallVector<KeyPart> parts;
   SmallVector<Value> words;
-  loadKeyParts(type, address, parts);
+  loadKeyParts(type, address, form, parts);
   // Narrow parts share a word.
   unsigned used = 64;
   for (auto [original, part] : parts) {
@@ -101,40 +192,6 @@ Value Emitter::digestKey(Type type, Value address) {
   for (Value next : llvm::drop_begin(words))
     digest = call({}, "collCombine", {digest, next});
   return digest;
-}
-
-Value Emitter::compareKeys(Type type, Value lhs, Value rhs, bool less) {
-  SmallVector<KeyPart> lhsParts, rhsParts;
-  loadKeyParts(type, lhs, lhsParts);
-  loadKeyParts(type, rhs, rhsParts);
-
-  // Flipping the magnitude of a negative float orders it as a signed integer.
-  auto toOrdered = [&](KeyPart part) -> Value {
-    if (!isa<FloatType>(part.type))
-      return part.bits;
-    unsigned width = part.type.getIntOrFloatBitWidth();
-    Type integer = part.bits.getType();
-    Value sign = LLVM::AShrOp::create(
-        *this, part.bits, constant(integer, APInt(width, width - 1)));
-    return LLVM::XOrOp::create(
-        *this, part.bits,
-        LLVM::LShrOp::create(*this, sign, constant(integer, APInt(width, 1))));
-  };
-
-  Value result = constant(getI1Type(), APInt(1, !less));
-  for (auto [a, b] : llvm::reverse(llvm::zip_equal(lhsParts, rhsParts))) {
-    result = LLVM::AndOp::create(*this, compare(Predicate::eq, a.bits, b.bits),
-                                 result);
-    if (!less)
-      continue;
-    bool isUnsigned =
-        a.type.isInteger(1) || isa<LLVM::LLVMPointerType, RefType>(a.type);
-    Value x = toOrdered(a), y = toOrdered(b);
-    result = LLVM::OrOp::create(
-        *this, compare(isUnsigned ? Predicate::ult : Predicate::slt, x, y),
-        result);
-  }
-  return result;
 }
 
 } // namespace memopt::coll

@@ -23,7 +23,7 @@ Layouts::Layouts(MLIRContext *context, StringRef dataLayout)
 Type Layouts::getMemoryType(Type type) {
   MLIRContext *context = type.getContext();
   Type pointer = LLVM::LLVMPointerType::get(context);
-  if (isa<RefType>(type))
+  if (isa<RefType, OpaqueType>(type))
     return pointer;
   if (auto array = dyn_cast<ArrayType>(type))
     return LLVM::LLVMArrayType::get(getMemoryType(array.getElementType()),
@@ -40,6 +40,17 @@ Type Layouts::getMemoryType(Type type) {
     return converter.convertType(type);
   }
   return LLVM::LLVMStructType::getLiteral(context, fields);
+}
+
+Type Layouts::getStoredType(Type key) {
+  MLIRContext *context = key.getContext();
+  if (isa<SeqType>(key))
+    return TupleType::get(context,
+                          SmallVector<Type>(2, IntegerType::get(context, 64)));
+  if (!isa<TupleType>(key) || isFlat(key))
+    return key;
+  return withChildTypes(key,
+                        llvm::map_to_vector(getChildTypes(key), getStoredType));
 }
 
 llvm::Type *Layouts::translate(Type type) {

@@ -22,6 +22,10 @@ public:
   }
   mlir::Type getMemoryType(mlir::Type type);
 
+  /// Returns a type with the layout that `key` has in a table, where each of
+  /// its seqs is packed into two words.
+  static mlir::Type getStoredType(mlir::Type key);
+
   /// Returns the distance between two of `type` in an array.
   uint64_t getSize(mlir::Type type);
   uint64_t getFieldOffset(mlir::Type tuple, unsigned field);

@@ -7,8 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emitter.h"
-#include "memopt/Dialect/Coll/IR/Coll.h"
+#include "OpLowering.h"
 #include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -18,75 +17,8 @@ namespace memopt::coll {
 
 using runtime::Fault;
 using Predicate = LLVM::ICmpPredicate;
-using Values = SmallVector<Value, 2>;
 
 constexpr uint64_t kNoCursor = ~uint64_t(0);
-
-namespace {
-class OpLowering : Emitter {
-public:
-  using Emitter::Emitter;
-
-  void run(Operation *op);
-
-private:
-  /// A value in memory.
-  struct Place {
-    Type type;
-    Value address;
-    /// Whether it lies in a collection's own storage.
-    bool isElement = false;
-  };
-
-  Value castTo(Type type, Value value);
-  Value lowered(Value value) {
-    return castTo(layouts.getValueType(value.getType()), value);
-  }
-
-  Value load(Place place);
-  Place readOnly(Place container);
-  Value sizeOf(Place container);
-  Value holds(Place container, Step step);
-  void checkStep(Place container, Step step);
-  Place enter(Place place, Step step);
-  /// Follows the path of `op`, but for its last `rest` steps.
-  Place follow(PathOpInterface op, size_t rest = 0);
-  /// Returns the base, with the changes made since `follow`.
-  Value updated() { return borrow(root.type, root.address); }
-  Step getLastStep(PathOpInterface op) { return op.getPath().back(); }
-
-  std::pair<Value, Value> checkRange(Place seq, Value from, Value to);
-  Place createZero(Type type);
-  Place createSized(Type type, ValueRange sizes, Value isNeeded);
-  Value moveCursor(PathOpInterface op, Value cursor, bool forward);
-  Values take(PathOpInterface op);
-  void overwrite(PathOpInterface op, Value value);
-
-  Values lower(NewOp op);
-  Values lower(CopyOp op);
-  Values lower(KeysOp op);
-  Values lower(FreeOp op);
-  Values lower(InsertOp op);
-  Values lower(ClaimOp op);
-  Values lower(RemoveOp op);
-  Values lower(InsertRangeOp op);
-  Values lower(RemoveRangeOp op);
-  Values lower(ClearOp op);
-  Values lower(ReserveOp op);
-  Values lower(CursorFindOp op);
-  Values lower(CursorKeyOp op);
-  Values lower(ScanOp op);
-  Values lower(RefNewOp op);
-  Values lower(InvokeOp op);
-  Values lower(ResumeOp op);
-  Values dispatch(Operation *op);
-  Value getUnwindField(Value record, TypeRange types, unsigned number);
-
-  Place root;
-  /// Whether the path of the op is known to exist.
-  bool isProved = false;
-};
-} // namespace
 
 Value OpLowering::castTo(Type type, Value value) {
   if (value.getType() == type)
@@ -315,18 +247,31 @@ Values OpLowering::lower(RemoveOp op) {
   return {updated()};
 }
 
+/// Without `at`, returns the size.
+Value OpLowering::checkGap(Place seq, Value at) {
+  Value size = sizeOf(seq);
+  at = at ? lowered(at) : size;
+  check(compare(Predicate::ule, at, size), Fault::BadPosition);
+  return at;
+}
+
+Values OpLowering::lower(InsertZerosOp op) {
+  Place seq = follow(op);
+  call(seq.type, "insertZeros",
+       {seq.address, checkGap(seq, op.getAt()), lowered(op.getCount()),
+        getSite()});
+  return {updated()};
+}
+
 Values OpLowering::lower(InsertRangeOp op) {
   auto [type, address, isElement] = follow(op);
   Value source = spill(type, lowered(op.getSource()));
   if (isa<AssocType>(type)) {
-    call(type, "merge",
-         {address, source, createSlot(getKeyType(type)), getSite()});
+    call(type, "merge", {address, source, createKeySlot(type), getSite()});
     return {updated()};
   }
   auto [from, to] = checkRange({type, source}, op.getFrom(), op.getTo());
-  Value size = sizeOf({type, address});
-  Value at = op.getAt() ? lowered(op.getAt()) : size;
-  check(compare(Predicate::ule, at, size), Fault::BadPosition);
+  Value at = checkGap({type, address}, op.getAt());
   call(type, "insertRange", {address, at, source, from, to, getSite()});
   return {updated()};
 }
@@ -335,6 +280,9 @@ Values OpLowering::lower(RemoveRangeOp op) {
   Place seq = follow(op);
   auto [from, to] = checkRange(seq, op.getFrom(), op.getTo());
   call(seq.type, "removeRange", {seq.address, from, to});
+  // Otherwise each of many rows would keep the room that it once needed.
+  if (seq.isElement)
+    call(seq.type, "trim", {seq.address, getSite()});
   return {updated()};
 }
 
@@ -377,13 +325,19 @@ Values OpLowering::lower(CursorFindOp op) {
       {address, spillKey(getKeyType(type), lowered(getLastStep(op).value))})};
 }
 
+Values OpLowering::lower(CursorLowerBoundOp op) {
+  auto [type, address, isElement] = follow(op);
+  return {call(type, "lowerBound",
+               {address, spillKey(getKeyType(type), lowered(op.getKey()))})};
+}
+
 Values OpLowering::lower(CursorKeyOp op) {
   Place assoc = follow(op, 1);
   Step step = getLastStep(op);
   checkStep(assoc, step);
-  Value key = createSlot(op.getType());
-  call(assoc.type, "key", {assoc.address, step.value, key});
-  return {borrow(op.getType(), key)};
+  return {unpackKey(op.getType(), call(assoc.type, "keyAddress",
+                                       {assoc.address, step.value,
+                                        createKeySlot(assoc.type)}))};
 }
 
 Values OpLowering::lower(ScanOp op) {
@@ -478,8 +432,13 @@ Values OpLowering::dispatch(Operation *operation) {
   return TypeSwitch<Operation *, Values>(operation)
       .Case<NewOp, CopyOp, KeysOp, FreeOp, InsertOp, ClaimOp, RemoveOp,
             InsertRangeOp, RemoveRangeOp, ClearOp, ReserveOp, CursorFindOp,
-            CursorKeyOp, ScanOp, RefNewOp, InvokeOp, ResumeOp>(
-          [&](auto op) { return lower(op); })
+            CursorKeyOp, ScanOp, RefNewOp, InvokeOp, ResumeOp, InsertZerosOp,
+            CursorLowerBoundOp, ConstantOp, SliceOp, FindOp, EqualOp, CompareOp,
+            ReverseOp, SortOp, LowerBoundOp, HeapPushOp, HeapPopOp, OpaqueNewOp,
+            ExposeOp, ApplyOp>([&](auto op) { return lower(op); })
+      .Case<IntersectOp, SubtractOp>(
+          [&](auto op) { return filter(op, op.getOther()); })
+      .Case([&](OwnOp op) -> Values { return {lowered(op.getValue())}; })
       .Case<ReadOp, GetOp, RefReadOp>(
           [&](PathOpInterface op) -> Values { return {load(follow(op))}; })
       .Case([&](SizeOp op) -> Values { return {sizeOf(readOnly(follow(op)))}; })
@@ -501,9 +460,7 @@ Values OpLowering::dispatch(Operation *operation) {
       .Case<CursorNextOp, CursorPreviousOp>([&](auto op) -> Values {
         return {moveCursor(op, op.getCursor(), isa<CursorNextOp>(*op))};
       })
-      .Case([&](RefNullOp) -> Values {
-        return {LLVM::ZeroOp::create(*this, getPointerType())};
-      })
+      .Case([&](RefNullOp) -> Values { return {null()}; })
       .Case([&](RefEqualOp op) -> Values {
         Value lhs = lowered(op.getLhs());
         return {compare(Predicate::eq, lhs, lowered(op.getRhs()))};

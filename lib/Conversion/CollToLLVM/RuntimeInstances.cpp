@@ -31,8 +31,9 @@ static OwningOpRef<ModuleOp> importBitcode(StringRef name,
 }
 
 Runtime::Runtime(ModuleOp module, Layouts &layouts,
-                 const ConvertCollToLLVMOptions &options)
-    : module(module), symbols(module), layouts(layouts), options(options) {
+                 const ConvertCollToLLVMOptions &options, bool isForHost)
+    : module(module), symbols(module), layouts(layouts), options(options),
+      isForHost(isForHost) {
   for (StringRef name : kLibraryNames)
     moveAside(name);
 }
@@ -49,43 +50,76 @@ void Runtime::moveAside(StringRef libcName) {
   (void)symbols.renameToUnique(symbol, {});
 }
 
-void Runtime::insert(Operation *symbol, Type type, StringRef name) {
-  std::string prefix = "coll.";
-  if (type)
-    prefix +=
-        std::to_string(
-            typeNumbers.try_emplace(type, typeNumbers.size()).first->second) +
-        ".";
-  SymbolTable::setSymbolName(symbol, prefix + name.str());
-  symbols.insert(symbol);
-  instances[type][name] = symbol;
+const Order *Runtime::intern(const Order &order) {
+  auto found = llvm::find(orders, order);
+  return found == orders.end() ? &orders.emplace_back(order) : &*found;
 }
 
-Operation *Runtime::findOriginal(Type collection, StringRef name) {
-  std::string library = kSupportRuntime.str();
-  if (collection)
-    library = (getImplementation(collection).name +
-               (options.portable ? "Portable" : ""))
-                  .str();
+void Runtime::insert(Operation *symbol, Subject subject, StringRef name) {
+  std::string prefix = "coll.";
+  if (subject)
+    prefix += std::to_string(
+                  numbers.try_emplace(subject, numbers.size()).first->second) +
+              ".";
+  SymbolTable::setSymbolName(symbol, prefix + name.str());
+  symbols.insert(symbol);
+  instances[subject][name] = symbol;
+}
+
+Operation *Runtime::findOriginal(Subject subject, StringRef name) {
+  auto collection = dyn_cast_if_present<Type>(subject);
+  std::string library = (collection ? getImplementation(collection).name
+                         : subject  ? kOrderRuntime
+                                    : kSupportRuntime)
+                            .str();
+  if (library != kOrderRuntime &&
+      (!isForHost || (collection && options.portable)))
+    library += "Portable";
   OwningOpRef<ModuleOp> &original = originals[library];
   if (!original)
     original = importBitcode(library, module.getContext());
   return original->lookupSymbol(name);
 }
 
-std::optional<uint64_t> Runtime::getLayoutConstant(Type collection,
+std::optional<uint64_t> Runtime::getLayoutConstant(Subject subject,
                                                    StringRef name) {
   if (!name.starts_with("layout"))
     return std::nullopt;
-  Type key = getKeyType(collection), value = getElementType(collection);
-  Layouts::Slot slot = layouts.getSlot(key, value);
-  return llvm::StringSwitch<std::optional<uint64_t>>(name)
-      .Case("layoutKeySize", layouts.getSize(key))
+  using Switch = llvm::StringSwitch<std::optional<uint64_t>>;
+  if (const auto *order = dyn_cast<const Order *>(subject)) {
+    Type value = getElementType(order->seq);
+    SortWord word = order->callee && !order->key
+                        ? SortWord()
+                        : SortWord(order->key ? order->key : value);
+    return Switch(name)
+        .Case("layoutValueSize", layouts.getSize(value))
+        .Case("layoutOrderHasWord", !word.parts.empty())
+        .Case("layoutOrderWordIsExact", word.isExact)
+        .Case("layoutOrderIsNatural", !order->callee)
+        .Default(std::nullopt);
+  }
+  Type key = getKeyType(cast<Type>(subject)),
+       value = getElementType(cast<Type>(subject));
+  Layouts::Slot slot = layouts.getSlot(Layouts::getStoredType(key), value);
+  return Switch(name)
+      .Case("layoutKeySize", layouts.getSize(Layouts::getStoredType(key)))
       .Case("layoutValueSize", layouts.getSize(value))
       .Case("layoutValueOffset", slot.valueOffset)
       .Case("layoutSlotSize", slot.size)
-      .Case("layoutValueOwns", holdsCollection(value))
+      .Case("layoutKeyOwns", ownsMemory(key))
+      .Case("layoutValueOwns", ownsMemory(value))
+      .Case("layoutValueIsBytes", isPlainBytes(value))
       .Default(std::nullopt);
+}
+
+Operation *Runtime::declare(StringRef name, LLVM::LLVMFunctionType type) {
+  if (Operation *existing = symbols.lookup(name))
+    return existing;
+  OpBuilder builder(module.getContext());
+  auto declaration =
+      LLVM::LLVMFuncOp::create(builder, builder.getUnknownLoc(), name, type);
+  symbols.insert(declaration);
+  return declaration;
 }
 
 /// Returns the module's symbol for a function of libc or of the host.
@@ -108,16 +142,16 @@ Operation *Runtime::declare(LLVM::LLVMFuncOp original) {
   return declaration;
 }
 
-void Runtime::bindCall(Type collection, LLVM::CallOp call) {
+void Runtime::bindCall(Subject subject, LLVM::CallOp call) {
   OpBuilder builder(call);
   StringRef name = *call.getCallee();
-  if (std::optional<uint64_t> constant = getLayoutConstant(collection, name)) {
+  if (std::optional<uint64_t> constant = getLayoutConstant(subject, name)) {
     call->replaceAllUsesWith(LLVM::ConstantOp::create(
         builder, call.getLoc(), builder.getI64Type(), *constant));
     call.erase();
     return;
   }
-  Operation *callee = resolve(collection, name);
+  Operation *callee = resolve(subject, name);
   auto function = dyn_cast<LLVM::LLVMFuncOp>(callee);
   if (function && function.getFunctionType() == call.getCalleeFunctionType()) {
     call.setCallee(function.getName());
@@ -132,61 +166,68 @@ void Runtime::bindCall(Type collection, LLVM::CallOp call) {
   call.removeCalleeAttr();
 }
 
-Operation *Runtime::instantiate(Type collection, Operation *original) {
+Operation *Runtime::instantiate(Subject subject, Operation *original) {
   Operation *copy = original->clone();
   copy->setAttr("linkage", LLVM::LinkageAttr::get(module.getContext(),
                                                   LLVM::Linkage::Internal));
-  insert(copy, collection, SymbolTable::getSymbolName(original));
+  insert(copy, subject, SymbolTable::getSymbolName(original));
   copy->walk([&](Operation *op) {
     op->setLoc(UnknownLoc::get(op->getContext()));
     if (auto call = dyn_cast<LLVM::CallOp>(op); call && call.getCallee())
-      bindCall(collection, call);
+      bindCall(subject, call);
     else if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
       address.setGlobalName(SymbolTable::getSymbolName(
-          resolve(collection, address.getGlobalName())));
+          resolve(subject, address.getGlobalName())));
   });
   return copy;
 }
 
-Operation *Runtime::resolve(Type collection, StringRef name) {
-  if (Operation *instance = instances[collection].lookup(name))
+Operation *Runtime::resolve(Subject subject, StringRef name) {
+  if (Operation *instance = instances[subject].lookup(name))
     return instance;
-  Operation *original = findOriginal(collection, name);
+  Operation *original = findOriginal(subject, name);
   assert(original && "the runtime lacks a function");
   auto function = dyn_cast<LLVM::LLVMFuncOp>(original);
+  if (auto global = dyn_cast<LLVM::GlobalOp>(original);
+      global && global.getLinkage() == LLVM::Linkage::External) {
+    if (!symbols.lookup(name))
+      symbols.insert(global.clone());
+    return symbols.lookup(name);
+  }
   // A table is the same for every type.
-  if (!function && collection) {
+  if (!function && subject) {
     if (!tables.contains(original))
-      tables.try_emplace(original, instantiate(collection, original));
+      tables.try_emplace(original, instantiate(subject, original));
     return tables.at(original);
   }
   if (!function || !function.isExternal())
-    return instantiate(collection, original);
+    return instantiate(subject, original);
   if (name.starts_with("coll"))
     return resolve({}, name);
   if (!name.starts_with("layout"))
     return declare(function);
-  return getHelper(collection, name, function.getFunctionType(),
+  return getHelper(subject, name, function.getFunctionType(),
                    [&](LLVM::LLVMFuncOp hook) {
                      hook.setAlwaysInline(true);
-                     Emitter(*this, hook).buildHook(collection, name);
+                     Emitter(*this, hook).buildHook(subject, name);
                    });
 }
 
-LLVM::LLVMFuncOp Runtime::getFunction(Type collection, StringRef name) {
-  return cast<LLVM::LLVMFuncOp>(resolve(collection, name));
+LLVM::LLVMFuncOp Runtime::getFunction(Subject subject, StringRef name) {
+  return cast<LLVM::LLVMFuncOp>(resolve(subject, name));
 }
 
 LLVM::LLVMFuncOp
-Runtime::getHelper(Type type, StringRef name, LLVM::LLVMFunctionType signature,
+Runtime::getHelper(Subject subject, StringRef name,
+                   LLVM::LLVMFunctionType signature,
                    function_ref<void(LLVM::LLVMFuncOp)> buildBody) {
-  if (Operation *instance = instances[type].lookup(name))
+  if (Operation *instance = instances[subject].lookup(name))
     return cast<LLVM::LLVMFuncOp>(instance);
   OpBuilder builder(module.getContext());
   auto helper = LLVM::LLVMFuncOp::create(builder, builder.getUnknownLoc(), name,
                                          signature, LLVM::Linkage::Internal);
   helper.addEntryBlock(builder);
-  insert(helper, type, name);
+  insert(helper, subject, name);
   buildBody(helper);
   return helper;
 }
@@ -198,6 +239,25 @@ ArrayAttr Runtime::getHeaderScopes() {
         LLVM::AliasScopeDomainAttr::get(module.getContext()),
         builder.getStringAttr("coll.headers")));
   return headerScopes;
+}
+
+LLVM::GlobalOp Runtime::getConstant(Attribute value, Type element,
+                                    uint64_t size) {
+  LLVM::GlobalOp &global = constants[value];
+  if (global)
+    return global;
+  OpBuilder builder(module.getContext());
+  Type stored = layouts.getMemoryType(element);
+  if (auto numbers = dyn_cast<DenseElementsAttr>(value);
+      numbers && stored != element)
+    value = numbers.mapValues(stored, [](const APInt &bits) { return bits; });
+  global = LLVM::GlobalOp::create(
+      builder, builder.getUnknownLoc(), LLVM::LLVMArrayType::get(stored, size),
+      /*isConstant=*/true, LLVM::Linkage::Private,
+      "coll.constant." + std::to_string(constants.size()), value);
+  global.setUnnamedAddr(LLVM::UnnamedAddr::Global);
+  symbols.insert(global);
+  return global;
 }
 
 LLVM::GlobalOp Runtime::getSite(Location loc) {

@@ -1,5 +1,4 @@
-//===- RuntimeInstances.h - Specialize the runtime for each type -*- C++
-//-*-===//
+//===- RuntimeInstances.h - The runtime, for each type ----------*- C++ -*-===//
 
 #ifndef MEMOPT_LIB_CONVERSION_COLLTOLLVM_RUNTIMEINSTANCES_H
 #define MEMOPT_LIB_CONVERSION_COLLTOLLVM_RUNTIMEINSTANCES_H
@@ -9,26 +8,53 @@
 #include "memopt/RuntimeLibrary/Bitcode.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
+#include <deque>
+
 namespace memopt::coll {
+
+/// How an op such as `coll.sort` orders the elements of a seq.
+struct Order {
+  bool operator==(const Order &) const = default;
+
+  mlir::Type seq;
+  bool isDescending;
+  /// As in the op.
+  mlir::FlatSymbolRefAttr callee;
+  mlir::Type key;
+  llvm::SmallVector<mlir::Type> captures;
+};
+
+/// What a function of the runtime is specialized for: a collection, for one of
+/// Export{Seq,Assoc}.cpp; an order, for one of ExportOrder.cpp; or nothing, for
+/// one of Support.cpp.
+using Subject = llvm::PointerUnion<mlir::Type, const Order *>;
 
 /// Adds to a module the functions and strings that its lowered ops need.
 class Runtime {
 public:
   Runtime(mlir::ModuleOp module, Layouts &layouts,
-          const ConvertCollToLLVMOptions &options);
+          const ConvertCollToLLVMOptions &options, bool isForHost);
 
   Layouts &getLayouts() { return layouts; }
   const ConvertCollToLLVMOptions &getOptions() const { return options; }
 
-  /// Returns a function of runtime/Collections/Export*.cpp, specialized for
-  /// `collection`; with a null type, one of Support.cpp.
-  mlir::LLVM::LLVMFuncOp getFunction(mlir::Type collection,
-                                     llvm::StringRef name);
+  /// Returns the one copy of `order`.
+  const Order *intern(const Order &order);
 
-  /// Returns the helper `name` for `type`. The first time, `buildBody` fills in
-  /// its entry block.
+  mlir::LLVM::LLVMFuncOp getFunction(Subject subject, llvm::StringRef name);
+
+  /// Returns the program's function `name`, and declares it if need be.
+  mlir::Operation *declare(llvm::StringRef name,
+                           mlir::LLVM::LLVMFunctionType type);
+
+  /// Returns a read-only array with the `size` elements of `value`.
+  mlir::LLVM::GlobalOp getConstant(mlir::Attribute value, mlir::Type element,
+                                   uint64_t size);
+
+  /// Returns the helper `name` for `subject`. The first time, `buildBody` fills
+  /// in its entry block.
   mlir::LLVM::LLVMFuncOp
-  getHelper(mlir::Type type, llvm::StringRef name,
+  getHelper(Subject subject, llvm::StringRef name,
             mlir::LLVM::LLVMFunctionType signature,
             llvm::function_ref<void(mlir::LLVM::LLVMFuncOp)> buildBody);
 
@@ -45,25 +71,28 @@ public:
   }
 
 private:
-  mlir::Operation *findOriginal(mlir::Type collection, llvm::StringRef name);
-  mlir::Operation *resolve(mlir::Type collection, llvm::StringRef name);
-  mlir::Operation *instantiate(mlir::Type collection,
-                               mlir::Operation *original);
+  mlir::Operation *findOriginal(Subject subject, llvm::StringRef name);
+  mlir::Operation *resolve(Subject subject, llvm::StringRef name);
+  mlir::Operation *instantiate(Subject subject, mlir::Operation *original);
   mlir::Operation *declare(mlir::LLVM::LLVMFuncOp original);
-  void bindCall(mlir::Type collection, mlir::LLVM::CallOp call);
-  std::optional<uint64_t> getLayoutConstant(mlir::Type collection,
+  void bindCall(Subject subject, mlir::LLVM::CallOp call);
+  std::optional<uint64_t> getLayoutConstant(Subject subject,
                                             llvm::StringRef name);
-  void insert(mlir::Operation *symbol, mlir::Type type, llvm::StringRef name);
+  void insert(mlir::Operation *symbol, Subject subject, llvm::StringRef name);
   void moveAside(llvm::StringRef libcName);
 
   mlir::ModuleOp module;
   mlir::SymbolTable symbols;
   Layouts &layouts;
   const ConvertCollToLLVMOptions &options;
+  /// Otherwise only the portable parts of the runtime serve.
+  bool isForHost;
 
+  std::deque<Order> orders;
+  llvm::DenseMap<mlir::Attribute, mlir::LLVM::GlobalOp> constants;
   llvm::StringMap<mlir::OwningOpRef<mlir::ModuleOp>> originals;
-  llvm::DenseMap<mlir::Type, unsigned> typeNumbers;
-  llvm::DenseMap<mlir::Type, llvm::StringMap<mlir::Operation *>> instances;
+  llvm::DenseMap<Subject, unsigned> numbers;
+  llvm::DenseMap<Subject, llvm::StringMap<mlir::Operation *>> instances;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> tables;
   llvm::StringMap<mlir::LLVM::GlobalOp> sites;
   mlir::ArrayAttr headerScopes;

@@ -32,7 +32,7 @@ constexpr unsigned kCollection = mem::kIOIndex + 1, kValue = kCollection + 1,
 static unsigned getKind(Value value) {
   if (mem::isToken(value))
     return mem::getTokenIndex(value);
-  return coll::holdsCollection(value.getType()) ? kCollection : kValue;
+  return coll::ownsMemory(value.getType()) ? kCollection : kValue;
 }
 
 /// Each is dark enough for white text, and none is the red of I/O or the green

@@ -73,15 +73,23 @@ static void explainFailure(const char *self, const Command &job) {
 /// What our passes must know of the profile of IR that `job` makes or uses.
 /// They cannot ask clang. The front end's own kind of profile needs nothing.
 static Command getProfileFlags(const Command &job) {
+  auto getValue = [&](StringRef flag, StringRef otherwise = "") {
+    for (StringRef word : job)
+      if (word.consume_front(flag))
+        return word.str();
+    return otherwise.str();
+  };
   if (is_contained(job, "-fprofile-instrument=llvm"))
-    return {"-memopt-profile-generate"};
+    return {"-memopt-profile-generate=" +
+                getValue("-fprofile-instrument-path=", "default_%m.profraw"),
+            is_contained(job, "-fprofile-update=atomic")
+                ? "-memopt-profile-atomic"
+                : "-memopt-profile-atomic=false"};
   if (!is_contained(job, "-fprofile-instrument-use=llvm") &&
       !is_contained(job, "-fprofile-instrument-use=csllvm"))
     return {};
-  for (StringRef word : job)
-    if (word.consume_front("-fprofile-instrument-use-path="))
-      return {("-memopt-profile-use=" + word).str()};
-  return {};
+  return {"-memopt-profile-use=" + getValue("-fprofile-instrument-use-path="),
+          "-memopt-profile-remapping=" + getValue("-fprofile-remapping-file=")};
 }
 
 /// The flags that give compiles our headers and our passes. With `-Xclang`,

@@ -210,7 +210,7 @@ struct PassCollection : Transformation {
 
   static bool isNew(OpResult value) {
     Operation *op = value.getOwner();
-    return coll::hasStorage(value.getType()) && !coll::asLoad(op) &&
+    return coll::hasStorage(value.getType()) && !coll::asBorrow(op) &&
            !isa<coll::RefReadOp>(op);
   }
 

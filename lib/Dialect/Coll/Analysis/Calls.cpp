@@ -38,6 +38,8 @@ bool Calls::mayAccess(Operation *op, Type ref, PathRef path,
            other.getBase().getType() == ref &&
            !areDisjoint(other.getPath(), path);
   }
+  if (isa<OrderOpInterface, ApplyOp>(op))
+    return op->hasAttr("callee");
   // Any other effect may run unknown code, or synchronize with a thread.
   return !isa_and_present<CollDialect>(op->getDialect()) && !getCallee(op) &&
          !isMemoryEffectFree(op);

@@ -35,7 +35,8 @@ using namespace mlir;
 namespace memopt::coll {
 
 bool isCollType(Type type) {
-  return isa<SeqType, AssocType, TupleType, ArrayType, RefType>(type);
+  return isa<SeqType, AssocType, TupleType, ArrayType, RefType, OpaqueType>(
+      type);
 }
 
 bool usesCollections(FunctionOpInterface function) {
@@ -47,18 +48,6 @@ bool usesCollections(FunctionOpInterface function) {
                 })));
   });
   return search.wasInterrupted();
-}
-
-SmallVector<Type> getChildTypes(Type type) {
-  return TypeSwitch<Type, SmallVector<Type>>(type)
-      .Case<SeqType, ArrayType>(
-          [](auto list) { return SmallVector<Type>{list.getElementType()}; })
-      .Case([](AssocType assoc) {
-        return SmallVector<Type>{assoc.getValueType(), assoc.getKeyType()};
-      })
-      .Case([](RefType ref) { return SmallVector<Type>{ref.getObjectType()}; })
-      .Case([](TupleType tuple) { return to_vector(tuple.getFieldTypes()); })
-      .Default(SmallVector<Type>());
 }
 
 bool hasWordKeys(Type assoc) {
@@ -106,11 +95,13 @@ SetVector<Part *> Part::getHolders() {
 }
 
 Operation *Part::getSite() const {
-  if (!visits.empty())
-    return visits.front().op;
-  if (values.empty())
-    return parents.front()->getSite();
-  Value value = values.front();
+  const Part *part =
+      *llvm::find_if(const_cast<Part *>(this)->getHolders(), [](Part *each) {
+        return !each->visits.empty() || !each->values.empty();
+      });
+  if (!part->visits.empty())
+    return part->visits.front().op;
+  Value value = part->values.front();
   return value.getDefiningOp() ? value.getDefiningOp()
                                : value.getParentBlock()->getParentOp();
 }
@@ -119,6 +110,11 @@ bool isZero(Operation *op) {
   return isa<RefNullOp>(op) ||
          (isa<NewOp, ub::PoisonOp>(op) && op->getNumOperands() == 0 &&
           isCollType(op->getResult(0).getType()));
+}
+
+bool pinsItsTarget(Operation *op) {
+  return isa<OrderOpInterface, ReverseOp, FindOp, SliceOp, CursorLowerBoundOp>(
+      op);
 }
 
 static bool hasKnownRegions(Operation *op) {
@@ -135,14 +131,20 @@ Operation *getScope(Operation *op) {
 
 class LayoutAnalysis::Builder {
 public:
-  explicit Builder(LayoutAnalysis &layouts) : layouts(layouts) {}
+  Builder(LayoutAnalysis &layouts, Strings strings)
+      : layouts(layouts), strings(strings) {}
 
   void run(ModuleOp module);
 
 private:
   using Member = PointerUnion<OpOperand *, Value>;
 
-  Part *create(Type type);
+  /// Whether a value of `type` has a part, and does not count as a scalar.
+  bool hasPart(Type type) const {
+    return isCollType(type) && (strings == Strings::AreSeqs || !isString(type));
+  }
+  bool entersScalar(Operation *op) const;
+  Part *create(Type type, DenseMap<Type, Part *> &named);
   Part *find(Part *part);
   void unify(Part *a, Part *b);
   Part *get(Value value);
@@ -163,6 +165,7 @@ private:
   void finish();
 
   LayoutAnalysis &layouts;
+  Strings strings;
   DenseMap<Part *, Part *> leaders;
   llvm::EquivalenceClasses<void *> linked;
   SetVector<Member> members;
@@ -177,11 +180,18 @@ private:
 // Parts
 //===----------------------------------------------------------------------===//
 
-Part *LayoutAnalysis::Builder::create(Type type) {
+/// A tuple that holds itself is its own descendant.
+Part *LayoutAnalysis::Builder::create(Type type,
+                                      DenseMap<Type, Part *> &named) {
+  if (Part *known = named.lookup(type))
+    return known;
   Part *part = &layouts.storage.emplace_back();
   part->type = type;
-  for (Type child : getChildTypes(type))
-    part->children.push_back(create(child));
+  if (isNamedTuple(type))
+    named[type] = part;
+  if (hasPart(type))
+    for (Type child : getChildTypes(type))
+      part->children.push_back(create(child, named));
   return part;
 }
 
@@ -206,18 +216,19 @@ void LayoutAnalysis::Builder::unify(Part *a, Part *b) {
 
 Part *LayoutAnalysis::Builder::get(Value value) {
   Part *&part = layouts.partOf[value];
+  DenseMap<Type, Part *> named;
   if (!part)
-    part = create(value.getType());
+    part = create(value.getType(), named);
   return part;
 }
 
 void LayoutAnalysis::Builder::pin(Value value, Operation *by) {
-  if (isCollType(value.getType()))
+  if (hasPart(value.getType()))
     pins.emplace_back(get(value), by);
 }
 
 void LayoutAnalysis::Builder::noteLoad(Part *part, Value value) {
-  if (!isCollType(value.getType()))
+  if (!hasPart(value.getType()))
     part->loads.push_back(value);
   else
     unify(part, layouts.partOf.try_emplace(value, part).first->second);
@@ -225,7 +236,7 @@ void LayoutAnalysis::Builder::noteLoad(Part *part, Value value) {
 
 void LayoutAnalysis::Builder::noteStore(Part *part, OpOperand &use,
                                         bool isLookup) {
-  if (isCollType(use.get().getType()))
+  if (hasPart(use.get().getType()))
     unify(part, get(use.get()));
   else
     (isLookup ? part->lookups : part->stores).push_back(&use);
@@ -247,7 +258,24 @@ void LayoutAnalysis::Builder::notePathOp(PathOpInterface op) {
   Part *target = parts.back();
   if (asUpdate(op))
     noteLoad(base, op->getResult(0));
-  if (isa<WriteOp, InsertOp, InsertRangeOp, RefWriteOp>(*op) &&
+  if (pinsItsTarget(op)) {
+    pins.emplace_back(target, op);
+    for (OpOperand *extra = operand + 1; extra != op->getOpOperands().end();
+         ++extra)
+      pin(extra->get(), op);
+    for (Value result : op->getResults().drop_front(bool(asUpdate(op))))
+      pin(result, op);
+  }
+  if (op->hasAttr(kCombinerAttrName))
+    for (Value value : llvm::concat<Value>(
+             ValueRange(op->getResults()),
+             ValueRange(cast<FoldOp>(*op).getInits()),
+             ValueRange(cast<FoldOp>(*op).getAccumulators()),
+             ValueRange(op->getRegion(0).front().back().getOperands()))) {
+      pin(value, op);
+    }
+  if (isa<WriteOp, InsertOp, InsertRangeOp, IntersectOp, SubtractOp,
+          RefWriteOp>(*op) &&
       operand != &op->getOpOperands().back())
     noteStore(target, operand[1]);
   if (isa<ReadOp, GetOp, CopyOp, TakeOp, RefReadOp, RefTakeOp>(*op))
@@ -267,12 +295,38 @@ void LayoutAnalysis::Builder::notePathOp(PathOpInterface op) {
     noteStore(target->getElement(), body.getTerminator()->getOpOperand(0));
 }
 
+/// Whether `op` looks into a string that counts as a scalar.
+bool LayoutAnalysis::Builder::entersScalar(Operation *op) const {
+  if (strings == Strings::AreSeqs)
+    return false;
+  if (isa<NewOp>(op) || isZero(op)) {
+    Type type = op->getResult(0).getType();
+    for (size_t level = 1; level < op->getNumOperands() && !isString(type);
+         ++level)
+      type = getElementType(type);
+    return isString(type);
+  }
+  auto access = dyn_cast<PathOpInterface>(op);
+  if (!access)
+    return false;
+  size_t steps = access.getSteps().size();
+  for (size_t depth = 0; depth < steps; ++depth)
+    if (isString(access.getTypeAt(depth)))
+      return true;
+  return isString(access.getTargetType()) &&
+         !isa<GetOp, WriteOp, InsertOp, RemoveOp, TakeOp, HasOp, CursorFindOp,
+              CursorKeyOp, RefReadOp, RefWriteOp, RefTakeOp>(op);
+}
+
 bool LayoutAnalysis::Builder::noteCollOp(Operation *op) {
-  if (isa<ReadOp, GetOp, SizeOp, HasOp, CopyOp, KeysOp, WriteOp, InsertOp,
-          RemoveOp, InsertRangeOp, RemoveRangeOp, ClearOp, ReserveOp, TakeOp,
-          FoldOp, UpdateOp, CursorFirstOp, CursorLastOp, CursorNextOp,
-          CursorPreviousOp, CursorFindOp, CursorKeyOp, RefReadOp, RefWriteOp,
-          RefTakeOp>(op)) {
+  if (entersScalar(op))
+    return false;
+  if (pinsItsTarget(op) ||
+      isa<IntersectOp, SubtractOp, ReadOp, GetOp, SizeOp, HasOp, CopyOp, KeysOp,
+          WriteOp, InsertOp, RemoveOp, InsertRangeOp, RemoveRangeOp, ClearOp,
+          ReserveOp, TakeOp, FoldOp, UpdateOp, CursorFirstOp, CursorLastOp,
+          CursorNextOp, CursorPreviousOp, CursorFindOp, CursorKeyOp, RefReadOp,
+          RefWriteOp, RefTakeOp>(op)) {
     notePathOp(cast<PathOpInterface>(op));
   } else if (isa<RefEqualOp>(op)) {
     unify(get(op->getOperand(0)), get(op->getOperand(1)));
@@ -351,7 +405,7 @@ void LayoutAnalysis::Builder::linkControlFlow(Operation *op) {
                          *loop.getYieldedValuesMutable(), loop.getResults()))
       for (Member member : {Member(&init), Member(&next), Member(argument)})
         link(Value(result), member);
-  } else if (hasKnownRegions(op)) {
+  } else if (hasKnownRegions(op) && !op->hasAttr(kCombinerAttrName)) {
     RegionBranchSuccessorMapping mapping;
     cast<RegionBranchOpInterface>(op).getSuccessorOperandInputMapping(mapping);
     auto linkOperands = [&](Operation *from) {
@@ -402,7 +456,7 @@ void LayoutAnalysis::Builder::buildPhiWebs() {
           return opaque.contains(value);
         }))
       continue;
-    if (isCollType(values.front().getType()))
+    if (hasPart(values.front().getType()))
       for (Value value : values)
         noteLoad(get(values.front()), value);
     PhiWeb *kept = &layouts.webs.emplace_back(std::move(web));
@@ -460,9 +514,13 @@ void LayoutAnalysis::Builder::finish() {
   for (Part *part : layouts.parts) {
     for (Value load : part->loads)
       layouts.slotOf[load] = part;
-    // Every field of a key counts when keys are compared.
-    if (isa<AssocType>(part->type) && isa<TupleType>(part->getKey()->type))
+    // All of a key counts when keys are compared. A named tuple stays whole
+    // too.
+    if (isa<AssocType>(part->type) && hasPart(part->getKey()->type) &&
+        !isa<RefType>(part->getKey()->type))
       pins.emplace_back(part->getKey(), part->getSite());
+    if (isNamedTuple(part->type))
+      pins.emplace_back(part, part->getSite());
   }
   for (auto [part, by] : pins)
     if (!find(part)->pinnedBy)
@@ -519,8 +577,9 @@ void LayoutAnalysis::Builder::run(ModuleOp module) {
   finish();
 }
 
-LayoutAnalysis::LayoutAnalysis(ModuleOp module) : calls(module) {
-  Builder(*this).run(module);
+LayoutAnalysis::LayoutAnalysis(ModuleOp module, Strings strings)
+    : calls(module) {
+  Builder(*this, strings).run(module);
   LDBG("coll-layouts") << parts.size() << " parts in " << functions.size()
                        << " functions, of which "
                        << llvm::count_if(parts, std::mem_fn(&Part::pinnedBy))

@@ -159,7 +159,8 @@ SmallVector<Operation *> OpFrequencies::getSweeps(Part *assoc) {
     for (Part::Visit visit : holder->visits)
       if (visit.getRest() == 0 &&
           isa<ClearOp, CopyOp, CursorFirstOp, CursorLastOp, FoldOp,
-              InsertRangeOp, KeysOp, TakeOp, UpdateOp>(*visit.op))
+              InsertRangeOp, IntersectOp, SubtractOp, KeysOp, TakeOp, UpdateOp>(
+              *visit.op))
         sweeps.push_back(visit.op);
   }
   return sweeps;

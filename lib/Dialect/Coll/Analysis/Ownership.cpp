@@ -96,14 +96,19 @@ bool Ownership::isOwner(Value value) const {
   // An empty collection has no storage yet.
   if (isZeroValue(value))
     return isBoxed(value.getType());
-  return !isa<GetOp, ReadOp, RefReadOp>(value.getDefiningOp());
+  Operation *op = value.getDefiningOp();
+  return !asBorrow(op) && !isa<RefReadOp, ConstantOp>(op);
 }
 
 bool Ownership::consumes(OpOperand &use) const {
   Operation *op = use.getOwner();
   unsigned number = use.getOperandNumber();
-  if (asUpdate(op))
-    return number == 0 || !isa<InsertRangeOp>(op);
+  // An update takes over the element that it stores, but it copies a key.
+  if (PathOpInterface update = asUpdate(op))
+    return number == 0 || (isa<WriteOp, InsertOp, HeapPushOp>(op) &&
+                           number == 1 + update.getIndices().size());
+  if (isa<OwnOp, ApplyOp>(op))
+    return number == 0;
   if (auto branch = dyn_cast<BranchOpInterface>(op))
     if (std::optional<BlockArgument> argument =
             branch.getSuccessorBlockArgument(number))
@@ -160,7 +165,8 @@ Ownership::Loans Ownership::computeLoans(FunctionOpInterface function) {
     for (size_t next = 0; next < reached.size(); ++next) {
       for (OpOperand &use : Value(reached[next]).getUses()) {
         Operation *user = use.getOwner();
-        if (asLoad(user) && hasStorage(user->getResult(0).getType()))
+        if (asBorrow(user) && use.getOperandNumber() == 0 &&
+            hasStorage(user->getResult(0).getType()))
           reached.insert(user->getResult(0));
         auto branch = dyn_cast<BranchOpInterface>(user);
         std::optional<BlockArgument> argument;

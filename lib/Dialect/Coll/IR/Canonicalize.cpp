@@ -237,7 +237,7 @@ Value SizeBuilder::afterUpdate(PathOpInterface update, PathRef path) {
   Path target = update.getPath();
   Path walked = getRequiredPath(update);
   if (keepsShape(update, path) ||
-      (isa<ReserveOp>(*update) && isSamePath(path, target)))
+      (isa<ReserveOp, ReverseOp, SortOp>(*update) && isSamePath(path, target)))
     return existsWherever(path, walked) ? sizeOf(base, path) : Value();
   if (isa<InsertOp, RemoveOp>(*update) && isSamePath(path, walked))
     return afterEntryChange(update, path);
@@ -249,6 +249,8 @@ Value SizeBuilder::afterUpdate(PathOpInterface update, PathRef path) {
     return sizeOf(write.getValue(), inside);
   if (auto insert = dyn_cast<InsertOp>(*update); insert && insert.getValue())
     return sizeOf(insert.getValue(), inside);
+  if (isa<HeapPushOp, HeapPopOp>(*update))
+    return add(sizeOf(base, path), constant(isa<HeapPushOp>(*update) ? 1 : -1));
   if (auto range = dyn_cast<RemoveRangeOp>(*update)) {
     Value size = sizeOf(base, path);
     return subtract(size, lengthOfRange(range, base, path));
@@ -281,6 +283,11 @@ LogicalResult SizeOp::canonicalize(SizeOp op, PatternRewriter &rewriter) {
     return failure();
   else if (auto fresh = dyn_cast<NewOp>(source))
     size = fresh.getSizes().front();
+  else if (auto constant = dyn_cast<ConstantOp>(source))
+    size = builder.constant(constant.getSize());
+  else if (auto slice = dyn_cast<SliceOp>(source);
+           slice && isa<SeqType>(slice.getType()))
+    size = builder.lengthOfRange(slice, slice.getBase(), slice.getPath());
   else if (auto keys = dyn_cast<KeysOp>(source))
     size = builder.sizeOf(keys.getBase(), keys.getPath());
   else if (auto copy = dyn_cast<CopyOp>(source))
@@ -288,6 +295,100 @@ LogicalResult SizeOp::canonicalize(SizeOp op, PatternRewriter &rewriter) {
   if (!size)
     return failure();
   rewriter.replaceOp(op, size);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Whole collections
+//===----------------------------------------------------------------------===//
+
+OpFoldResult SliceOp::fold(FoldAdaptor) {
+  bool startsAtFirst = !getFrom() || (isa<SeqType>(getType()) &&
+                                      matchPattern(getFrom(), m_Zero()));
+  return getSteps().empty() && startsAtFirst && !getTo() ? getBase() : Value();
+}
+
+/// Returns the sign of the comparison, if both are one value or known strings.
+static std::optional<int> compareKnown(Value lhs, Value rhs) {
+  auto getText = [](Value value) -> StringAttr {
+    auto constant = value.getDefiningOp<ConstantOp>();
+    return constant ? dyn_cast<StringAttr>(constant.getValue()) : nullptr;
+  };
+  if (getText(lhs) && getText(rhs))
+    return getText(lhs).getValue().compare(getText(rhs).getValue());
+  return lhs == rhs ? std::optional(0) : std::nullopt;
+}
+
+OpFoldResult EqualOp::fold(FoldAdaptor) {
+  std::optional<int> sign = compareKnown(getLhs(), getRhs());
+  return sign ? BoolAttr::get(getContext(), *sign == 0) : Attribute();
+}
+
+OpFoldResult CompareOp::fold(FoldAdaptor) {
+  std::optional<int> sign = compareKnown(getLhs(), getRhs());
+  return sign ? Builder(getContext()).getI32IntegerAttr(*sign) : Attribute();
+}
+
+LogicalResult FindOp::canonicalize(FindOp op, PatternRewriter &rewriter) {
+  if (op.getFrom() || !isKnownEmpty(op.getBase(), op.getPath()))
+    return failure();
+  rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 0);
+  return success();
+}
+
+/// Erases an update that leaves an empty collection as it is.
+static LogicalResult dropIfEmpty(PathOpInterface op,
+                                 PatternRewriter &rewriter) {
+  if (!isKnownEmpty(op.getBase(), op.getPath()))
+    return failure();
+  rewriter.replaceOp(op, op.getBase());
+  return success();
+}
+
+template <typename Filter>
+static LogicalResult simplifyFilter(Filter op, PatternRewriter &rewriter) {
+  bool isSame = op.getOther() == op.getBase() && op.getSteps().empty();
+  if (!isSame && !isKnownEmpty(op.getOther(), {}))
+    return dropIfEmpty(op, rewriter);
+  if (isSame != isa<IntersectOp>(*op))
+    rewriter.replaceOpWithNewOp<ClearOp>(op, op.getBase(), op.getPath());
+  else if (hasOnlyFields(op.getPath()))
+    rewriter.replaceOp(op, op.getBase());
+  else
+    return failure();
+  return success();
+}
+
+LogicalResult IntersectOp::canonicalize(IntersectOp op,
+                                        PatternRewriter &rewriter) {
+  return simplifyFilter(op, rewriter);
+}
+
+LogicalResult SubtractOp::canonicalize(SubtractOp op,
+                                       PatternRewriter &rewriter) {
+  return simplifyFilter(op, rewriter);
+}
+
+LogicalResult ReverseOp::canonicalize(ReverseOp op, PatternRewriter &rewriter) {
+  auto earlier = op.getBase().getDefiningOp<ReverseOp>();
+  if (!earlier || earlier == op || !earlier->hasOneUse() ||
+      !hasOnlyFields(op.getPath()) ||
+      !isSamePath(earlier.getPath(), op.getPath()))
+    return dropIfEmpty(op, rewriter);
+  rewriter.replaceOp(op, earlier.getBase());
+  return success();
+}
+
+LogicalResult SortOp::canonicalize(SortOp op, PatternRewriter &rewriter) {
+  auto isNatural = [](SortOp sort) {
+    return sort.getRegion().empty() && !sort.getCalleeAttr();
+  };
+  auto earlier = op.getBase().getDefiningOp<SortOp>();
+  if (!earlier || earlier == op || !isNatural(earlier) || !isNatural(op) ||
+      earlier.getDescending() != op.getDescending() ||
+      !isSamePath(earlier.getPath(), op.getPath()))
+    return dropIfEmpty(op, rewriter);
+  rewriter.replaceOp(op, earlier);
   return success();
 }
 
@@ -301,8 +402,8 @@ LogicalResult WriteOp::canonicalize(WriteOp op, PatternRewriter &rewriter) {
   for (unsigned step = 0; step < kMostSteps; ++step) {
     PathOpInterface earlier = getDefiningUpdate(use->get());
     if (!earlier || !use->get().hasOneUse() ||
-        earlier->getBlock() != op->getBlock() ||
-        isa<UpdateOp, TakeOp, ClaimOp>(*earlier))
+        earlier->getBlock() != op->getBlock() || isa<UpdateOp>(*earlier) ||
+        earlier->getNumResults() > 1)
       break;
     Path changed = getChangedPart(earlier);
     if (auto insert = dyn_cast<InsertOp>(*earlier);
@@ -374,7 +475,7 @@ struct DropUnobservedUpdate : OpTraitRewritePattern<UpdatesBase> {
     // All of them go at once: one that stayed could miss a key, and fault.
     for (Value value : values)
       if (PathOpInterface update = getDefiningUpdate(value);
-          update && !isa<UpdateOp, TakeOp, ClaimOp>(*update) &&
+          update && !isa<UpdateOp>(*update) && update->getNumResults() == 1 &&
           update.getBase() != value)
         rewriter.replaceOp(update, update.getBase());
     return success();

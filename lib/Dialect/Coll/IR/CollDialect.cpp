@@ -36,7 +36,7 @@ void CollDialect::initialize() {
 #define GET_OP_LIST
 #include "memopt/Dialect/Coll/IR/CollOps.cpp.inc"
       >();
-  addInterfaces<CollInliner, memopt::detail::VersionedBytecode<1>>();
+  addInterfaces<CollInliner, memopt::detail::VersionedBytecode<2>>();
 }
 
 Operation *CollDialect::materializeConstant(OpBuilder &builder, Attribute value,

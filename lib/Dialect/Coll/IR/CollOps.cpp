@@ -11,12 +11,24 @@ using namespace mlir;
 namespace memopt::coll {
 
 namespace detail {
-static void
-allocateResults(Operation *op,
-                SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+void allocateResults(Operation *op,
+                     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
   for (OpResult result : op->getResults())
     if (hasStorage(result.getType()))
       effects.emplace_back(MemoryEffects::Allocate::get(), result);
+}
+
+LogicalResult verifyCallee(Operation *op, FlatSymbolRefAttr name,
+                           FunctionType wanted,
+                           SymbolTableCollection &symbols) {
+  auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, name);
+  if (!callee)
+    return op->emitOpError() << name << " is not a 'func.func'";
+  if (callee.getFunctionType() != wanted)
+    return op->emitOpError()
+           << "needs " << name << " to have the type " << wanted
+           << ", but it has " << callee.getFunctionType();
+  return success();
 }
 } // namespace detail
 
@@ -47,6 +59,70 @@ void NewOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
   if (!getSizes().empty())
     detail::allocateResults(*this, effects);
+}
+
+//===----------------------------------------------------------------------===//
+// ConstantOp
+//===----------------------------------------------------------------------===//
+
+ParseResult ConstantOp::parse(OpAsmParser &parser, OperationState &state) {
+  // The parser of attributes would take the seq's type for a string's own.
+  std::string text;
+  Attribute value;
+  if (succeeded(parser.parseOptionalString(&text)))
+    value = parser.getBuilder().getStringAttr(text);
+  else if (parser.parseAttribute(value))
+    return failure();
+  state.addAttribute(getValueAttrName(state.name), value);
+  return failure(parser.parseOptionalAttrDict(state.attributes) ||
+                 parser.parseColonType(state.types.emplace_back()));
+}
+
+void ConstantOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getValue();
+  printer.printOptionalAttrDict(
+      (*this)->getDiscardableAttrDictionary().getValue());
+  printer << " : " << Type(getType());
+}
+
+LogicalResult ConstantOp::verify() {
+  if (auto text = dyn_cast<StringAttr>(getValue())) {
+    if (isString(getType()) && isa<NoneType>(text.getType()))
+      return success();
+    return emitOpError("is a string, so it must be a seq of 'i8', not ")
+           << getType();
+  }
+  Type element = getType().getElementType();
+  auto numbers = dyn_cast<DenseIntOrFPElementsAttr>(getValue());
+  if (!numbers || !isa<RankedTensorType>(numbers.getType()) ||
+      numbers.getType().getRank() != 1 || numbers.getElementType() != element)
+    return emitOpError("needs a dense tensor of ")
+           << element << " with one dimension";
+  return success();
+}
+
+int64_t ConstantOp::getSize() {
+  if (auto text = dyn_cast<StringAttr>(getValue()))
+    return text.size();
+  return cast<ElementsAttr>(getValue()).getNumElements();
+}
+
+//===----------------------------------------------------------------------===//
+// EqualOp and CompareOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult EqualOp::verify() {
+  Type type = getLhs().getType();
+  if (!isElementType(type) || !hasEquality(type))
+    return emitOpError("cannot compare values of type ") << type;
+  return success();
+}
+
+LogicalResult CompareOp::verify() {
+  if (!hasOrder(getLhs().getType()))
+    return emitOpError("needs a type with an order, but found ")
+           << getLhs().getType();
+  return success();
 }
 
 //===----------------------------------------------------------------------===//

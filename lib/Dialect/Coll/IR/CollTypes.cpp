@@ -34,10 +34,103 @@ static bool isScalar(Type type) {
              Float80Type, Float128Type, LLVM::LLVMPointerType, RefType>(type);
 }
 
+/// Returns true if `holds` for each field of a tuple, and else for `type`.
+static bool holdsForLeaves(Type type, function_ref<bool(Type)> holds) {
+  auto tuple = dyn_cast<TupleType>(type);
+  if (!tuple)
+    return holds(type);
+  return llvm::all_of(tuple.getWrittenTypes(),
+                      [&](Type field) { return holdsForLeaves(field, holds); });
+}
+
+bool isFlat(Type type) { return holdsForLeaves(type, isScalar); }
+
+bool isString(Type type) {
+  return isa<SeqType>(type) && getElementType(type).isInteger(8);
+}
+
+bool isPlainBytes(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.getWidth() >= 8 && integer.getWidth() <= 128 &&
+           llvm::isPowerOf2_32(integer.getWidth());
+  return isa<IndexType, LLVM::LLVMPointerType, RefType>(type);
+}
+
+bool isOrdered(Type type) {
+  return isa<AssocType>(type) && getImplementation(type).name == "ordered";
+}
+
+bool hasEquality(Type type) {
+  return holdsForLeaves(type, [](Type leaf) {
+    if (auto opaque = dyn_cast<OpaqueType>(leaf))
+      return opaque.getEqual() || opaque.getLess();
+    return !getElementType(leaf) || hasEquality(getElementType(leaf));
+  });
+}
+
+bool hasOrder(Type type) {
+  return holdsForLeaves(type, [](Type leaf) {
+    if (auto opaque = dyn_cast<OpaqueType>(leaf))
+      return bool(opaque.getLess());
+    return isa<SeqType, ArrayType>(leaf) ? hasOrder(getElementType(leaf))
+                                         : isScalar(leaf);
+  });
+}
+
+static bool hasHash(Type key) {
+  return hasEquality(key) && holdsForLeaves(key, [](Type leaf) {
+           auto opaque = dyn_cast<OpaqueType>(leaf);
+           return !opaque || opaque.getHash();
+         });
+}
+
 static bool isKeyType(Type type) {
+  return holdsForLeaves(type,
+                        [](Type leaf) {
+                          return isa<OpaqueType>(leaf) ||
+                                 isScalar(isa<SeqType>(leaf)
+                                              ? getElementType(leaf)
+                                              : leaf);
+                        }) &&
+         (hasHash(type) || hasOrder(type));
+}
+
+bool isNamedTuple(Type type) {
+  auto tuple = dyn_cast<TupleType>(type);
+  return tuple && !tuple.getLabel().empty();
+}
+
+bool mayBeDeep(Type type) {
   if (auto tuple = dyn_cast<TupleType>(type))
-    return llvm::all_of(tuple.getFieldTypes(), isKeyType);
-  return isScalar(type);
+    return !tuple.getLabel().empty() ||
+           llvm::any_of(tuple.getFieldTypes(), mayBeDeep);
+  return getElementType(type) && mayBeDeep(getElementType(type));
+}
+
+SmallVector<Type> getChildTypes(Type type) {
+  return TypeSwitch<Type, SmallVector<Type>>(type)
+      .Case<SeqType, ArrayType>(
+          [](auto list) { return SmallVector<Type>{list.getElementType()}; })
+      .Case([](AssocType assoc) {
+        return SmallVector<Type>{assoc.getValueType(), assoc.getKeyType()};
+      })
+      .Case([](RefType ref) { return SmallVector<Type>{ref.getObjectType()}; })
+      .Case([](TupleType tuple) { return to_vector(tuple.getFieldTypes()); })
+      .Default(SmallVector<Type>());
+}
+
+Type withChildTypes(Type type, ArrayRef<Type> children) {
+  MLIRContext *context = type.getContext();
+  if (auto seq = dyn_cast<SeqType>(type))
+    return SeqType::get(context, children[0], seq.getImplementation());
+  if (auto assoc = dyn_cast<AssocType>(type))
+    return AssocType::get(context, children[1], children[0],
+                          assoc.getImplementation());
+  if (auto array = dyn_cast<ArrayType>(type))
+    return ArrayType::get(context, array.getSize(), children[0]);
+  if (isa<RefType>(type))
+    return RefType::get(context, children[0]);
+  return isa<TupleType>(type) ? TupleType::get(context, children) : type;
 }
 
 /// Counts the scalars and collections that `type` holds inline.
@@ -49,7 +142,7 @@ static uint64_t countLeaves(Type type) {
   if (!tuple)
     return 1;
   uint64_t count = 0;
-  for (Type field : tuple.getFieldTypes())
+  for (Type field : tuple.getWrittenTypes())
     count = llvm::SaturatingAdd(count, countLeaves(field));
   return count;
 }
@@ -57,7 +150,9 @@ static uint64_t countLeaves(Type type) {
 bool isCollection(Type type) { return isa<SeqType, AssocType>(type); }
 
 bool isElementType(Type type) {
-  return isScalar(type) || isa<SeqType, AssocType, TupleType, ArrayType>(type);
+  return isScalar(type) ||
+         isa<SeqType, AssocType, TupleType, ArrayType, OpaqueType, SelfType>(
+             type);
 }
 
 Type getElementType(Type container) {
@@ -73,24 +168,24 @@ Type getKeyType(Type container) {
   return IndexType::get(container.getContext());
 }
 
-bool holdsCollection(Type type) {
+bool ownsMemory(Type type) {
   if (auto tuple = dyn_cast<TupleType>(type))
-    return llvm::any_of(tuple.getFieldTypes(), holdsCollection);
+    return llvm::any_of(tuple.getWrittenTypes(), ownsMemory);
   if (auto array = dyn_cast<ArrayType>(type))
-    return holdsCollection(array.getElementType());
-  return isCollection(type);
+    return ownsMemory(array.getElementType());
+  return isCollection(type) || isa<OpaqueType>(type);
 }
 
 bool isBoxed(Type type) {
   constexpr uint64_t kMostInRegisters = 16;
   if (auto tuple = dyn_cast<TupleType>(type))
-    return llvm::any_of(tuple.getFieldTypes(), isBoxed);
+    return llvm::any_of(tuple.getWrittenTypes(), isBoxed);
   auto array = dyn_cast<ArrayType>(type);
   return array && (countLeaves(array) > kMostInRegisters ||
                    isBoxed(array.getElementType()));
 }
 
-bool hasStorage(Type type) { return holdsCollection(type) || isBoxed(type); }
+bool hasStorage(Type type) { return ownsMemory(type) || isBoxed(type); }
 
 static LogicalResult verifyElement(EmitError emitError, Type type) {
   if (isElementType(type))
@@ -119,7 +214,9 @@ static bool canHold(const Implementation &row, Type key, Type value) {
     return !key && row.shapes == Implementation::Seq;
   if (row.shapes == Implementation::Set && !isa<NoneType>(value))
     return false;
-  return row.keys == Implementation::AnyKey || key.isIndex() ||
+  if (row.keys == Implementation::AnyKey)
+    return row.name == "ordered" ? hasOrder(key) : hasHash(key);
+  return key.isIndex() ||
          (key.isInteger() && key.getIntOrFloatBitWidth() <= 64);
 }
 
@@ -247,7 +344,8 @@ LogicalResult AssocType::verify(EmitError emitError, Type keyType,
                                 Type valueType, StringRef implementation) {
   if (!isKeyType(keyType))
     return emitError()
-           << "expected a scalar, a ref or a tuple of them as key, but found "
+           << "expected as key a scalar, a ref, a seq of these, an opaque type "
+              "with a hash or an order, or a tuple of keys, but found "
            << keyType;
   if (!isa<NoneType>(valueType) && failed(verifyElement(emitError, valueType)))
     return failure();
@@ -270,27 +368,122 @@ void AssocType::print(AsmPrinter &printer) const {
   printImplementation(printer, getImplementation());
 }
 
+/// Returns true if `type` has the tuple `label` inline.
+static bool holdsInline(Type type, StringRef label) {
+  return !holdsForLeaves(type, [&](Type leaf) {
+    if (isa<ArrayType>(leaf))
+      return !holdsInline(getElementType(leaf), label);
+    return leaf != SelfType::get(leaf.getContext(), label);
+  });
+}
+
 LogicalResult TupleType::verify(EmitError emitError,
-                                ArrayRef<Type> fieldTypes) {
-  return success(llvm::all_of(fieldTypes, [&](Type field) {
-    return succeeded(verifyElement(emitError, field));
-  }));
+                                ArrayRef<Type> writtenTypes, StringRef label) {
+  for (Type field : writtenTypes) {
+    if (failed(verifyElement(emitError, field)))
+      return failure();
+    if (!label.empty() && holdsInline(field, label))
+      return emitError() << "the tuple '" << label
+                         << "' can hold itself only inside a seq, an assoc or "
+                            "a ref";
+  }
+  return success();
+}
+
+/// Puts `tuple` in place of its name. An inner tuple may hide that name.
+static Type substitute(Type type, TupleType tuple) {
+  if (auto self = dyn_cast<SelfType>(type))
+    return self.getLabel() == tuple.getLabel() ? tuple : type;
+  auto inner = dyn_cast<TupleType>(type);
+  if (inner && inner.getLabel() == tuple.getLabel())
+    return type;
+  SmallVector<Type> children =
+      inner ? to_vector(inner.getWrittenTypes()) : getChildTypes(type);
+  for (Type &child : children)
+    child = substitute(child, tuple);
+  return inner ? TupleType::get(type.getContext(), children, inner.getLabel())
+               : withChildTypes(type, children);
+}
+
+ArrayRef<Type> TupleType::getFieldTypes() const {
+  if (getLabel().empty())
+    return getWrittenTypes();
+  auto &dialect = cast<CollDialect>(getDialect());
+  std::scoped_lock lock(dialect.unfoldedMutex);
+  Type &unfolded = dialect.unfolded[*this];
+  if (!unfolded)
+    unfolded = get(getContext(),
+                   llvm::map_to_vector(getWrittenTypes(), [&](Type field) {
+                     return substitute(field, *this);
+                   }));
+  return cast<TupleType>(unfolded).getWrittenTypes();
+}
+
+/// The names of the tuples that are being parsed.
+static SmallVector<StringRef> &getOpenLabels() {
+  static thread_local SmallVector<StringRef> labels;
+  return labels;
 }
 
 Type TupleType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
   SmallVector<Type> fields;
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::LessGreater, [&] {
-        return parsePart(parser, fields.emplace_back());
-      }))
+  std::string label;
+  llvm::SaveAndRestore outer(getOpenLabels());
+  if (parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::LessGreater, [&]() -> ParseResult {
+            if (!fields.empty() || !label.empty() ||
+                failed(parser.parseOptionalString(&label)))
+              return parsePart(parser, fields.emplace_back());
+            if (label.empty())
+              return parser.emitError(loc, "a tuple's name cannot be empty");
+            getOpenLabels().push_back(label);
+            return success();
+          }))
     return {};
-  return getWithinLimits<TupleType>(parser, loc, fields, ArrayRef(fields));
+  return getWithinLimits<TupleType>(parser, loc, fields, ArrayRef(fields),
+                                    StringRef(label));
 }
 
 void TupleType::print(AsmPrinter &printer) const {
   printer << '<';
-  llvm::interleaveComma(getFieldTypes(), printer);
+  if (!getLabel().empty()) {
+    printer.printString(getLabel());
+    printer << (getWrittenTypes().empty() ? "" : ", ");
+  }
+  llvm::interleaveComma(getWrittenTypes(), printer);
   printer << '>';
+}
+
+Type SelfType::parse(AsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  std::string label;
+  if (parser.parseLess() || parser.parseString(&label) || parser.parseGreater())
+    return {};
+  if (llvm::is_contained(getOpenLabels(), label))
+    return get(parser.getContext(), label);
+  parser.emitError(loc, "this is not written inside a tuple with the name '")
+      << label << "'";
+  return {};
+}
+
+void SelfType::print(AsmPrinter &printer) const {
+  printer << '<';
+  printer.printString(getLabel());
+  printer << '>';
+}
+
+LogicalResult OpaqueType::verify(EmitError emitError, uint64_t, StringAttr copy,
+                                 StringAttr move, StringAttr destroy,
+                                 StringAttr hash, StringAttr equal,
+                                 StringAttr less) {
+  if (llvm::any_of(ArrayRef{copy, move, destroy, hash, equal, less},
+                   [](StringAttr name) { return name && name.empty(); }))
+    return emitError() << "the name of a function cannot be empty";
+  if ((destroy || move) && !copy)
+    return emitError()
+           << "an opaque type with 'destroy' or 'move' needs 'copy'";
+  return success();
 }
 
 LogicalResult ArrayType::verify(EmitError emitError, int64_t size,

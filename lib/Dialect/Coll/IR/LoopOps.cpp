@@ -36,6 +36,10 @@ static ParseResult parseLoop(OpAsmParser &parser, OperationState &state) {
       (parser.parseAssignmentList(accumulators, inits) ||
        parser.parseArrowTypeList(types)))
     return failure();
+  FlatSymbolRefAttr combiner;
+  if (succeeded(parser.parseOptionalKeyword("combine")) &&
+      parser.parseAttribute(combiner, kCombinerAttrName, state.attributes))
+    return failure();
   if (path.parseTypeAndResolve(parser, state, Target::Container) ||
       parser.resolveOperands(inits, types, loc, state.operands))
     return failure();
@@ -77,6 +81,8 @@ static void printLoop(OpAsmPrinter &printer, Loop loop) {
                           });
     printer << ") -> (" << loop.getInits().getTypes() << ')';
   }
+  if (Attribute combiner = loop->getDiscardableAttr(kCombinerAttrName))
+    printer << " combine " << combiner;
   detail::printAttributesAndType(printer, loop);
   printer << ' ';
   printer.printRegion(loop.getRegion(), /*printEntryBlockArgs=*/false);
@@ -86,6 +92,10 @@ template <typename Loop>
 static LogicalResult verifyLoop(Loop loop) {
   if (failed(detail::verifyPath(loop, Target::Container)))
     return failure();
+  if (Attribute combiner = loop->getDiscardableAttr(kCombinerAttrName);
+      combiner && (asUpdate(loop) || !isa<FlatSymbolRefAttr>(combiner)))
+    return loop.emitOpError("has a combiner, which must be the name of a "
+                            "function, and is only for a fold");
   Type container = loop.getTargetType();
   SmallVector<Type> arguments = getEntryTypes(container), yielded, results;
   if (asUpdate(loop)) {
@@ -129,7 +139,8 @@ static void getLoopSuccessors(Loop loop,
 template <typename Loop>
 static LogicalResult dropIdleAccumulator(Loop loop, PatternRewriter &rewriter) {
   auto yield = cast<YieldOp>(loop.getBody()->getTerminator());
-  size_t count = loop.getInits().size();
+  // A combiner fixes the accumulators.
+  size_t count = loop->hasAttr(kCombinerAttrName) ? 0 : loop.getInits().size();
   for (size_t number = 0; number < count; ++number) {
     BlockArgument argument = loop.getAccumulators()[number];
     Value init = loop.getInits()[number];
@@ -183,6 +194,26 @@ static LogicalResult simplifyLoop(Loop loop, PatternRewriter &rewriter) {
 
 DEFINE_LOOP_METHODS(FoldOp)
 DEFINE_LOOP_METHODS(UpdateOp)
+
+LogicalResult FoldOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  auto combiner = (*this)->getAttrOfType<FlatSymbolRefAttr>(kCombinerAttrName);
+  if (!combiner)
+    return success();
+  SmallVector<Type> inputs(getResultTypes());
+  llvm::append_range(inputs, getResultTypes());
+  return detail::verifyCallee(
+      *this, combiner,
+      FunctionType::get(getContext(), inputs, getResultTypes()), symbols);
+}
+
+LogicalResult ApplyOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  Type element = getType().getElementType();
+  SmallVector<Type> inputs = {IndexType::get(getContext()), element};
+  llvm::append_range(inputs, getCaptures().getTypes());
+  return detail::verifyCallee(*this, getCalleeAttr(),
+                              FunctionType::get(getContext(), inputs, element),
+                              symbols);
+}
 
 MutableOperandRange YieldOp::getMutableSuccessorOperands(RegionSuccessor) {
   MutableOperandRange values = getValuesMutable();

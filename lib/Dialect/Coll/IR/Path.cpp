@@ -124,6 +124,11 @@ PathOpInterface asLoad(Operation *op) {
                                             : nullptr;
 }
 
+PathOpInterface asBorrow(Operation *op) {
+  return isa_and_present<SliceOp, CursorKeyOp>(op) ? cast<PathOpInterface>(op)
+                                                   : asLoad(op);
+}
+
 Path getRequiredPath(PathOpInterface op) {
   Path path = op.getPath();
   if (addsOrRemovesEntry(op) || isa<HasOp, CursorFindOp>(*op))

@@ -67,7 +67,7 @@ static StringRef diagnoseTarget(Target target, Type parent, Type type) {
   bool isElement = parent && !isa<NoneType>(type);
   switch (target) {
   case Target::Aggregate:
-    return unless(getElementType(type) || isa<TupleType>(type),
+    return unless(getElementType(type) || isa<TupleType, OpaqueType>(type),
                   "a seq, assoc, tuple or array");
   case Target::Container:
     return unless(bool(getElementType(type)), "a seq, assoc or array");
@@ -77,6 +77,14 @@ static StringRef diagnoseTarget(Target target, Type parent, Type type) {
     return unless(isa<SeqType>(type), "a seq");
   case Target::Assoc:
     return unless(isa<AssocType>(type), "an assoc");
+  case Target::Searchable:
+    return unless(isa<SeqType>(type) && hasEquality(type),
+                  "a seq whose elements can be compared");
+  case Target::Ordered:
+    return unless(isOrdered(type), "an ordered assoc");
+  case Target::Sorted:
+    return unless(isa<SeqType>(type) || isOrdered(type),
+                  "a seq or an ordered assoc");
   case Target::Element:
     return unless(isElement, "an element with a value");
   case Target::PlainElement:
@@ -148,6 +156,10 @@ static Type getRoleType(Role role, Type base, ArrayRef<int64_t> steps) {
     return base;
   case Role::Part:
     return part;
+  case Role::Element:
+    return getElementType(part);
+  case Role::Bound:
+    return getKeyType(part);
   case Role::Key:
     return getKeyType(getPartType(base, steps.drop_back()));
   case Role::Keys:
@@ -168,7 +180,9 @@ static std::string describe(const Extra &extra) {
     return "the count";
   if (extra.keyword != ",")
     return ("'" + extra.keyword + "'").str();
-  return extra.role == Role::Part ? "the value" : "the cursor";
+  if (extra.role == Role::Bound)
+    return "the key";
+  return extra.role == Role::Cursor ? "the cursor" : "the value";
 }
 
 static LogicalResult verifyExtraApplies(EmitError emitError, const Extra &extra,
@@ -412,7 +426,8 @@ void printBaseAndPath(OpAsmPrinter &printer, PathOpInterface op) {
 }
 
 void printAttributesAndType(OpAsmPrinter &printer, PathOpInterface op) {
-  printer.printOptionalAttrDict(op->getDiscardableAttrDictionary().getValue());
+  printer.printOptionalAttrDict(op->getDiscardableAttrDictionary().getValue(),
+                                {kCombinerAttrName});
   printer << " : " << op.getBase().getType();
 }
 

@@ -9,11 +9,14 @@ namespace memopt::coll::detail {
 
 /// What an op's path must lead to.
 enum class Target {
-  Aggregate,        ///< A seq, assoc, tuple or array.
+  Aggregate,        ///< A seq, assoc, tuple, array or opaque value.
   Container,        ///< A seq, assoc or array.
   Collection,       ///< A seq or assoc.
   Seq,              ///< A seq.
+  Searchable,       ///< A seq whose elements have equality.
   Assoc,            ///< An assoc.
+  Ordered,          ///< An ordered assoc.
+  Sorted,           ///< A seq, or an ordered assoc.
   Element,          ///< Any value, by one step or more.
   PlainElement,     ///< An element that is no collection.
   NestedCollection, ///< An element that is a collection.
@@ -26,7 +29,18 @@ enum class Target {
 };
 
 /// Where an operand's or a result's type comes from.
-enum class Role { Base, Part, Key, Keys, Position, Count, Cursor, Flag };
+enum class Role {
+  Base,
+  Part,
+  Element,
+  Key,
+  Keys,
+  Bound,
+  Position,
+  Count,
+  Cursor,
+  Flag
+};
 
 /// An operand after the path.
 struct Extra {
@@ -61,6 +75,17 @@ private:
   mlir::OpAsmParser::UnresolvedOperand base;
   llvm::SmallVector<mlir::OpAsmParser::UnresolvedOperand> indices;
 };
+
+/// Gives `op` the effect of allocating each result that has storage.
+void allocateResults(
+    mlir::Operation *op,
+    llvm::SmallVectorImpl<mlir::MemoryEffects::EffectInstance> &effects);
+
+/// Checks that the function `name` exists, and has the type `wanted`.
+mlir::LogicalResult verifyCallee(mlir::Operation *op,
+                                 mlir::FlatSymbolRefAttr name,
+                                 mlir::FunctionType wanted,
+                                 mlir::SymbolTableCollection &symbols);
 
 void printBaseAndPath(mlir::OpAsmPrinter &printer, PathOpInterface op);
 void printAttributesAndType(mlir::OpAsmPrinter &printer, PathOpInterface op);

@@ -17,9 +17,12 @@ memopt_library(MemOptCollTransforms
   Loops/FuseFolds.cpp
   Loops/HoistLookups.cpp
   Loops/LoopUtils.cpp
+  Loops/Parallelize.cpp
   Loops/Reserve.cpp
   Loops/ReuseStorage.cpp
   Ownership/AssignOwnership.cpp
+  Ownership/ExpandLoops.cpp
+  Ownership/ExpandOps.cpp
   Ownership/Flatten.cpp
   Ownership/HoistReads.cpp
   Ownership/MoveParts.cpp

@@ -45,32 +45,23 @@ void LayoutEditor::reanalyze() {
   analyses.invalidate({});
 }
 
-static Type withChildTypes(Type type, ArrayRef<Type> children) {
-  MLIRContext *context = type.getContext();
-  if (auto seq = dyn_cast<SeqType>(type))
-    return SeqType::get(context, children[0], seq.getImplementation());
-  if (auto assoc = dyn_cast<AssocType>(type))
-    return AssocType::get(context, children[1], children[0],
-                          assoc.getImplementation());
-  if (auto array = dyn_cast<ArrayType>(type))
-    return ArrayType::get(context, array.getSize(), children[0]);
-  if (isa<RefType>(type))
-    return RefType::get(context, children[0]);
-  return isa<TupleType>(type) ? TupleType::get(context, children) : type;
-}
-
-void LayoutEditor::retype(function_ref<Type(Part *, Type)> choose) {
+void LayoutEditor::retype(const LayoutAnalysis &layouts,
+                          function_ref<Type(Part *, Type)> choose) {
   DenseMap<Part *, Type> types;
   auto compute = [&](auto &self, Part *part) -> Type {
     if (Type known = types.lookup(part))
       return known;
+    if (isNamedTuple(part->type))
+      return part->type;
     auto children = llvm::map_to_vector(
         part->children, [&](Part *child) { return self(self, child); });
-    Type type = choose(part, withChildTypes(part->type, children));
+    Type type =
+        choose(part, children.empty() ? part->type
+                                      : withChildTypes(part->type, children));
     assert((!part->pinnedBy || type == part->type) && "the type is pinned");
     return types[part] = type;
   };
-  for (auto [value, part] : getLayouts().getValues())
+  for (auto [value, part] : layouts.getValues())
     value.setType(compute(compute, part));
   updateSignatures();
 }

@@ -33,7 +33,8 @@ using namespace memopt;
 
 namespace {
 
-/// The current token of each partition, by its position. Null where paths disagree.
+/// The current token of each partition, by its position. Null where paths
+/// disagree.
 using Current = SmallVector<Value>;
 
 class StaleTokenFinder {
@@ -53,8 +54,9 @@ private:
   static bool meet(std::optional<Current> &into, const Current &state);
   void defineAll(ValueRange values, Current &state);
 
-  void visitOp(Operation &op, Current &state);
-  void visitRegionOp(Operation &op, Current &state);
+  // These return false if control never gets past `op`.
+  bool visitOp(Operation &op, Current &state);
+  bool visitRegionOp(Operation &op, Current &state);
   void visitRegion(Region &region, const Current &entry,
                    function_ref<void(Operation *, const Current &)> leave);
 
@@ -88,7 +90,8 @@ void StaleTokenFinder::check(OpOperand &use, const Current &state) {
     stale.insert(&use);
 }
 
-bool StaleTokenFinder::meet(std::optional<Current> &into, const Current &state) {
+bool StaleTokenFinder::meet(std::optional<Current> &into,
+                            const Current &state) {
   if (!into) {
     into = state;
     return true;
@@ -102,12 +105,14 @@ bool StaleTokenFinder::meet(std::optional<Current> &into, const Current &state) 
   return changed;
 }
 
-void StaleTokenFinder::visitRegionOp(Operation &op, Current &state) {
+bool StaleTokenFinder::visitRegionOp(Operation &op, Current &state) {
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
   DenseMap<Region *, std::optional<Current>> entries;
   llvm::SetVector<Region *> worklist;
   std::optional<Current> after;
   auto flow = [&](Operation *from, const Current &state) {
+    if (isa<LLVM::UnreachableOp>(from))
+      return;
     SmallVector<RegionSuccessor> successors;
     auto terminator = dyn_cast<RegionBranchTerminatorOpInterface>(from);
     if (branch && (from == &op || terminator)) {
@@ -135,9 +140,10 @@ void StaleTokenFinder::visitRegionOp(Operation &op, Current &state) {
     state = std::move(*after);
   if (branch)
     defineAll(op.getResults(), state);
+  return after.has_value();
 }
 
-void StaleTokenFinder::visitOp(Operation &op, Current &state) {
+bool StaleTokenFinder::visitOp(Operation &op, Current &state) {
   for (OpOperand &use : op.getOpOperands())
     if (mem::isToken(use.get()))
       check(use, state);
@@ -147,9 +153,11 @@ void StaleTokenFinder::visitOp(Operation &op, Current &state) {
     // A token from anywhere else, such as poison, is never current.
     if (isa<mem::TokenOpInterface, mem::EntryOp>(op))
       define(token, state);
-    else if (isa<SelectLikeOpInterface>(op) && getPosition(token) < state.size())
+    else if (isa<SelectLikeOpInterface>(op) &&
+             getPosition(token) < state.size())
       sameAs[token] = state[getPosition(token)];
   }
+  return true;
 }
 
 void StaleTokenFinder::visitRegion(
@@ -167,8 +175,9 @@ void StaleTokenFinder::visitRegion(
         continue;
       Current state = *entries[block];
       defineAll(block->getArguments(), state);
-      for (Operation &op : *block)
-        visitOp(op, state);
+      if (!llvm::all_of(*block,
+                        [&](Operation &op) { return visitOp(op, state); }))
+        continue;
       if (!block->getNumSuccessors())
         leave(&block->back(), state);
       for (Block *successor : block->getSuccessors()) {

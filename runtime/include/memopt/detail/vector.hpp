@@ -110,6 +110,11 @@ private:
 };
 
 template <class T>
+inline constexpr bool is_flat_vector = false;
+template <class T>
+inline constexpr bool is_flat_vector<vector<T>> = is_flat<vector<T>>;
+
+template <class T>
 class flat_vector : public container<vector_description<T>> {
   using base = container<vector_description<T>>;
   using base::storage_;
@@ -150,8 +155,15 @@ public:
 
   MEMOPT_WRAPPER void assign(size_type count, const T &value) {
     T copy(value);
-    this->clear();
-    grow(count, copy);
+    if constexpr (is_flat_vector<T>) {
+      // The rows that stay keep their storage.
+      resize(count);
+      for (size_type each = 0; each < count; ++each)
+        (*this)[each].assign(copy.cbegin(), copy.cend());
+    } else {
+      this->clear();
+      grow(count, copy);
+    }
   }
   template <class It, class = if_iterator<It>>
   MEMOPT_WRAPPER void assign(It first, It last) {
@@ -294,14 +306,14 @@ public:
     size_type count = a.size();
     if (count != b.size())
       return false;
-    for (size_type each = 0; each < count; ++each)
+    for (size_type each = skip_equal(a, b, count); each < count; ++each)
       if (!(a[each] == b[each]))
         return false;
     return true;
   }
   MEMOPT_WRAPPER friend bool operator<(const flat_vector &a,
                                        const flat_vector &b) {
-    for (size_type each = 0; each < b.size(); ++each) {
+    for (size_type each = skip_equal(a, b, a.size() < b.size() ? a.size() : b.size()); each < b.size(); ++each) {
       if (each == a.size() || a[each] < b[each])
         return true;
       if (b[each] < a[each])
@@ -339,6 +351,21 @@ private:
     return {&storage_, where - cbegin()};
   }
 
+  /// Returns a position before which the elements are equal. Integers are
+  /// compared in runs without an exit, which the compiler can vectorize.
+  MEMOPT_WRAPPER static size_type skip_equal(const flat_vector &a, const flat_vector &b, size_type count) {
+    size_type start = 0;
+    if constexpr (std::is_integral_v<T>) {
+      for (constexpr size_type run = 256 / sizeof(T); count - start >= run; start += run) {
+        T differ = 0;
+        for (size_type each = 0; each < run; ++each)
+          differ |= a[start + each] ^ b[start + each];
+        if (differ)
+          break;
+      }
+    }
+    return start;
+  }
   /// Sets `count` elements that are zero.
   MEMOPT_WRAPPER void set_all(size_type position, size_type count,
                               const T &value) {
@@ -348,12 +375,22 @@ private:
     }
   }
   MEMOPT_WRAPPER void grow(size_type count, const T &value) {
-    this->reserve(count);
-    for (size_type each = size(); each < count; ++each)
-      emplace_back(value);
+    size_type start = size();
+    memopt_impl_insert_zeros(&storage_, type(), start, count - start);
+    set_all(start, count - start, value);
   }
   template <class It>
   MEMOPT_WRAPPER void append(It first, It last) {
+    // Without a test for room in each step, the loop is a copy of memory.
+    if constexpr (is_plain<T> && (std::is_same_v<It, T *> || std::is_same_v<It, const T *> ||
+                                  std::is_same_v<It, iterator> || std::is_same_v<It, const_iterator>) &&
+                  std::is_trivially_copy_constructible_v<T>) {
+      size_type start = size(), count = last - first;
+      memopt_impl_insert_zeros(&storage_, type(), start, count);
+      for (size_type each = 0; each < count; ++each)
+        ::new (static_cast<void *>(element(start + each))) T(first[each]);
+      return;
+    }
     if constexpr (std::is_base_of_v<std::random_access_iterator_tag,
                                     if_iterator<It>> &&
                   !std::is_pointer_v<It>)

@@ -12,14 +12,16 @@
 
 namespace memopt::coll {
 
-/// Returns true for a seq, an assoc, a tuple, an array and a ref.
+/// Returns true for a seq, an assoc, a tuple, an array, a ref and an opaque
+/// type.
 bool isCollType(mlir::Type type);
 
 /// Returns true if `op` makes an empty collection, a null ref or their like.
 bool isZero(mlir::Operation *op);
 
-/// Returns the types of the parts of `type`, in the order of `Part::children`.
-llvm::SmallVector<mlir::Type> getChildTypes(mlir::Type type);
+/// Returns true if `op` depends on the exact type that its path leads to, as a
+/// sort does. That part is pinned, and the parts round it are not.
+bool pinsItsTarget(mlir::Operation *op);
 
 /// Returns true if `function` has a value of a coll type.
 bool usesCollections(mlir::FunctionOpInterface function);
@@ -100,7 +102,12 @@ struct PhiWeb {
 /// gives each use an op of its own.
 class LayoutAnalysis {
 public:
-  explicit LayoutAnalysis(mlir::ModuleOp module);
+  /// A string can also count as a scalar, so that slots hold whole strings.
+  enum class Strings { AreSeqs, AreScalars };
+
+  explicit LayoutAnalysis(mlir::ModuleOp module)
+      : LayoutAnalysis(module, Strings::AreSeqs) {}
+  LayoutAnalysis(mlir::ModuleOp module, Strings strings);
 
   const Calls &getCalls() const { return calls; }
   /// Returns the functions that use collections.

@@ -13,11 +13,15 @@
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
+#include <mutex>
+
 namespace memopt::coll {
 
 /// The op's first result is its first operand, changed at the path.
 template <typename Op>
 class UpdatesBase : public mlir::OpTrait::TraitBase<Op, UpdatesBase> {};
+
+class TupleType;
 
 namespace detail {
 struct PathSignature;
@@ -71,8 +75,38 @@ mlir::Type getElementType(mlir::Type container);
 /// Returns the key type of an assoc, and `index` for a seq or array.
 mlir::Type getKeyType(mlir::Type container);
 
-/// Returns true if `type` is or holds a collection, other than through a ref.
-bool holdsCollection(mlir::Type type);
+/// Returns true for a seq of `i8`.
+bool isString(mlir::Type type);
+
+/// Returns true for a scalar or a ref, and for a tuple of such types.
+bool isFlat(mlir::Type type);
+
+/// Returns true for a scalar whose values are equal just when their bytes are.
+bool isPlainBytes(mlir::Type type);
+
+/// Returns true for an assoc that keeps its keys in order.
+bool isOrdered(mlir::Type type);
+
+/// These say whether `coll.equal`, and `coll.compare`, take a type.
+bool hasEquality(mlir::Type type);
+bool hasOrder(mlir::Type type);
+
+bool isNamedTuple(mlir::Type type);
+
+/// Returns true if `type` is or holds a named tuple, other than through a ref.
+/// Its values may then be of any depth.
+bool mayBeDeep(mlir::Type type);
+
+/// Returns the types of the parts of `type`: the element and then the key of a
+/// container, the object of a ref, or the fields of a tuple.
+llvm::SmallVector<mlir::Type> getChildTypes(mlir::Type type);
+
+/// Returns `type` with other such parts. A tuple loses its name.
+mlir::Type withChildTypes(mlir::Type type, llvm::ArrayRef<mlir::Type> children);
+
+/// Returns true if `type` is or holds a collection or an opaque value, other
+/// than through a ref.
+bool ownsMemory(mlir::Type type);
 
 /// Returns true if `type` has an array inline that is too large for registers.
 /// An SSA value of such a type lives on the heap.
@@ -91,11 +125,21 @@ inline constexpr llvm::StringLiteral kBorrowedAttrName = "coll.borrowed";
 /// The attribute that marks a module whose copies and frees are explicit.
 inline constexpr llvm::StringLiteral kOwnershipAttrName = "coll.ownership";
 
+/// The attribute that marks a function which lowering has made of a region.
+inline constexpr llvm::StringLiteral kOutlinedAttrName = "coll.outlined";
+
+/// The attribute of a fold that names its combiner.
+inline constexpr llvm::StringLiteral kCombinerAttrName = "coll.combiner";
+
 /// Returns `op` if its first result is an update of its first operand.
 PathOpInterface asUpdate(mlir::Operation *op);
 
 /// Returns `op` if it is a `get` or a `read`.
 PathOpInterface asLoad(mlir::Operation *op);
+
+/// Returns `op` if its result shares the storage of its first operand: a load,
+/// a `slice` or a `cursor.key`.
+PathOpInterface asBorrow(mlir::Operation *op);
 
 /// Returns the start of the path of `op` that must exist, or `op` faults.
 Path getRequiredPath(PathOpInterface op);

@@ -38,4 +38,29 @@ def PathOpInterface : OpInterface<"PathOpInterface"> {
   }];
 }
 
+def OrderOpInterface : OpInterface<"OrderOpInterface"> {
+  let cppNamespace = "::memopt::coll";
+  let description = [{
+    An op that compares the elements of a seq, in the way of `coll.sort`.
+  }];
+  let methods = [
+    InterfaceMethod<"Returns the element that the op takes, or null.",
+                    "::mlir::Value", "getValue">,
+    InterfaceMethod<"Returns what the callee takes after the elements.",
+                    "::mlir::OperandRange", "getCaptures">,
+    InterfaceMethod<"Returns the same operands, to be changed.",
+                    "::mlir::MutableOperandRange", "getCapturesMutable">,
+    InterfaceMethod<"", "bool", "getStable">,
+    InterfaceMethod<"", "bool", "getDescending">,
+    InterfaceMethod<"Returns the function that stands for the region, or null.",
+                    "::mlir::FlatSymbolRefAttr", "getCalleeAttr">,
+    InterfaceMethod<"", "void", "setCalleeAttr",
+                    (ins "::mlir::FlatSymbolRefAttr":$callee)>,
+    InterfaceMethod<"Returns the type of the key that it yields, or null.",
+                    "::mlir::TypeAttr", "getKeyTypeAttr">,
+    InterfaceMethod<"", "void", "setKeyTypeAttr",
+                    (ins "::mlir::TypeAttr":$type)>,
+  ];
+}
+
 #endif // MEMOPT_DIALECT_COLL_IR_COLLINTERFACES_TD

@@ -32,7 +32,12 @@ public:
   /// Gives each part the type that `choose` returns. That gets the part's type
   /// with the new types of its children. Updates all values and signatures; the
   /// caller rewrites the ops that no longer fit.
-  void retype(llvm::function_ref<mlir::Type(Part *, mlir::Type)> choose);
+  void retype(llvm::function_ref<mlir::Type(Part *, mlir::Type)> choose) {
+    retype(getLayouts(), choose);
+  }
+  /// The same, by another analysis of the same module.
+  void retype(const LayoutAnalysis &layouts,
+              llvm::function_ref<mlir::Type(Part *, mlir::Type)> choose);
 
   /// Makes the signatures agree with the types of the values that cross them.
   void updateSignatures();

@@ -60,15 +60,37 @@ def CollEnumerate : Coll_LayoutPass<"coll-enumerate"> {
   let description = [{
     Collections that trade keys share one numbering, and hold numbers wherever
     they held those keys. Their maps and sets are then indexed, not hashed.
+    The keys are wide integers, or strings.
   }];
   let options = Coll_ForceOption;
 }
 
 def CollSelect : Coll_LayoutPass<"coll-select"> {
-  let summary = "Pick an implementation for each assoc that names none";
+  let summary = "Pick an implementation for each collection that names none";
   let description = [{
     All values that meet get the one that costs least for their ops and keys.
+    A seq becomes a `deque` if elements come or go at its front.
   }];
+}
+
+def CollParallelize : Pass<"coll-parallelize", "::mlir::ModuleOp"> {
+  let summary = "Run updates, and folds with a combiner, in parallel";
+  let description = [{
+    Each such loop over a seq that has no early exit and writes no memory
+    becomes a `coll.apply`, which lowering turns into an `scf.parallel`.
+    Upstream's `--convert-scf-to-openmp` then spreads that over the cores. A fold
+    is cut into 64 runs, so its result does not depend on the number of threads.
+    Run this pass after `--coll-optimize`.
+  }];
+  let dependentDialects = Coll_LoweringDialects;
+}
+
+def CollExpandTensorLoops : Pass<"coll-expand-tensor-loops", "::mlir::ModuleOp"> {
+  let summary = "Turn the folds and updates that carry tensors into `scf.while`";
+  let description = [{
+    Run it before `--one-shot-bufferize`, which knows the loops of `scf`.
+  }];
+  let dependentDialects = Coll_LoweringDialects;
 }
 
 def CollAssignOwnership : Pass<"coll-assign-ownership", "::mlir::ModuleOp"> {

@@ -2,7 +2,7 @@
 //
 // Carries out what Numbering.cpp has planned. At run time, a numbering is a
 // heap object that holds a map from keys to numbers and a seq of the keys. The
-// outermost function that needs it, its *owner*, makes one for each of its
+// outermost function that needs it, its *maker*, makes one for each of its
 // calls. The functions below that need it, the *takers*, get a ref to it as a
 // last argument. Unlike an SSA value, an object needs no threading through
 // loops and unwinding edges.
@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Numbering.h"
+#include "Records.h"
+#include "memopt/Dialect/Coll/Transforms/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -20,7 +22,8 @@ using namespace mlir;
 
 namespace memopt::coll {
 
-/// The number -1 is that of no key. `!key` is defined in front of this.
+/// The number -1 is that of no key. `!key` is defined in front of this, and
+/// `LOAD` stands for the op that reads a key from a seq.
 constexpr StringLiteral kHelpers = R"mlir(
 !numbers = !coll.assoc<!key, i32>
 !keys = !coll.seq<!key>
@@ -77,7 +80,7 @@ func.func private @append(%self: !numbering, %key: !key) -> i32 {
 func.func private @decode(%self: !numbering, %number: i32) -> !key {
   %keys = coll.ref.read %self[1] : !numbering
   %position = arith.index_castui %number : i32 to index
-  %key = coll.read %keys[%position] : !keys
+  %key = LOAD %keys[%position] : !keys
   return %key : !key
 }
 
@@ -94,7 +97,7 @@ func.func private @forget(%self: !numbering, %kept: index) {
   %one = arith.constant 1 : index
   %fewerNumbers = scf.for %position = %kept to %size step %one
       iter_args(%left = %numbers) -> !numbers {
-    %key = coll.read %keys[%position] : !keys
+    %key = LOAD %keys[%position] : !keys
     %less = coll.remove %left[%key] : !numbers
     scf.yield %less : !numbers
   }
@@ -122,6 +125,8 @@ private:
   Value number(int64_t value) {
     return arith::ConstantIntOp::create(*this, value, 32);
   }
+  bool hasStrings() const { return isString(slotType); }
+  Value decode(Value number);
   Value getNumbering(Block *block);
   func::FuncOp getHelper(StringRef name);
   Value call(StringRef name, Value argument = {});
@@ -148,12 +153,23 @@ Translator::Translator(const Numbering &plan, ModuleOp module,
     : ImplicitLocOpBuilder(module.getLoc(), module.getContext()), plan(plan),
       symbols(symbols), slotType(plan.slots.front()->type),
       keyType(slotType.isIndex() ? getI64Type() : slotType),
-      eitherType(
-          LLVM::LLVMStructType::getLiteral(context, {getI32Type(), keyType})) {
+      eitherType(hasStrings() ? Type()
+                              : LLVM::LLVMStructType::getLiteral(
+                                    context, {getI32Type(), keyType})) {
   std::string text;
-  llvm::raw_string_ostream(text) << "!key = " << keyType << kHelpers;
+  llvm::raw_string_ostream(text)
+      << "!key = " << keyType
+      << llvm::join(llvm::split(kHelpers, "LOAD"),
+                    hasStrings() ? "coll.get" : "coll.read");
   library = parseSourceString<ModuleOp>(text, ParserConfig(context));
   assert(library && "the helpers do not parse");
+  // The helpers only borrow a string, so that a known one is not copied.
+  library->walk([&](InsertOp insert) {
+    OpBuilder builder(insert);
+    if (isString(insert.getValue().getType()))
+      insert.getValueMutable().assign(
+          CopyOp::create(builder, insert.getLoc(), insert.getValue(), {}));
+  });
   refType = library->lookupSymbol<func::FuncOp>("add").getArgumentTypes()[0];
 }
 
@@ -192,6 +208,17 @@ Value Translator::call(StringRef name, Value argument) {
     arguments.push_back(argument);
   auto made = func::CallOp::create(*this, getHelper(name), arguments);
   return made.getNumResults() ? made.getResult(0) : Value();
+}
+
+/// A string is read in place, where it can borrow from the numbering.
+Value Translator::decode(Value number) {
+  if (!hasStrings())
+    return castKey(call("decode", number), slotType);
+  Value keys =
+      RefReadOp::create(*this, getNumbering(getInsertionBlock()), Step{1, {}});
+  return GetOp::create(*this, keys,
+                       Step{Step::kIndex, arith::IndexCastUIOp::create(
+                                              *this, getIndexType(), number)});
 }
 
 Value Translator::castKey(Value key, Type to) {
@@ -242,9 +269,8 @@ Value Translator::emit(const Translation &translation, Value hint) {
 
   switch (plan.getForm(value)) {
   case Form::Number:
-    return translation.kind == Translation::Pack
-               ? pack(value, {})
-               : castKey(call("decode", value), slotType);
+    return translation.kind == Translation::Pack ? pack(value, {})
+                                                 : decode(value);
   case Form::Either:
     if (translation.kind == Translation::Pack && !hint)
       return value;
@@ -255,7 +281,8 @@ Value Translator::emit(const Translation &translation, Value hint) {
   case Form::Key:
     key = castKey(value, keyType);
     // The program may never use it as a key, so it may be poison.
-    if (!translation.point || translation.kind == Translation::Pack)
+    if (!hasStrings() &&
+        (!translation.point || translation.kind == Translation::Pack))
       key = LLVM::FreezeOp::create(*this, key);
   }
 
@@ -281,10 +308,10 @@ void Translator::translate() {
     assert(succeeded(status) && "a 'func.func' takes any type");
     numberings[op] = taker.getArguments().back();
   }
-  for (Operation *owner : plan.makers) {
-    setInsertionPointToStart(&owner->getRegion(0).front());
-    numberings[owner] =
-        RefNewOp::create(*this, owner->getLoc(), refType, Value(),
+  for (Operation *maker : plan.makers) {
+    setInsertionPointToStart(&maker->getRegion(0).front());
+    numberings[maker] =
+        RefNewOp::create(*this, maker->getLoc(), refType, Value(),
                          /*local=*/true);
   }
 
@@ -309,17 +336,20 @@ void Translator::translate() {
     setInsertionPointToStart(loop->getHeaderBlock());
     call("forget", kept);
   }
-  for (Operation *owner : plan.makers) {
-    Block *entry = &owner->getRegion(0).front();
-    Operation *made = numberings[owner].getDefiningOp();
+  for (Operation *maker : plan.makers) {
+    Block *entry = &maker->getRegion(0).front();
+    Operation *made = numberings[maker].getDefiningOp();
     made->moveBefore(entry, entry->begin());
-    setLoc(owner->getLoc());
+    setLoc(maker->getLoc());
     setInsertionPointAfter(made);
     for (uint64_t key : llvm::make_first_range(plan.constants))
-      call("add", arith::ConstantOp::create(
-                      *this, getIntegerAttr(
-                                 keyType,
-                                 APInt(keyType.getIntOrFloatBitWidth(), key))));
+      call("add",
+           hasStrings()
+               ? createZero(*this, getLoc(), keyType)
+               : arith::ConstantOp::create(
+                     *this, getIntegerAttr(
+                                keyType,
+                                APInt(keyType.getIntOrFloatBitWidth(), key))));
   }
 }
 
@@ -334,7 +364,8 @@ void Translator::passToTakers(const Calls &calls) {
   }
 }
 
-void applyNumberings(ArrayRef<Numbering> numberings, LayoutEditor &editor) {
+void applyNumberings(ArrayRef<Numbering> numberings,
+                     const LayoutAnalysis &layouts, LayoutEditor &editor) {
   // Beyond this, a few keys could cost much more than the numbering itself.
   constexpr uint64_t kMostDenseBytes = 32;
   ModuleOp module = editor.getModule();
@@ -346,7 +377,7 @@ void applyNumberings(ArrayRef<Numbering> numberings, LayoutEditor &editor) {
     translators.emplace_back(numbering, module, symbols).retypeScalars();
     slots.insert_range(numbering.slots);
   }
-  editor.retype([&](Part *part, Type type) -> Type {
+  editor.retype(layouts, [&](Part *part, Type type) -> Type {
     if (slots.contains(part))
       return IntegerType::get(type.getContext(), 32);
     auto assoc = dyn_cast<AssocType>(type);
@@ -359,8 +390,13 @@ void applyNumberings(ArrayRef<Numbering> numberings, LayoutEditor &editor) {
   for (Translator &translator : translators)
     translator.translate();
   for (Translator &translator : translators)
-    translator.passToTakers(editor.getLayouts().getCalls());
+    translator.passToTakers(layouts.getCalls());
   editor.updateSignatures();
+  // A `get` of a string has become a load of its number.
+  module.walk([](GetOp get) {
+    if (!isCollection(get->getResult(0).getType()))
+      turnIntoRead(get);
+  });
 }
 
 } // namespace memopt::coll

@@ -92,7 +92,8 @@ bool Elision::choose(Records &records, const PartReporter &report) const {
       movable.reset(element.used);
   }
   if (llvm::any_of(records.part->visits, [](Part::Visit visit) {
-        return visit.getRest() == 0 && isa<InsertRangeOp>(*visit.op);
+        return visit.getRest() == 0 &&
+               isa<InsertRangeOp, IntersectOp, SubtractOp>(*visit.op);
       }))
     return decline("it is merged with another");
 

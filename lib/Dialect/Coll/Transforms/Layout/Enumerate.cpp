@@ -15,6 +15,9 @@
 // NumberingGrowth.cpp bounds its memory, and ApplyNumbering.cpp rewrites the
 // IR.
 //
+// Strings are interned in the same way, by an analysis that takes each for one
+// scalar.
+//
 // The search starts from all slots, and drops those that could make the
 // numbering grow without bound, then one at a time those that cost more than
 // they save.
@@ -40,18 +43,20 @@ constexpr int kMostTrials = 128;
 using Slots = SmallVector<Part *>;
 
 /// Narrower keys are dense enough as they are.
+static bool isWideInteger(Type type) {
+  return type.isIndex() ||
+         (type.isInteger() && type.getIntOrFloatBitWidth() >= 32 &&
+          type.getIntOrFloatBitWidth() <= 64);
+}
+
 static bool canBeNumbered(Part *slot, const PartReporter &report) {
-  Type type = slot->type;
-  if (!type.isIndex() &&
-      !(type.isInteger() && type.getIntOrFloatBitWidth() >= 32 &&
-        type.getIntOrFloatBitWidth() <= 64))
-    return false;
   return llvm::all_of(getKeyedBy(slot),
                       [&](Part *assoc) { return report.isOpen(assoc); }) &&
          !slot->pinnedBy;
 }
 
 static SmallVector<Slots> findGroups(const LayoutAnalysis &layouts,
+                                     function_ref<bool(Type)> isKey,
                                      const PartReporter &report) {
   llvm::EquivalenceClasses<const void *> groups;
   auto join = [&](const void *member, Value value) {
@@ -59,7 +64,7 @@ static SmallVector<Slots> findGroups(const LayoutAnalysis &layouts,
       groups.unionSets(member, value.getAsOpaquePointer());
   };
   Slots slots = llvm::filter_to_vector(layouts.getParts(), [&](Part *part) {
-    return canBeNumbered(part, report);
+    return isKey(part->type) && canBeNumbered(part, report);
   });
   for (Part *slot : slots) {
     groups.insert(slot);
@@ -171,16 +176,32 @@ struct EnumeratePass : LayoutPass<impl::CollEnumerateBase<EnumeratePass>> {
   using Base::Base;
 
   bool rewrite(LayoutEditor &editor) override {
-    const LayoutAnalysis &layouts = editor.getLayouts();
+    bool hasStringKeys =
+        llvm::any_of(editor.getLayouts().getParts(), [](Part *part) {
+          return isa<AssocType>(part->type) && isString(getKeyType(part->type));
+        });
+    bool changed = number(editor, editor.getLayouts(), isWideInteger);
+    if (!hasStringKeys)
+      return changed;
+    if (changed)
+      editor.reanalyze();
+    return number(editor,
+                  {editor.getModule(), LayoutAnalysis::Strings::AreScalars},
+                  isString) ||
+           changed;
+  }
+
+  bool number(LayoutEditor &editor, const LayoutAnalysis &layouts,
+              function_ref<bool(Type)> isKey) {
     const OpFrequencies &frequencies = editor.getFrequencies();
     PartReporter report(getArgument(), "Enumerate");
     SmallVector<Numbering, 0> numberings;
-    for (const Slots &group : findGroups(layouts, report))
+    for (const Slots &group : findGroups(layouts, isKey, report))
       if (std::optional<Numbering> chosen =
               Search(layouts, frequencies, report, force).run(group))
         numberings.push_back(std::move(*chosen));
     if (!numberings.empty())
-      applyNumberings(numberings, editor);
+      applyNumberings(numberings, layouts, editor);
     return !numberings.empty();
   }
 };

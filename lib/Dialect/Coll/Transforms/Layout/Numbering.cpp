@@ -33,7 +33,7 @@ namespace memopt::coll {
 
 // Costs, in tenths of a lookup in a hash table.
 constexpr double kProbe = 10, kIndexed = 3, kMaybeIndexed = 4, kNested = 9;
-constexpr double kHinted = 1, kDecode = 2, kSetUp = 60;
+constexpr double kHinted = 1, kDecode = 2, kSetUp = 60, kStringProbe = 20;
 
 /// The most earlier uses of one scalar that a use is compared with.
 constexpr size_t kMostEarlier = 16;
@@ -52,7 +52,9 @@ class Planner {
 public:
   Planner(Numbering &plan, const LayoutAnalysis &layouts,
           const OpFrequencies &frequencies)
-      : plan(plan), layouts(layouts), frequencies(frequencies) {}
+      : plan(plan), layouts(layouts), frequencies(frequencies),
+        hasStrings(!plan.slots.empty() && isString(plan.slots.front()->type)),
+        probeCost(hasStrings ? kStringProbe : kProbe) {}
 
   void run();
 
@@ -73,6 +75,10 @@ private:
   Numbering &plan;
   const LayoutAnalysis &layouts;
   const OpFrequencies &frequencies;
+  bool hasStrings;
+  double probeCost;
+  /// The phi webs that carry keys, although numbers reach them.
+  DenseSet<const PhiWeb *> keyWebs;
   DenseMap<OpOperand *, Part *> storeSlots;
   DenseSet<OpOperand *> lookups;
   SetVector<const PhiWeb *> webs;
@@ -130,7 +136,8 @@ void Planner::findForms() {
   SetVector<const PhiWeb *> wanted;
   auto want = [&](OpOperand *use) {
     const PhiWeb *web = layouts.getPhiWeb(use->get());
-    if (web && (!web->function || plan.takers.contains(web->function)))
+    if (web && !keyWebs.contains(web) &&
+        (!web->function || plan.takers.contains(web->function)))
       wanted.insert(web);
   };
   for (Part *slot : plan.slots) {
@@ -165,6 +172,18 @@ void Planner::findForms() {
       if (std::exchange(plan.forms[output], Form::Either) != Form::Either)
         llvm::append_range(inputs, llvm::make_pointer_range(output.getUses()));
   }
+
+  // To pair a string with a number would copy it. Such a phi stays a string.
+  size_t before = keyWebs.size();
+  for (const PhiWeb *web : webs)
+    if (hasStrings && !web->outputs.empty() &&
+        plan.getForm(web->outputs.front()) == Form::Either)
+      keyWebs.insert(web);
+  if (keyWebs.size() != before) {
+    webs.clear();
+    plan.forms.clear();
+    findForms();
+  }
 }
 
 /// Keys are equal if their numbers are, provided that one has a number.
@@ -172,7 +191,8 @@ bool Planner::comparesNumbers(Operation *op) const {
   auto native = dyn_cast<LLVM::ICmpOp>(op);
   auto compare = dyn_cast<arith::CmpIOp>(op);
   using LLVM::ICmpPredicate, arith::CmpIPredicate;
-  if (!(native && llvm::is_contained({ICmpPredicate::eq, ICmpPredicate::ne},
+  if (!isa<EqualOp>(op) &&
+      !(native && llvm::is_contained({ICmpPredicate::eq, ICmpPredicate::ne},
                                      native.getPredicate())) &&
       !(compare && llvm::is_contained({CmpIPredicate::eq, CmpIPredicate::ne},
                                       compare.getPredicate())))
@@ -212,7 +232,7 @@ void Planner::translate(Value value, ArrayRef<OpOperand *> uses, bool decodes) {
   Operation *definition = value.getDefiningOp();
   double atDefinition = frequencies.get(value.getParentBlock());
   bool isKey = plan.getForm(value) == Form::Key;
-  double fullCost = decodes ? kDecode : isKey ? kProbe : kHinted;
+  double fullCost = decodes ? kDecode : isKey ? probeCost : kHinted;
   if ((!definition || !definition->hasTrait<OpTrait::IsTerminator>()) &&
       llvm::any_of(uses, [&](OpOperand *use) {
         Operation *user = use->getOwner();
@@ -309,7 +329,7 @@ void Planner::addProbeCosts(Part *slot) {
                        [&](Operation *op) { return dominates(op, visit.op); }))
         continue;
       earlier.push_back(visit.op);
-      plan.oldCost += frequencies.get(visit.op) * kProbe;
+      plan.oldCost += frequencies.get(visit.op) * probeCost;
       plan.newCost += frequencies.get(visit.op) * cost;
     }
   }
@@ -345,8 +365,8 @@ void Planner::run() {
   for (Value value : values)
     translate(value);
 
-  for (Operation *owner : plan.makers)
-    plan.newCost += frequencies.get(&owner->getRegion(0).front()) *
+  for (Operation *maker : plan.makers)
+    plan.newCost += frequencies.get(&maker->getRegion(0).front()) *
                     (kSetUp + kProbe * double(plan.constants.size()));
   boundGrowth(plan, additions, storeSlots, layouts, frequencies);
 }

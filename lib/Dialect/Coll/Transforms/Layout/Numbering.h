@@ -85,7 +85,7 @@ void boundGrowth(Numbering &numbering,
 
 /// Retypes the slots and scalars, and inserts the translations.
 void applyNumberings(llvm::ArrayRef<Numbering> numberings,
-                     LayoutEditor &editor);
+                     const LayoutAnalysis &layouts, LayoutEditor &editor);
 
 /// Returns the assocs that have `slot` for their keys.
 llvm::SmallVector<Part *> getKeyedBy(Part *slot);

@@ -87,10 +87,9 @@ static SmallVector<Operation *> getShrinkers(Part *collection) {
         ops.push_back(value.getDefiningOp());
     for (Part::Visit visit : holder->visits) {
       auto insert = dyn_cast<InsertOp>(*visit.op);
-      bool replaces =
-          insert
-              ? bool(insert.getValue())
-              : isa<ClearOp, CopyOp, RemoveRangeOp, TakeOp, WriteOp>(*visit.op);
+      bool replaces = insert ? bool(insert.getValue())
+                             : isa<ClearOp, CopyOp, IntersectOp, RemoveRangeOp,
+                                   SubtractOp, TakeOp, WriteOp>(*visit.op);
       if (visit.getRest() == 0
               ? replaces
               : visit.getRest() == 1 && isa<RemoveOp>(*visit.op))

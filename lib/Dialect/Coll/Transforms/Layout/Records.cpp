@@ -116,6 +116,8 @@ static std::optional<Records> gather(Part *part, const LayoutAnalysis &layouts,
   for (Part::Visit visit : part->visits) {
     PathOpInterface op = visit.op;
     Path path = op.getPath();
+    if (pinsItsTarget(op))
+      return decline("'" + op->getName().getStringRef() + "' works on a field");
     if (visit.getRest() >= 2) {
       note(path[visit.depth].value, op, only(path[visit.depth + 1].kind),
            bool(asUpdate(op)));
@@ -253,7 +255,7 @@ Path join(PathRef first, PathRef second, PathRef third) {
 
 void turnIntoRead(GetOp get) {
   OpBuilder builder(get);
-  get.replaceAllUsesWith(
+  get->getResult(0).replaceAllUsesWith(
       createLoad(builder, get.getLoc(), get.getBase(), get.getPath()));
   get.erase();
 }

@@ -114,7 +114,7 @@ inline Step fieldStep(int64_t number) { return {number, {}}; }
 /// Returns the paths, one after the other.
 Path join(PathRef first, PathRef second, PathRef third = {});
 
-/// Replaces a `get` whose result has become a tuple with a `read`.
+/// Replaces a `get` whose result is no collection any more with a `read`.
 void turnIntoRead(GetOp get);
 
 } // namespace memopt::coll

@@ -1,4 +1,4 @@
-//===- Select.cpp - Pick an implementation for each open assoc ------------===//
+//===- Select.cpp - Pick implementations where they are open ------------===//
 //
 // The cost of an implementation is the sum, over the ops on an assoc, of how
 // often each runs times what it costs there. That depends on the keys:
@@ -8,6 +8,8 @@
 // - If they seem to be scattered, by a large multiplier or the like, nothing
 //   beats `hash`.
 // - Otherwise they may well be small, which `adaptive` finds out as it runs.
+//
+// A seq becomes a `deque` if an op inserts or removes at its front.
 //
 //===----------------------------------------------------------------------===//
 
@@ -149,6 +151,28 @@ static StringRef choose(Part *assoc, const LayoutAnalysis &layouts,
   return llvm::min_element(costs, llvm::less_first())->second;
 }
 
+static bool changesFront(Part::Visit visit) {
+  auto isFirst = [](Value position) {
+    return position && getConstantKey(stripCasts(position)) == 0;
+  };
+  Operation *op = visit.op;
+  if (visit.getRest() != 0)
+    return visit.getRest() == 1 && isa<InsertOp, RemoveOp>(op) &&
+           isFirst(visit.op.getPath().back().value);
+  if (auto range = dyn_cast<RemoveRangeOp>(op))
+    return range.getTo() && (!range.getFrom() || isFirst(range.getFrom()));
+  auto range = dyn_cast<InsertRangeOp>(op);
+  return range && isFirst(range.getAt());
+}
+
+/// `coll.keys` yields only the default seq.
+static bool suitsDeque(Part *seq) {
+  return llvm::any_of(seq->visits, changesFront) &&
+         llvm::none_of(seq->values, [](Value value) {
+           return bool(value.getDefiningOp<KeysOp>());
+         });
+}
+
 namespace {
 struct SelectPass : LayoutPass<impl::CollSelectBase<SelectPass>> {
   bool rewrite(LayoutEditor &editor) override {
@@ -156,10 +180,14 @@ struct SelectPass : LayoutPass<impl::CollSelectBase<SelectPass>> {
     const OpFrequencies &frequencies = editor.getFrequencies();
     const SymbolTable &symbols = layouts.getCalls().getSymbolTable();
     PartReporter report(getArgument(), "Select");
-    editor.retype([&](Part *part, Type type) {
+    editor.retype([&](Part *part, Type type) -> Type {
+      if (isa<SeqType>(type) && suitsDeque(part) && report.isOpen(part)) {
+        report.passed(part, "chose 'deque'");
+        return SeqType::get(&getContext(), getElementType(type), "deque");
+      }
       if (!isa<AssocType>(type) || !report.isOpen(part))
         return type;
-      StringRef name = "hash";
+      StringRef name = getImplementation(type).name;
       if (hasWordKeys(type))
         name = choose(part, layouts, frequencies, symbols);
       report.passed(part, "chose '" + name + "'");

@@ -65,6 +65,8 @@ static YieldOp getYield(Operation *loop) {
 static const char *findObstacle(PathOpInterface first, PathOpInterface second) {
   if (first->hasAttr("reverse") != second->hasAttr("reverse"))
     return "they go in opposite directions";
+  if (first->hasAttr(kCombinerAttrName) || second->hasAttr(kCombinerAttrName))
+    return "one has a combiner";
   if (getYield(first).getUntil() || getYield(second).getUntil())
     return "one may end early";
   for (OpOperand &use : first->getUses()) {

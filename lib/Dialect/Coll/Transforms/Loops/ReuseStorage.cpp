@@ -9,8 +9,8 @@
 // Any cleared collection equals a new one, so this is correct whichever value
 // is carried. It is cheap only if nothing else takes that value over: the
 // collection must die within its iteration, and its last version is the one to
-// carry. `clear` frees a table that is far too large, so no iteration pays for
-// the size of an earlier one.
+// carry. `clear` costs no more than the elements that it removes, so no
+// iteration pays for the size of an earlier one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,7 +40,15 @@ static bool takesCollections(Operation *branch) {
 }
 
 static bool consumes(OpOperand &use, const LayoutAnalysis &layouts) {
-  return asUpdate(use.getOwner()) || layouts.getPhiWeb(&use);
+  return (asUpdate(use.getOwner()) && use.getOperandNumber() == 0) ||
+         layouts.getPhiWeb(&use);
+}
+
+/// Whether `use` only reads its collection, as a key or in a comparison.
+static bool isKeyOrCompared(OpOperand &use) {
+  auto op = dyn_cast<PathOpInterface>(use.getOwner());
+  return op ? use.getOperandNumber() - 1 < op.getIndices().size()
+            : isa<EqualOp, CompareOp>(use.getOwner());
 }
 
 /// Returns all states of the collection, or none if it outlives its round.
@@ -56,6 +64,8 @@ static SetVector<Value> findStates(NewOp fresh, const Loop &loop,
          state.getParentBlock() == loop.getHeaderBlock()))
       return {};
     for (OpOperand &use : state.getUses()) {
+      if (isKeyOrCompared(use))
+        continue;
       const PhiWeb *web = layouts.getPhiWeb(&use);
       if (web && !web->function)
         states.insert_range(web->outputs);
@@ -246,7 +256,8 @@ Value ReuseStoragePass::plan(NewOp fresh, const Loop &loop,
   if (states.empty())
     return decline("it outlives its round, or is handed to a function");
   if (loop.getRegionOp()
-          ? isa<scf::WhileOp>(loop.getEntryOp())
+          ? isa<scf::WhileOp>(loop.getEntryOp()) ||
+                loop.getEntryOp()->hasAttr(kCombinerAttrName)
           : !llvm::all_of(loop.getHeaderBlock()->getUsers(), takesCollections))
     return decline("the loop cannot carry it");
 

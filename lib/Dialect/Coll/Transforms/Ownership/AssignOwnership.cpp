@@ -79,7 +79,7 @@ Value FunctionOwnership::createCopy(Value value, Location loc,
                                     const Reason &reason) {
   if (isZeroValue(value))
     return builder.clone(*value.getDefiningOp())->getResult(0);
-  if (remarks) {
+  if (remarks && !value.getDefiningOp<ConstantOp>()) {
     InFlightDiagnostic diag = emitRemark(loc) << "copies a " << value.getType()
                                               << ", since " << reason.summary;
     diag.attachNote(reason.loc) << reason.note;

@@ -115,136 +115,6 @@ static void lowerSelects(ModuleOp module, IRRewriter &rewriter) {
 }
 
 //===----------------------------------------------------------------------===//
-// Folds and updates
-//===----------------------------------------------------------------------===//
-
-namespace {
-/// Builds the `scf.while` for a fold or an update.
-class LoopLowering {
-public:
-  template <typename Loop>
-  LoopLowering(Loop loop, IRRewriter &rewriter)
-      : op(loop), body(loop.getBody()), inits(loop.getInits()),
-        reverse(loop.getReverse()), updates(bool(asUpdate(loop))),
-        isAssoc(isa<AssocType>(loop.getTargetType())), loc(loop.getLoc()),
-        rewriter(rewriter) {}
-
-  void run();
-
-private:
-  /// The values that go round the loop. An update's collection, and then the
-  /// accumulators, follow these.
-  enum { kPlace, kAhead, kGoOn, kCollection };
-
-  Value word(int64_t value) {
-    return arith::ConstantIntOp::create(rewriter, loc, value, 64);
-  }
-  Value index(int64_t value) {
-    return arith::ConstantIndexOp::create(rewriter, loc, value);
-  }
-  Value getCollection(ValueRange state) {
-    return updates ? state[kCollection] : collection;
-  }
-  void buildTest(SmallVector<Value> state);
-  void buildStep(SmallVector<Value> state);
-
-  PathOpInterface op;
-  Block *body;
-  ValueRange inits;
-  bool reverse, updates, isAssoc;
-  Location loc;
-  IRRewriter &rewriter;
-  Value collection, size;
-};
-} // namespace
-
-void LoopLowering::buildTest(SmallVector<Value> state) {
-  using arith::CmpIPredicate;
-  if (isAssoc && !reverse) {
-    auto scan = ScanOp::create(rewriter, loc, getCollection(state), {},
-                               {state[kPlace], state[kAhead]});
-    state[kPlace] = scan.getNext();
-    state[kAhead] = scan.getNextAhead();
-  }
-  // Going backwards, a position wraps from 0 to beyond the size.
-  Value more = arith::CmpIOp::create(
-      rewriter, loc, isAssoc ? CmpIPredicate::ne : CmpIPredicate::ult,
-      state[kPlace], isAssoc ? word(-1) : size);
-  more = arith::AndIOp::create(rewriter, loc, more, state[kGoOn]);
-  scf::ConditionOp::create(rewriter, loc, more, state);
-}
-
-void LoopLowering::buildStep(SmallVector<Value> state) {
-  Value place = state[kPlace], current = getCollection(state);
-  Step step = {isAssoc ? Step::kFound : Step::kIndex, place};
-  SmallVector<Value> arguments = {
-      isAssoc ? CursorKeyOp::create(rewriter, loc, current, step) : place};
-  Type element = getElementType(current.getType());
-  if (updates && hasStorage(element)) {
-    auto take = TakeOp::create(rewriter, loc, current, step);
-    current = take.getResult();
-    arguments.push_back(take.getElement());
-  } else if (!isa<NoneType>(element)) {
-    arguments.push_back(createLoad(rewriter, loc, current, step));
-  }
-  llvm::append_range(arguments, ArrayRef(state).take_back(inits.size()));
-
-  auto yield = cast<YieldOp>(body->getTerminator());
-  rewriter.mergeBlocks(body, rewriter.getInsertionBlock(), arguments);
-  rewriter.setInsertionPoint(yield);
-  llvm::copy(yield.getValues(), state.begin() + kCollection);
-  if (updates)
-    state[kCollection] = WriteOp::create(rewriter, yield.getLoc(), current,
-                                         step, {state[kCollection]});
-  if (yield.getUntil())
-    state[kGoOn] = arith::XOrIOp::create(
-        rewriter, loc, yield.getUntil(),
-        arith::ConstantIntOp::create(rewriter, loc, 1, 1));
-  if (!isAssoc)
-    state[kPlace] =
-        arith::AddIOp::create(rewriter, loc, place, index(reverse ? -1 : 1));
-  else if (reverse)
-    state[kPlace] = CursorPreviousOp::create(rewriter, loc,
-                                             getCollection(state), {}, {place});
-  rewriter.replaceOpWithNewOp<scf::YieldOp>(yield, state);
-}
-
-void LoopLowering::run() {
-  rewriter.setInsertionPoint(op);
-  Path path = op.getPath();
-  collection = path.empty() ? op.getBase()
-                            : createLoad(rewriter, loc, op.getBase(), path);
-  Value first;
-  if (isAssoc) {
-    first = reverse ? CursorLastOp::create(rewriter, loc, collection, {})
-                    : word(-1);
-  } else {
-    size = SizeOp::create(rewriter, loc, collection, {});
-    first = reverse ? arith::SubIOp::create(rewriter, loc, size, index(1))
-                    : index(0);
-  }
-  SmallVector<Value> state = {
-      first, word(0), arith::ConstantIntOp::create(rewriter, loc, 1, 1)};
-  if (updates)
-    state.push_back(collection);
-  llvm::append_range(state, inits);
-
-  auto loop = scf::WhileOp::create(rewriter, loc, TypeRange(ValueRange(state)),
-                                   state, nullptr, nullptr);
-  rewriter.setInsertionPointToEnd(loop.getBeforeBody());
-  buildTest(llvm::to_vector_of<Value>(loop.getBeforeArguments()));
-  rewriter.setInsertionPointToEnd(loop.getAfterBody());
-  buildStep(llvm::to_vector_of<Value>(loop.getAfterArguments()));
-
-  SmallVector<Value> results(loop.getResults().drop_front(kCollection));
-  rewriter.setInsertionPoint(op);
-  if (updates && !path.empty())
-    results[0] =
-        WriteOp::create(rewriter, loc, op.getBase(), path, {results[0]});
-  rewriter.replaceOp(op, results);
-}
-
-//===----------------------------------------------------------------------===//
 // scf
 //===----------------------------------------------------------------------===//
 
@@ -339,6 +209,8 @@ static LogicalResult checkLowerable(Operation *op, ModuleOp module) {
 
 LogicalResult flatten(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
+  if (failed(expandOps(module)))
+    return failure();
   lowerSelects(module, rewriter);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
@@ -348,10 +220,8 @@ LogicalResult flatten(ModuleOp module) {
   });
   for (Operation *op : llvm::reverse(ops)) {
     rewriter.setInsertionPoint(op);
-    if (auto fold = dyn_cast<FoldOp>(op))
-      LoopLowering(fold, rewriter).run();
-    else if (auto update = dyn_cast<UpdateOp>(op))
-      LoopLowering(update, rewriter).run();
+    if (isa<FoldOp, UpdateOp>(op))
+      expandLoop(cast<PathOpInterface>(op), rewriter);
     else if (isa<DeleteOp>(op))
       rewriter.eraseOp(op);
     else

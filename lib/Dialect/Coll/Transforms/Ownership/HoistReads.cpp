@@ -42,6 +42,8 @@ Value createZero(OpBuilder &builder, Location loc, Type type) {
 
 Value freeze(OpBuilder &builder, Location loc, Value value) {
   Type type = value.getType();
+  if (hasStorage(type))
+    return value;
   if (auto tuple = dyn_cast<TupleType>(type)) {
     Value frozen = createZero(builder, loc, type);
     for (int64_t number : llvm::seq<int64_t>(tuple.getFieldTypes().size())) {
@@ -213,7 +215,8 @@ static SmallVector<Value> getLoadedParts(Value value) {
   SmallVector<Value> parts = {value};
   for (size_t next = 0; next < parts.size(); ++next)
     for (Operation *user : Value(parts[next]).getUsers())
-      if (asLoad(user) && hasStorage(user->getResult(0).getType()))
+      if (asBorrow(user) && user->getOperand(0) == parts[next] &&
+          hasStorage(user->getResult(0).getType()))
         parts.push_back(user->getResult(0));
   parts.erase(parts.begin());
   return parts;

@@ -248,13 +248,18 @@ void moveParts(FunctionOpInterface function, Ownership &ownership) {
     if (auto read = dyn_cast<RefReadOp>(op))
       mover.takeFromObject(read);
   });
+  // A part whose buffer is in use must stay where it is.
+  auto asMovable = [](Operation *op) {
+    return llvm::any_of(op->getUsers(), llvm::IsaPred<ExposeOp>) ? nullptr
+                                                                 : asLoad(op);
+  };
   // Inner parts go first, since to take one consumes the part around it.
   forEachDefinition([&](Operation *op) {
-    if (PathOpInterface load = asLoad(op))
+    if (PathOpInterface load = asMovable(op))
       mover.takeFromParent(load);
   });
   forEachDefinition([&](Operation *op) {
-    if (PathOpInterface load = asLoad(op))
+    if (PathOpInterface load = asMovable(op))
       mover.fetchAgain(load);
   });
 }

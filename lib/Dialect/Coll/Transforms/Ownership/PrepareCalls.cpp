@@ -62,7 +62,8 @@ static LogicalResult splitEntryPoints(ModuleOp module, SymbolTable &symbols) {
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     for (unsigned number = 0; number < function.getNumArguments(); ++number)
       if (function.getArgAttr(number, kBorrowedAttrName) &&
-          calls.isAddressTaken(function))
+          calls.isAddressTaken(function) &&
+          !function->hasAttr(kOutlinedAttrName))
         return function.emitOpError("borrows argument ")
                << number << ", so its address cannot be taken";
     if (function.isExternal() || calls.areAllCallersKnown(function))

@@ -98,7 +98,8 @@ Value ProbeSharing::search(Value value, Path path, Operation *point,
     if (auto argument = dyn_cast<BlockArgument>(value))
       return searchEdges(argument, path, commit);
     PathOpInterface update = asUpdate(value.getDefiningOp());
-    if (!update || !keepsShape(update, PathRef(path).drop_back()))
+    if (!update || update->getResult(0) != value ||
+        !keepsShape(update, PathRef(path).drop_back()))
       break;
     value = update.getBase();
   }

@@ -259,9 +259,11 @@ memopt::mem::detail::planHeapToStack(const ObjectContext &context) {
   DenseMap<Operation *, SmallVector<LLVM::CallOp>> allocations;
   for (Operation *op : context.calls) {
     const Effects *effects = context.modRef.getEffects(op);
-    if (isa<LLVM::CallOp>(op) && effects && effects->onlyAllocates &&
-        !effects->observable &&
-        memopt::detail::findLibraryModel(getCalleeName(op))->takesOnlySizes())
+    if (!isa<LLVM::CallOp>(op) || !effects || !effects->onlyAllocates ||
+        effects->observable)
+      continue;
+    const auto *model = memopt::detail::findLibraryModel(getCalleeName(op));
+    if (model && model->takesOnlySizes())
       allocations[op->getParentOfType<LLVM::LLVMFuncOp>()].push_back(
           cast<LLVM::CallOp>(op));
   }
