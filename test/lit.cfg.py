@@ -38,6 +38,7 @@ config.substitutions += [
 ]
 config.available_features.add(platform.machine())
 config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith", "ld.gold"]))
+config.available_features.update(filter(shutil.which, ["qemu-aarch64", "valgrind"]))
 
 
 def find_programs():

@@ -47,7 +47,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 def find_layer(root: Path, file: Path) -> str | None:
     """A public header outside every layer's folder belongs where its .cpp file is."""
     name = file.relative_to(root).as_posix().removeprefix("lib/").removeprefix("include/memopt/")
-    layer = next((folder for folder in RANKS if name.startswith((folder + "/", folder + "."))), None)
+    layer = next((each for each in RANKS if name.startswith((each + "/", each + "."))), None)
     if layer or file.is_relative_to(root / "lib"):
         return layer
     bodies = sorted((root / "lib").rglob(file.stem + ".cpp"))
@@ -70,9 +70,8 @@ def check_file(root: Path, file: Path, private: set[str]) -> Iterator[str]:
             other = find_layer(root, public)
             if own and other and other != own and RANKS[other] >= RANKS[own]:
                 yield f"{error} {own} may not use {other}"
-        elif "/" in name or not (file.parent / name).is_file():
-            if (file.parent / name).is_file() or name in private:
-                yield f"{error} '{name}' is a private header of another folder"
+        elif "/" in name if (file.parent / name).is_file() else name in private:
+            yield f"{error} '{name}' is a private header of another folder"
 
 
 def main() -> int:

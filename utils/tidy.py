@@ -24,7 +24,7 @@ CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 
 
 def read_flags(build: Path) -> dict[Path, tuple[str, ...]]:
-    flags = {}
+    flags: dict[Path, tuple[str, ...]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         files = [entry["file"]]

@@ -71,7 +71,8 @@ void timeSorts(const Keys &keys, Results &results) {
 
 void timeHeaps(const Keys &keys, Results &results) {
   Word size = keys.size();
-  results.time("heap", "coll", size, [&] { return heapCycle(keys.data(), size); });
+  results.time("heap", "coll", size,
+               [&] { return heapCycle(keys.data(), size); });
   results.time("heap", "std", size, [&] {
     std::priority_queue<long> queue;
     for (Word key : keys)
@@ -90,9 +91,11 @@ void timeTrees(const Keys &keys, const Keys &shuffled, Results &results) {
     ours = treeBuild(keys.data(), size);
     return 0;
   });
-  results.time("hit", "coll", size, [&] { return treeLookUp(ours, shuffled.data(), size); });
+  results.time("hit", "coll", size,
+               [&] { return treeLookUp(ours, shuffled.data(), size); });
   results.time("iterate", "coll", size, [&] { return treeIterate(ours); });
-  results.time("erase", "coll", size, [&] { return treeErase(ours, shuffled.data(), size); });
+  results.time("erase", "coll", size,
+               [&] { return treeErase(ours, shuffled.data(), size); });
 
   absl::btree_map<long, Word> tree;
   results.time("insert", "absl", size, [&] {
@@ -126,7 +129,8 @@ int main(int argc, char **argv) {
     Word size = strtoull(argv[argument], nullptr, 10);
     Results results(size);
     // Each round has other keys, or the processor would learn every branch.
-    for (Word round = 0; round < std::clamp<Word>(2'000'000 / size, 3, 100); ++round) {
+    for (Word round = 0; round < std::clamp<Word>(2'000'000 / size, 3, 100);
+         ++round) {
       Keys keys;
       // The keys have 15 hexadecimal digits, so a `std::string` needs no block.
       for (Word i = 0; i < size; ++i)

@@ -90,7 +90,8 @@ Result join(Word count) {
     orders.emplace_back(name(random(i, customers)), i % 100);
   for (const auto &[customer, amount] : orders) {
     auto found = discounts.find(customer);
-    totals[customer] += amount * (100 - (found == discounts.end() ? 0 : found->second));
+    totals[customer] +=
+        amount * (100 - (found == discounts.end() ? 0 : found->second));
   }
   for (const auto &[customer, amount] : orders)
     sum += totals.find(customer)->second ^ amount;
@@ -202,8 +203,11 @@ struct Json {
 };
 
 Object::Object() : members(std::make_unique<Members>()) {}
-Object::Object(const Object &other) : members(std::make_unique<Members>(*other.members)) {}
-bool Object::operator==(const Object &other) const { return *members == *other.members; }
+Object::Object(const Object &other)
+    : members(std::make_unique<Members>(*other.members)) {}
+bool Object::operator==(const Object &other) const {
+  return *members == *other.members;
+}
 
 Json build(Word seed, Word levels) {
   if (!levels)
@@ -212,7 +216,8 @@ Json build(Word seed, Word levels) {
   if (levels % 2) {
     Object object;
     for (Word each = first; each < end; ++each)
-      object.members->insert_or_assign(name(random(each, 40)), build(each, levels - 1));
+      object.members->insert_or_assign(name(random(each, 40)),
+                                       build(each, levels - 1));
     return {std::move(object)};
   }
   Array array;

@@ -3,7 +3,6 @@
 Usage: run.py BUILD [containers|order|programs|parallel...]
 """
 
-import os
 import sys
 import time
 from collections import defaultdict
@@ -11,7 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from harness.programs import run, use_tools_of
-from harness.timing import Timer, print_heading, print_row
+from harness.timing import Command, Timer, print_heading, print_row
 
 HERE = Path(__file__).resolve().parent
 SIZES = [1_000, 100_000, 10_000_000]
@@ -91,7 +90,9 @@ def time_order(folder: Path) -> None:
     sizes, unit = [1_000, 1_000_000], "ns per element"
     figures = measure(folder, "order", "order", sizes)
     judge("sort of integers", compare(figures, ["integers"], sizes, ["std"], unit)[-1], 0.5)
-    judge("other sorts, worst", max(compare(figures, ["strings", "records"], sizes, ["std"], unit)), 1)
+    judge(
+        "other sorts, worst", max(compare(figures, ["strings", "records"], sizes, ["std"], unit)), 1
+    )
     judge("priority queue, worst", max(compare(figures, ["heap"], sizes, ["std"], unit)), 1)
     ratios = compare(figures, ["insert", "hit", "iterate", "erase"], sizes, ["absl"], unit)
     judge("ordered, worst", max(ratios), 1)
@@ -107,9 +108,8 @@ def time_programs(folder: Path) -> None:
         source, lowered = HERE.parents[1] / f"examples/coll/{name}.mlir", folder / f"{name}.ll"
         run("mem-opt", source, "--coll-optimize", "--coll-lower", "--emit-llvm", "-o", lowered)
         run(*COMPILER, lowered, "-o", folder / name)
-        *theirs, ours = timer.compare(
-            [*([peer, name, str(size)] for peer in peers), [folder / name, str(size)]]
-        )
+        commands: list[Command] = [[peer, name, str(size)] for peer in peers]
+        *theirs, ours = timer.compare([*commands, [folder / name, str(size)]])
         ratios.append(min(cost.seconds for cost in theirs) / ours.seconds)
         print_row(name, *theirs, ours, f"{ratios[-1]:.2f}")
     print_row("Geometric mean", "", "", "", f"{geometric_mean(ratios):.2f}")
@@ -128,7 +128,7 @@ def time_parallel(folder: Path) -> None:
         return time.perf_counter() - start
 
     one, two = map(min, zip(*((time_on(1), time_on(2)) for _ in range(3)), strict=True))
-    print(f"\nA parallel fold on 2 of {os.cpu_count()} cores is {one / two:.2f} times as fast as on 1.")
+    print(f"\nA parallel fold on two threads is {one / two:.2f} times as fast as on one.")
 
 
 def main() -> None:

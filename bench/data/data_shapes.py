@@ -17,7 +17,9 @@ void *take(long size) {{ return arena.bytes + (arena.used += size); }}"""
 
 
 def zero_pool(n: int) -> str:
-    return f"static struct {{ int key, next; }} pool[{n}];\nint f(int i) {{ return pool[i].key++; }}"
+    return (
+        f"static struct {{ int key, next; }} pool[{n}];\nint f(int i) {{ return pool[i].key++; }}"
+    )
 
 
 def zero_tail(n: int) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from data_shapes import TABLES, ZEROS
 
 from harness.programs import run, use_tools_of
+from harness.timing import Timer
 
 ROUNDS = 3
 FLAGS = [[], ["-g"], ["-flto"]]
@@ -49,8 +50,7 @@ def main() -> None:
     print("\n| Shape | Elements | clang | `mem-cc` | `mem-opt` | `mem-cc -g` | `mem-cc -flto` |")
     print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        launcher = Path(folder) / "measure"
-        run("clang", "-O2", Path(__file__).parents[1] / "workloads/measure.c", "-o", launcher)
+        launcher = Timer(Path(folder)).launcher
         for shape in ZEROS + TABLES:
             for size in chosen or ([10**8] if shape in ZEROS else [4000, 10**5]):
                 cells = " | ".join(measure(shape(size), launcher))

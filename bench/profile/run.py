@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from harness.programs import run, use_tools_of
+from harness.timing import Timer
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 5
@@ -31,8 +32,7 @@ def main() -> None:
     use_tools_of(Path(sys.argv[1]).resolve())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        launcher = folder / "measure"
-        run("clang", "-O2", HERE.parent / "workloads/measure.c", "-o", launcher)
+        launcher = Timer(folder).launcher
         programs = {}
         for compiler in "clang++", "mem-c++":
             programs[f"{compiler} -O2"] = build(compiler, folder / compiler)

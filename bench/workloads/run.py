@@ -6,7 +6,6 @@ Usage: run.py BUILD [--scales FACTOR...] [--only NAME...] [--rounds COUNT] [--wi
 
 import argparse
 import re
-import sys
 from pathlib import Path
 from statistics import geometric_mean
 

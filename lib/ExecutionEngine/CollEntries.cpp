@@ -56,6 +56,8 @@ static std::optional<ValueType> describe(Type type, ArrayRef<bool> &signs) {
   if (type == LLVM::LLVMPointerType::get(type.getContext()))
     return ValueType::getPointer();
 
+  if (coll::mayBeDeep(type))
+    return std::nullopt;
   SmallVector<Type> parts = getParts(type);
   ValueType result = {ValueType::Tuple};
   if (auto array = dyn_cast<coll::ArrayType>(type))

@@ -546,6 +546,7 @@ namespace {
 struct ResultReader {
   nb::object read(const ValueType &type);
   nb::object readScalar(const ValueType &type);
+  nb::object readKey(const ValueType &type);
   nb::object readTuple(llvm::ArrayRef<ValueType> types);
   nb::object readList(const ValueType &element, uint64_t length);
   const char *take(uint64_t size) { return std::exchange(next, next + size); }
@@ -610,6 +611,20 @@ nb::object ResultReader::readList(const ValueType &element, uint64_t length) {
   return list;
 }
 
+/// A list cannot be a key in Python, so a seq becomes a tuple.
+nb::object ResultReader::readKey(const ValueType &type) {
+  if (type.isScalar())
+    return readScalar(type);
+  bool isSeq = type.kind == ValueType::Seq;
+  uint64_t length =
+      isSeq ? load<uint64_t>(take(sizeof(uint64_t))) : type.parts.size();
+  nb::object tuple = own(PyTuple_New(length));
+  for (uint64_t position = 0; position < length; ++position)
+    PyTuple_SET_ITEM(tuple.ptr(), position,
+                     readKey(type.parts[isSeq ? 0 : position]).release().ptr());
+  return tuple;
+}
+
 nb::object ResultReader::read(const ValueType &type) {
   if (type.isScalar())
     return readScalar(type);
@@ -623,7 +638,7 @@ nb::object ResultReader::read(const ValueType &type) {
   bool isSet = type.kind == ValueType::Set;
   nb::object result = own(isSet ? PySet_New(nullptr) : PyDict_New());
   while (count--) {
-    nb::object key = read(type.parts[0]);
+    nb::object key = readKey(type.parts[0]);
     if (isSet ? PySet_Add(result.ptr(), key.ptr())
               : PyDict_SetItem(result.ptr(), key.ptr(),
                                read(type.parts[1]).ptr()))

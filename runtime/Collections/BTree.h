@@ -46,13 +46,30 @@ public:
   }
 
   Cursor add(const void *key, Site site) {
+    bool isNew = false;
+    return findOrAdd(key, isNew, site, [] {});
+  }
+
+  /// It descends once. `beforeAdding` runs if the key is absent.
+  template <typename Callback>
+  COLL_INLINE Cursor findOrAdd(const void *key, bool &isNew, Site site,
+                               Callback beforeAdding) {
+    Link at = count ? descend(key) : 0;
+    Word slot = count ? countBelow(at, key) : 0;
+    Cursor cursor = count ? firstFrom(at, slot) : kNone;
+    isNew = cursor == kNone || Layout::keyLess(key, keyAt(cursor));
+    if (!isNew)
+      return cursor;
+    beforeAdding();
     if (!count)
       return append(kNone, key, site);
-    if (Word used = leaves.head().used; used > 8 && count < used * width() / 4)
+    if (Word used = leaves.head().used;
+        used > 8 && count < used * width() / 4) {
       rebuild(site);
-    Link at = descend(key);
-    closeHoles(at);
-    return insert(at, countBelow(at, key), key, site);
+      at = descend(key);
+      return insert(at, countBelow(at, key), key, site);
+    }
+    return insert(at, closeHoles(at) ? countBelow(at, key) : slot, key, site);
   }
 
   /// Adds a key above all others to a tree without holes. `last` is the cursor
@@ -119,7 +136,7 @@ public:
       if (!at)
         return kNone;
       ahead = leaf(at).live;
-      if (Link later = leaf(at).next)
+      if (Link later = leaf(at).next; later && count > kCached)
         prefetch(&leaf(later), leafBytes());
     }
     Word slot = lowestBit(ahead);
@@ -154,6 +171,8 @@ private:
   using Link = uint32_t;
 
   static constexpr Word kMostSlots = 32;
+  /// A tree of this many keys is likely to be in a near cache.
+  static constexpr Word kCached = 8192;
 
   /// A leaf goes on with its keys and values, and an inner node with its
   /// children and their least keys. That of the first child is not used.
@@ -271,7 +290,8 @@ private:
       at = children(at)[countLeading(inner(at).size - 1, [&](Word index) {
         return !Layout::keyLess(key, innerKey(at, index + 1));
       })];
-      prefetch(&node(at, level - 1), level > 1 ? innerBytes() : leafBytes());
+      if (count > kCached)
+        prefetch(&node(at, level - 1), level > 1 ? innerBytes() : leafBytes());
     }
     return at;
   }
@@ -328,13 +348,15 @@ private:
     leaf(at).live = (Word(1) << slots) - 1;
   }
 
-  COLL_INLINE void closeHoles(Link at) const {
+  /// Returns whether there were any.
+  COLL_INLINE bool closeHoles(Link at) const {
     Word live = leaf(at).live, kept = 0;
     if (live + 1 == Word(1) << leaf(at).size)
-      return;
+      return false;
     for (; live; live &= live - 1)
       moveEntries(at, kept++, at, lowestBit(live), 1);
     setSize(at, kept);
+    return true;
   }
 
   /// The leaf has no holes.

@@ -164,6 +164,27 @@ COLL_INLINE static inline Cursor lowerBoundIfAble(const Table &table,
 }
 
 template <typename Table>
+COLL_INLINE static inline Cursor claimIn(Table &table, void *key, Cursor found,
+                                         Site site) {
+  if (found >= 0)
+    return found;
+  auto own = [&] {
+    if (layoutKeyOwns())
+      layoutKeyClone(key, site);
+  };
+  bool isNew = true;
+  if constexpr (kIsOrdered<Table>) {
+    found = table.findOrAdd(key, isNew, site, own);
+  } else {
+    own();
+    found = table.add(key, site);
+  }
+  if (isNew)
+    memset(table.value(found), 0, layoutValueSize());
+  return found;
+}
+
+template <typename Table>
 COLL_INLINE static inline void relinkIfAble(Table &table) {
   if constexpr (requires { table.relink(); })
     table.relink();
@@ -229,15 +250,10 @@ COLL_INLINE Cursor scan(const Self &self, Cursor cursor, Word &ahead) {
 }
 
 /// Returns the cursor of `key`, for which `find` gave `found`. An absent key is
-/// added, with a zero value. That overwrites `key`.
+/// added, with a zero value. That overwrites `key`. A tree also takes
+/// `kNone` for a key that has not been looked up.
 COLL_INLINE Cursor claim(Self &self, void *key, Cursor found, Site site) {
-  if (found != kNone)
-    return found;
-  if (layoutKeyOwns())
-    layoutKeyClone(key, site);
-  Cursor cursor = self.add(key, site);
-  memset(self.value(cursor), 0, layoutValueSize());
-  return cursor;
+  return claimIn(self, key, found, site);
 }
 
 /// Does nothing with `kNone`.

@@ -29,7 +29,7 @@
 
 namespace memopt::runtime {
 
-/// For the top byte of a hash, its tag four times over.
+/// For the low byte of a hash, its tag four times over.
 inline constexpr auto kTags = [] {
   std::array<uint32_t, 256> tags = {};
   for (uint32_t byte = 0; byte < tags.size(); ++byte)
@@ -46,7 +46,7 @@ public:
     if (!control) [[unlikely]]
       return kNone;
     Word hash = hashOf(key), group = homeOf(hash);
-    uint32_t tags = kTags[hash >> 56];
+    uint32_t tags = kTags[hash & 255];
     // Most lookups end in the first group, so that stands outside the loop.
     if (Cursor cursor = findIn(group, tags, key); cursor != kNone)
       return cursor;
@@ -82,13 +82,14 @@ public:
   /// An overflow bit is never cleared, and makes misses slower. So a slot that
   /// may have caused one gives no room back, which brings on a rehash in time.
   COLL_INLINE void erase(Cursor cursor) {
-    Word group = Word(cursor) / 16, others = occupied(group);
+    Word group = Word(cursor) / 16;
+    bool wasAlone = match(group, 0) + (1U << (cursor & 15)) == kAllSlots;
     if (isIndirect())
       collRelease(value(cursor));
     room += !hasOverflowed(group, control[cursor]);
     control[cursor] = 0;
     --count;
-    if (!(others & (others - 1)) && summary().exists()) [[unlikely]] {
+    if (wasAlone && summary().exists()) [[unlikely]] {
       if (!bitsFrom(cursor & ~63))
         summary().remove(group / 4);
       // Cursors must stay valid, so it is the next insertion that shrinks.
@@ -187,14 +188,19 @@ private:
                 : 16 + (count + room) * slotSize();
   }
 
-  /// The low bits of the seed hold the logarithm of the groups reserved for.
-  COLL_INLINE Word reservedGroups() const { return Word(1) << (seed & 63); }
+  // The low 12 bits of `seed` hold two numbers: 63 less the logarithm of the
+  // groups, and above that the logarithm of the groups that were reserved for.
+  static constexpr Word kSizeBits = 0xfff;
+  COLL_INLINE Word reservedGroups() const {
+    return Word(1) << (seed >> 6 & 63);
+  }
 
   COLL_INLINE Word hashOf(const void *key) const {
-    return mix(Layout::keyWord(key)) * (seed | 63);
+    return mix(Layout::keyWord(key), (seed & ~kSizeBits) | 0xc15);
   }
-  COLL_INLINE Word homeOf(Word hash) const { return hash >> 24 & mask; }
-  COLL_INLINE static uint8_t tagOf(Word hash) { return kTags[hash >> 56]; }
+  /// The top bits of a product are its best.
+  COLL_INLINE Word homeOf(Word hash) const { return hash >> 1 >> (seed & 63); }
+  COLL_INLINE static uint8_t tagOf(Word hash) { return kTags[hash & 255]; }
 
   COLL_INLINE static Cursor cursorOf(Word group, Word position) {
     assume(position < kSlots);
@@ -245,7 +251,7 @@ private:
     return matchBytes(control + group * 16, tags) & kAllSlots;
   }
   COLL_INLINE Cursor findIn(Word group, uint32_t tags, const void *key) const {
-    uint32_t hits = match(group, tags);
+    Word hits = match(group, tags);
     if (!hits)
       return kNone;
     // Run ahead on a predicted hit, this overlaps the two cache misses.
@@ -261,7 +267,8 @@ private:
     return match(group, 0) ^ kAllSlots;
   }
   COLL_INLINE bool hasOverflowed(Word group, uint8_t tag) const {
-    return control[group * 16 + kSlots] >> (tag & 7) & 1;
+    // LLVM would take the byte from the vector of tags, by way of the stack.
+    return control[conceal(group * 16) + kSlots] >> (tag & 7) & 1;
   }
   COLL_INLINE void markOverflow(Word group, uint8_t tag) {
     control[group * 16 + kSlots] |= 1U << (tag & 7);
@@ -340,14 +347,14 @@ private:
     Word groups = stepFrom(smaller(least, reserved), reserved);
     if (control && mask && groups <= mask + 1 && reserved <= reservedGroups())
       return;
-    moveTo(groups, wanted, (nextSeed() & ~Word(63)) | highestBit(reserved),
-           site);
+    moveTo(groups, wanted,
+           (nextSeed() & ~kSizeBits) | highestBit(reserved) << 6, site);
   }
 
   COLL_INLINE Word nextSeed() const {
     if (!control)
-      return 0xd6e8feb86659fd80;
-    return room < 0 ? (mix(seed) & ~Word(63)) | (seed & 63) : seed;
+      return 0x9e3779b97f4a7000;
+    return room < 0 ? (mix(seed) & ~kSizeBits) | (seed & kSizeBits) : seed;
   }
 
   /// Makes room for one more key, and for `wanted` in all.
@@ -361,16 +368,23 @@ private:
   }
 
   COLL_OUTLINE void moveTo(Word groups, Word wanted, Word newSeed, Site site) {
-    constexpr Word kFirstSlotBytes = 208;
     const HashTable old = *this;
     HashTable table = old;
     Word limit = limitOf(groups);
     if (groups == 1)
-      limit = smaller(limit, larger(larger(wanted, 2 * count + 1),
-                                    kFirstSlotBytes / larger(slotSize(), 1)));
-    table.seed = newSeed;
+      limit = smaller(
+          limit, larger(larger(wanted, 2 * count + 1),
+                        slotSize() <= 32 ? 208 / larger(slotSize(), 1) : 1));
+    table.seed = (newSeed & ~Word(63)) | (63 - highestBit(groups));
     table.mask = groups - 1;
     table.room = limit - count;
+    // In one group, each entry can stay where it is.
+    if (groups == 1 && !mask && control) {
+      table.control = static_cast<uint8_t *>(
+          collReallocate(control, table.blockBytes(site), site));
+      *this = table;
+      return;
+    }
     table.control =
         static_cast<uint8_t *>(collAllocate(table.blockBytes(site), site));
     memset(table.control, 0, groups * 16);

@@ -70,19 +70,22 @@ COLL_INLINE inline char *duplicateBlock(const void *block, Word bytes,
 COLL_INLINE inline Word smaller(Word a, Word b) { return a < b ? a : b; }
 COLL_INLINE inline Word larger(Word a, Word b) { return a > b ? a : b; }
 
+/// Keeps LLVM from seeing where `word` comes from.
+COLL_INLINE inline Word conceal(Word word) {
+  asm("" : "+r"(word));
+  return word;
+}
+
 /// Picks without a branch. LLVM would make one of a select in a loop, and the
 /// hint against that does not pass through MLIR.
 COLL_INLINE inline Word pick(bool takesFirst, Word first, Word second) {
-  Word mask = -Word(takesFirst);
-  asm("" : "+r"(mask));
-  return second + ((first - second) & mask);
+  return second + ((first - second) & conceal(-Word(takesFirst)));
 }
 
 /// Lets every bit of `word` reach both halves of the result, by folding a
 /// 128-bit product, as in Wang Yi's wyhash.
-COLL_INLINE inline Word mix(Word word) {
-  unsigned __int128 product =
-      static_cast<unsigned __int128>(word) * 0x9e3779b97f4a7c15;
+COLL_INLINE inline Word mix(Word word, Word factor = 0x9e3779b97f4a7c15) {
+  unsigned __int128 product = static_cast<unsigned __int128>(word) * factor;
   return Word(product) ^ Word(product >> 64);
 }
 

@@ -79,12 +79,11 @@ public:
 
 private:
   COLL_INLINE void grow(Word wanted, Site site) {
-    // A first block of up to 24 bytes costs no more than the smallest.
-    Word doubled = capacity                   ? 2 * capacity
-                   : Layout::valueSize() <= 4 ? 4
-                   : Layout::valueSize() <= 8 ? 2
-                                              : 1;
-    capacity = wanted > doubled ? wanted : doubled;
+    // A first block of up to 24 bytes costs no more than the smallest. After
+    // it, capacities are mostly powers of two.
+    Word size = larger(Layout::valueSize(), 1);
+    Word least = !capacity ? 24 / size : capacity <= 24 / size ? 64 / size : 0;
+    capacity = larger(wanted, larger(2 * capacity, least));
     data = resized(data, capacity, site);
   }
 

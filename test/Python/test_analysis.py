@@ -46,7 +46,10 @@ def test_alias_and_mod_ref(m: Module) -> None:
     assert analysis.mod_ref(sell, cell) == ModRef.MOD | ModRef.REF
     assert analysis.mod_ref(sell, item) == ModRef.REF
     assert ModRef.MOD in analysis.mod_ref(report, limit)
-    assert ModRef.MOD not in analysis.mod_ref(report, cell)
+    assert ModRef.MOD not in analysis.mod_ref(report, item)
+    # Another file may replace `malloc`, and reach a block whose address has been stored.
+    assert ModRef.MOD in analysis.mod_ref(report, cell)
+    assert ModRef.MOD not in m.analyze(whole_program=True).mod_ref(report, cell)
     assert not analysis.mod_ref(m.operation.find("llvm.add")[0], cell)
 
 

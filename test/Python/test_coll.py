@@ -307,7 +307,13 @@ coll.cast(n, coll.u8) + 256  # out of range for u8
 
 coll.new(list[str])  # no type of coll
 
-coll.new(set[list[int]])  # a key must be
+coll.new(set[set[int]])  # a key must be
+
+coll.new(list[set[int]]).sort()  # cannot be ordered
+
+xs.sort(key=lambda x: (xs.append(x), x)[1])  # must not change
+
+coll.heappop(n)  # needs a list
 
 coll.new(Annotated[dict[float, int], "dense"])  # dense
 
@@ -537,3 +543,70 @@ def test_documentation() -> None:
 def test_random_programs(seed: int) -> None:
     script = runpy.run_path(str(Path(__file__).parent / "Inputs/random_programs.py"))
     script["check"](seed)
+
+
+def test_words(jit: Compile) -> None:
+    @coll.function
+    def rank(text: bytes) -> list[tuple[int, bytes]]:
+        counts = coll.new(defaultdict[bytes, int])
+        start = coll.var(0)
+        with coll.for_(coll.enumerate(text)) as (end, byte), coll.if_(byte == ord(" ")):
+            with coll.if_(text[start:end] != b"the"):
+                counts[text[start:end]] += 1
+            coll.assign(start, end + 1)
+        ranking = coll.new(list[tuple[int, bytes]])
+        with coll.for_(counts.items()) as (word, count):
+            ranking.append((count, word))
+        return coll.sorted(ranking, reverse=True)
+
+    @coll.function
+    def same(table: dict[tuple[bytes, int], int]) -> dict[tuple[bytes, int], int]:
+        return table
+
+    text = "the cat saw the \u00e9l\u00e9phant and a_cat_with_a_very_long_name saw a cat ".encode()
+    counts = Counter(word for word in text.split() if word != b"the")
+    expected = sorted(((count, word) for word, count in counts.items()), reverse=True)
+    engine = jit(rank, same)
+    assert [(count, bytes(word)) for count, word in engine.rank(text)] == expected
+    assert engine.same({(b"ab", 1): 2}) == {((97, 98), 1): 2}
+
+
+@pytest.mark.parametrize("type", [int, coll.u8])
+def test_order(jit: Compile, type: Any) -> None:
+    @coll.function
+    def by_remainder(xs: list[type], divisor: type) -> list[type]:
+        return coll.sorted(xs, key=lambda x: x % divisor, reverse=True)
+
+    @coll.function
+    def heapsort(xs: list[type]) -> list[type]:
+        heap, result = coll.new(list[type]), coll.new(list[type])
+        with coll.for_(xs) as x:
+            coll.heappush(heap, x)
+        with coll.while_(lambda: heap):
+            result.append(coll.heappop(heap))
+        return result
+
+    @coll.function
+    def locate(given: list[type], x: type) -> tuple[int, int, bool]:
+        xs = given.copy()
+        xs.sort()
+        before = coll.bisect_left(xs, x)
+        xs.reverse()
+        return before, xs.index(x), xs > given
+
+    xs = [n * 37 % 251 for n in range(100)]
+    engine = jit(by_remainder, heapsort, locate)
+    assert engine.by_remainder(xs, 7) == sorted(xs, key=lambda x: x % 7, reverse=True)
+    assert engine.heapsort(xs) == sorted(xs)
+    assert engine.locate(xs, 222) == (sorted(xs).index(222), 99 - sorted(xs).index(222), True)
+    with pytest.raises(ExecutionError, match="not in the list"):
+        engine.locate([1], 2)
+
+
+def test_set_operations(jit: Compile) -> None:
+    @coll.function
+    def combine(a: set[int], b: set[int]) -> tuple[set[int], set[int], bool]:
+        common, rest = a & b, a - b
+        return common, rest, (common | rest) == a
+
+    assert jit(combine).combine({1, 2, 3}, {2, 4}) == ({2}, {1, 3}, True)

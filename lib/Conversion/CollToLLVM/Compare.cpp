@@ -36,6 +36,26 @@ Value Emitter::compareFlat(Type type, Value lhs, Value rhs, Form form,
   SmallVector<KeyPart> lhsParts, rhsParts;
   loadKeyParts(type, lhs, form, lhsParts);
   loadKeyParts(type, rhs, form, rhsParts);
+  // One comparison of two words takes fewer steps than one for each part.
+  unsigned width = 0;
+  for (const KeyPart &part : lhsParts)
+    width += part.bits.getType().getIntOrFloatBitWidth();
+  if (less && lhsParts.size() > 1 && width <= 128) {
+    Type wide = getIntegerType(width <= 64 ? 64 : 128);
+    auto concatenate = [&](ArrayRef<KeyPart> parts) {
+      Value all = LLVM::ZeroOp::create(*this, wide);
+      for (const KeyPart &part : parts) {
+        APInt shift(wide.getIntOrFloatBitWidth(),
+                    part.bits.getType().getIntOrFloatBitWidth());
+        all = LLVM::ShlOp::create(*this, all, constant(wide, shift));
+        all = LLVM::OrOp::create(
+            *this, all, LLVM::ZExtOp::create(*this, wide, toOrdered(part)));
+      }
+      return all;
+    };
+    Value first = concatenate(lhsParts);
+    return compare(Predicate::ult, first, concatenate(rhsParts));
+  }
   Value result = flag(!less);
   for (auto [a, b] : llvm::reverse(llvm::zip_equal(lhsParts, rhsParts))) {
     result = LLVM::AndOp::create(*this, compare(Predicate::eq, a.bits, b.bits),

@@ -319,6 +319,11 @@ Value OpLowering::moveCursor(PathOpInterface op, Value cursor, bool forward) {
 }
 
 Values OpLowering::lower(CursorFindOp op) {
+  // A tree that only has to insert the key can search for it on the way.
+  auto claim = op->hasOneUse() ? dyn_cast<ClaimOp>(*op->user_begin()) : nullptr;
+  if (claim && claim.getFound() == op &&
+      isOrdered(claim.getTypeAt(claim.getSteps().size() - 1)))
+    return {word(kNoCursor)};
   auto [type, address, isElement] = follow(op, 1);
   return {call(
       type, "find",

@@ -26,6 +26,9 @@ static OwningOpRef<ModuleOp> importBitcode(StringRef name,
     for (llvm::Attribute attribute : function.getAttributes().getFnAttrs())
       if (attribute.isStringAttribute())
         function.removeFnAttr(attribute.getKindAsString());
+    // Unrolling was turned off only until the layouts are constants.
+    for (llvm::BasicBlock &block : function)
+      block.getTerminator()->setMetadata(llvm::LLVMContext::MD_loop, nullptr);
   }
   return importRuntime(std::move(source), context);
 }

@@ -48,6 +48,7 @@ from memopt.coll._control import (
 )
 from memopt.coll._errors import BuildError
 from memopt.coll._functions import Function, build, function
+from memopt.coll._order import bisect_left, heappop, heappush, sorted
 from memopt.coll._types import f32, f64, i8, i16, i32, i64, u8, u16, u32, u64
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "and_",
     "assert_",
     "assign",
+    "bisect_left",
     "break_",
     "build",
     "cast",
@@ -71,6 +73,8 @@ __all__ = [
     "for_",
     "full",
     "function",
+    "heappop",
+    "heappush",
     "i8",
     "i16",
     "i32",
@@ -85,6 +89,7 @@ __all__ = [
     "or_",
     "range",
     "return_",
+    "sorted",
     "sqrt",
     "u8",
     "u16",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, Self
 
+from memopt.coll._emit import quote
 from memopt.coll._errors import get_location, misuse
 from memopt.coll._numbers import (
     Number,
@@ -20,8 +21,8 @@ from memopt.coll._numbers import (
     unify,
 )
 from memopt.coll._recorder import Part, get_recorder
-from memopt.coll._tree import Place, Value
-from memopt.coll._types import BOOL, INT, Type
+from memopt.coll._tree import Block, Order, Place, Value
+from memopt.coll._types import BOOL, BYTES, INT, Type
 
 _ABSENT = object()
 
@@ -38,6 +39,8 @@ def infer_type(*values: Any) -> Type:
         return unify(*values)
     if isinstance(first, Collection):
         return first._type
+    if isinstance(first, bytes):
+        return BYTES
     alike: list[Any] = [value for value in values if isinstance(value, type(first))]
     if isinstance(first, tuple):
         fields = tuple(infer_type(*field) for field in zip(*alike, strict=False))
@@ -64,6 +67,8 @@ def convert(value: Any, type: Type) -> Value:
         return convert_number(value, type)._load()
     if isinstance(value, Collection) and value._type == type:
         return recorder.load(value._use())
+    if isinstance(value, bytes) and type == BYTES:
+        return recorder.compute(type.mlir, f"coll.constant {quote(value)} : {type.mlir}")
     literals: dict[str, Any] = {"list": list | range, "set": set | frozenset, "dict": dict}
     if not isinstance(value, literals.get(type.kind, tuple)):
         raise misuse(f"expected {type}, not {describe(value)}")
@@ -123,6 +128,35 @@ def choose(
         with recorder.enter(block):
             recorder.store(place, compute())
     return place
+
+
+def _to_natural(key: Any) -> Any:
+    """Return a key that `coll` orders as Python orders `key`."""
+    if isinstance(key, tuple):
+        return tuple(map(_to_natural, key))
+    type = infer_type(key)
+    if type.kind == "uint":
+        return cast_number(key ^ (1 << type.width - 1), Type("int", type.width))
+    if not type.has_natural_order:
+        raise misuse(f"values of {type} cannot be ordered")
+    return key
+
+
+def record_order(element: Type, key: Callable[[Any], object] | None) -> Order | None:
+    """Record the region that orders elements by `key`, if one is needed."""
+    if not key and element.has_natural_order:
+        return None
+    recorder = get_recorder()
+    block = recorder.make_block(Block, repeats=True)
+    block.is_expression = True
+    with recorder.enter(block):
+        argument = recorder.make_value(element.mlir)
+        given = adopt(argument, element)
+        computed = _to_natural(key(given) if key else given)
+        result = convert(computed, infer_type(computed))
+    if block.assigned:
+        raise misuse("a key function must not change a variable or a collection")
+    return Order(block, argument, result)
 
 
 def _refuse_iteration(self: object) -> NoReturn:
@@ -222,8 +256,16 @@ class Collection(Symbolic):
     def __contains__(self, value: object) -> NoReturn:
         raise misuse("Python's `in` must return a known bool; use coll.contains")
 
-    def __eq__(self, other: object) -> NoReturn:
-        raise misuse("collections cannot be compared")
+    def _compare(self, name: str, result: Type, other: object) -> Number:
+        operands = convert(self, self._type), convert(other, self._type)
+        text = f"coll.{name} {{}}, {{}} : {self._type.mlir}"
+        return Number(result, get_recorder().compute(result.mlir, text, *operands))
+
+    def __eq__(self, other: object) -> Any:
+        return self._compare("equal", BOOL, other)
+
+    def __ne__(self, other: object) -> Any:
+        return ~(self == other)
 
 
 class List(Collection):
@@ -257,7 +299,7 @@ class List(Collection):
         if not isinstance(index, slice):
             return self._enter(self._locate(index), index)
         bounds, type = self._get_bounds(index), self._type
-        copy = get_recorder().query("copy", self._use(), type.mlir, *bounds, rest=" from {} to {}")
+        copy = get_recorder().query("slice", self._use(), type.mlir, *bounds, rest=" from {} to {}")
         return adopt(copy, type)
 
     def __setitem__(self, index: object, value: object) -> None:
@@ -294,6 +336,39 @@ class List(Collection):
         element = get_recorder().load(self._use().enter(position))
         self._replace("remove", position, last="{}")
         return adopt(element, self._type.parts[0])
+
+    def sort(self, *, key: Callable[[Any], object] | None = None, reverse: bool = False) -> None:
+        order = record_order(self._type.parts[0], key)
+        self._replace("sort stable descending" if reverse else "sort stable")
+        get_recorder().set_order(order)
+
+    def reverse(self) -> None:
+        self._replace("reverse")
+
+    def index(self, value: object) -> Number:
+        wanted = convert(value, self._type.parts[0])
+        found = from_position(
+            get_recorder().query("find", self._use(), "index", wanted, rest=", {}")
+        )
+        require(found < self._get_size(), "the value is not in the list")
+        return found
+
+    def _order(self, other: object) -> Number:
+        if not self._type.has_natural_order:
+            raise misuse(f"values of {self._type} cannot be ordered")
+        return self._compare("compare", Type("int", 32), other)
+
+    def __lt__(self, other: object) -> Any:
+        return self._order(other) < 0
+
+    def __le__(self, other: object) -> Any:
+        return self._order(other) <= 0
+
+    def __gt__(self, other: object) -> Any:
+        return self._order(other) > 0
+
+    def __ge__(self, other: object) -> Any:
+        return self._order(other) >= 0
 
     def __iadd__(self, values: object) -> Self:
         self.extend(values)
@@ -356,6 +431,23 @@ class Set(Keyed):
     def remove(self, key: object) -> None:
         self._remove_present(key)
 
+    def _filter(self, name: str, other: object) -> Self:
+        self._replace(name, convert(other, self._type), rest=", {}")
+        self._updated_at = get_recorder().time
+        return self
+
+    def __iand__(self, other: object) -> Self:
+        return self._filter("intersect", other)
+
+    def __isub__(self, other: object) -> Self:
+        return self._filter("subtract", other)
+
+    def __and__(self, other: object) -> Any:
+        return self.copy()._filter("intersect", other)
+
+    def __sub__(self, other: object) -> Any:
+        return self.copy()._filter("subtract", other)
+
 
 class Dict(Keyed):
     __slots__ = ()
@@ -393,7 +485,7 @@ class Dict(Keyed):
     def get(self, key: object, default: object = None) -> Any:
         step = self._locate(key)
         found = self._find(step, default)
-        if found.type.is_key:
+        if found.type.is_flat:
             return fetch(found)
         own = get_recorder().add_part(self._place.enter(step), is_copy=True)
         return fetch(found, (own, *(self._origins or ()), *watch_origins(default)))

@@ -27,7 +27,7 @@ from memopt.coll._tree import (
 )
 
 
-def quote(text: str) -> str:
+def quote(text: str | bytes) -> str:
     """Return an MLIR string that holds no braces, which `str.format` would take for its own."""
     plain = set(range(32, 127)) - set(b'"\\{}')
     return '"' + "".join(chr(b) if b in plain else f"\\{b:02X}" for b in os.fsencode(text)) + '"'
@@ -170,7 +170,15 @@ class Emitter:
         if name == "get" and (place.type.is_number or place.type.kind == "tuple"):
             name = "read"
         text = f"coll.{name} {where}{access.rest} : {base_type}".format(*operands)
-        self.names[target] = self.compute(text, access.location)
+        # The element that leaves a heap has been read before.
+        results = [self.make_name() for _ in range(1 + name.startswith("heap.pop"))]
+        text = f"{', '.join(results)} = {text}"
+        if order := access.order:
+            self.lines.append(f"{text} by ({self.define(order.element)}) {{")
+            self.emit_block(order.block)
+            text = f"coll.result {self.names[order.key]} : {order.key.type}\n}}"
+        self.lines.append(f"{text} {spell(access.location)}")
+        self.names[target] = results[0]
 
     def emit_if(self, branch: If) -> None:
         end = max(branch.then.end, branch.otherwise.end)

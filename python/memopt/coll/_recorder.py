@@ -17,6 +17,7 @@ from memopt.coll._tree import (
     If,
     Jump,
     Op,
+    Order,
     Place,
     Statement,
     Value,
@@ -136,6 +137,12 @@ class Recorder:
         self.changed.add(place.variable)
         is_whole = name == "write" and not last
         self._outdate(self.copies, place, lambda depth: is_whole or depth <= len(place.steps))
+
+    def set_order(self, order: Order | None) -> None:
+        """Give the op that was recorded last a region."""
+        access = self.block.statements[-1]
+        assert isinstance(access, Access)
+        access.order = order
 
     def load(self, place: Place) -> Value:
         return self.query("get", place, place.type.mlir)

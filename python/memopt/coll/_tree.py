@@ -104,6 +104,15 @@ class Op(Statement):
 
 
 @dataclass(eq=False)
+class Order:
+    """The region of a sort or its like, which computes the key of an element."""
+
+    block: Block
+    element: Value
+    key: Value
+
+
+@dataclass(eq=False)
 class Access(Statement):
     """An op of `coll` on a place. Without a result, it changes the place's variable.
 
@@ -117,6 +126,7 @@ class Access(Statement):
     rest: str
     operands: tuple[Value, ...]
     result: Value | None
+    order: "Order | None" = None
 
     def get_assigned(self) -> list[Variable]:
         return [] if self.result else [self.place.variable]

@@ -33,7 +33,21 @@ class Type:
 
     @property
     def is_key(self) -> bool:
+        if self.kind == "list":
+            return self.parts[0].is_number
         return self.is_number or (self.kind == "tuple" and all(p.is_key for p in self.parts))
+
+    @property
+    def is_flat(self) -> bool:
+        return self.is_number or (self.kind == "tuple" and all(p.is_flat for p in self.parts))
+
+    @property
+    def has_natural_order(self) -> bool:
+        """Whether `coll` orders it as Python does. It takes integers as signed, but not bytes."""
+        if self.kind == "list" and self.parts[0].is_integer and self.parts[0].width == 8:
+            return self.parts[0].kind == "uint"
+        is_sortable = self.kind not in ("uint", "set", "dict")
+        return is_sortable and all(part.has_natural_order for part in self.parts)
 
     @property
     def limits(self) -> range:
@@ -67,6 +81,7 @@ class Type:
 
 BOOL, INT, FLOAT = Type("bool", 1), Type("int", 64), Type("float", 64)
 UINT = Type("uint", 64)
+BYTES = Type("list", parts=(Type("uint", 8),))
 
 i8: TypeAlias = Annotated[int, Type("int", 8)]
 i16: TypeAlias = Annotated[int, Type("int", 16)]
@@ -90,8 +105,11 @@ _CONTAINERS: dict[object, tuple[Kind, int]] = {
 def _implement(type: Type, name: str) -> Type:
     if type.kind not in ("list", "set", "dict") or not name.isidentifier():
         raise misuse(f"'{name}' is no implementation of {type}")
-    if name == "ordered" and not all(type.parts[0].get_signs()):
-        raise misuse("'ordered' sorts integers as signed, so its keys cannot be unsigned")
+    if name == "ordered" and not type.parts[0].has_natural_order:
+        raise misuse(
+            "'ordered' sorts integers as signed, and bytes as unsigned, "
+            f"so its keys cannot be {type.parts[0]}"
+        )
     type = dataclasses.replace(type, implementation=name)
     try:
         Module.parse(f"func.func private @f({type.mlir})")
@@ -102,7 +120,7 @@ def _implement(type: Type, name: str) -> Type:
 
 def to_type(annotation: object, enclosing: tuple[object, ...] = ()) -> Type:
     """Return the type that an annotation stands for."""
-    for plain, known in ((bool, BOOL), (int, INT), (float, FLOAT)):
+    for plain, known in ((bool, BOOL), (int, INT), (float, FLOAT), (bytes, BYTES)):
         if annotation is plain:
             return known
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
@@ -126,9 +144,11 @@ def to_type(annotation: object, enclosing: tuple[object, ...] = ()) -> Type:
     kind, count = _CONTAINERS.get(origin, ("bool", -1))
     if len(parts) != count:
         raise misuse(
-            f"{annotation!r} is no type of coll; use bool, int, float, a type such as coll.u32, "
-            "or list[T], set[K], dict[K, V] or tuple[T, U] of those"
+            f"{annotation!r} is no type of coll; use bool, int, float, bytes, a type such as "
+            "coll.u32, or list[T], set[K], dict[K, V] or tuple[T, U] of those"
         )
     if kind != "list" and not parts[0].is_key:
-        raise misuse(f"a key must be a number or a tuple of keys, not {parts[0]}")
+        raise misuse(
+            f"a key must be a number, a list of numbers or a tuple of keys, not {parts[0]}"
+        )
     return Type(kind, parts=parts, is_defaultdict=origin is collections.defaultdict)

@@ -19,11 +19,14 @@ def check_sample(text: Path, host: Path) -> None:
     forms = [text, *sorted(text.parent.glob(f"{text.stem}.*mlirbc"))]
     assert len(forms) > 1, f"{text} has no bytecode"
     printed = {run("mem-opt", form) for form in forms}
+    printed.add(run("mem-opt", stdin=run("mem-opt", text, "--mlir-print-op-generic")))
+    printed.add(run("mem-opt", stdin=run("mem-opt", text)))
     assert len(printed) == 1, f"the forms of {text} differ"
 
     lowering = ["--mem-destructurize", "--convert-mem-to-llvm"]
     if text.stem.startswith("coll"):
-        lowering = ["--coll-lower"]
+        lowering = ["--coll-lower", "--convert-scf-to-cf", "--convert-to-llvm"]
+        lowering.append("--reconcile-unrealized-casts")
     bitcode, program = host.with_name("sample.bc"), host.with_name("sample")
     run("mem-opt", forms[1], *lowering, "--emit-llvm", "-o", bitcode)
     run("clang++", "-w", bitcode, host, "-o", program)

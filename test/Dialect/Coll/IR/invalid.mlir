@@ -10,8 +10,8 @@ func.func private @f(!coll.tuple<i32, none>)
 
 // -----
 
-// expected-error @+1 {{expected a scalar, a ref or a tuple of them as key, but found '!coll.seq<i8>'}}
-func.func private @f(!coll.assoc<!coll.seq<i8>, i8>)
+// expected-error @+1 {{or a tuple of keys, but found '!coll.seq<!coll.seq<i8>>'}}
+func.func private @f(!coll.assoc<!coll.seq<!coll.seq<i8>>, i8>)
 
 // -----
 

@@ -16,7 +16,8 @@ from typing import Any
 import toolchain
 from samples import SCRAMBLE, WORD, Sample, chain, scramble, signed
 
-I8, I24, I32, I64, F64, OPAQUE, NONE = map(Sample, "i8 i24 i32 i64 f64 opaque none".split())
+I8, I24, I32, I64, F64 = map(Sample, ["i8", "i24", "i32", "i64", "f64"])
+OPAQUE, NONE = Sample("opaque"), Sample("none")
 STRING = Sample("seq", (I8,))
 KEYS = [
     I64,
@@ -35,7 +36,11 @@ ASSOCS = [
     *(Sample("assoc", (key, STRING), kind) for key in KEYS for kind in ("ordered", "")),
     *(Sample("assoc", (I64, value), "adaptive") for value in (NONE, I32, STRING, LARGE)),
     *(Sample("assoc", (I32, value), "dense") for value in (NONE, I64, STRING)),
-    *(Sample("assoc", (I64, value), kind) for value in (NONE, LARGE) for kind in ("hash", "ordered")),
+    *(
+        Sample("assoc", (I64, value), kind)
+        for value in (NONE, LARGE)
+        for kind in ("hash", "ordered")
+    ),
 ]
 Known = tuple[str, Any]
 
@@ -369,7 +374,11 @@ class AssocProgram(Program):
         cursor = self.emit(f"coll.cursor.lower_bound {name}, {a} : {of}")
         self.show(self.emit(f"coll.has {name}[at {cursor}] : {of}"), start < len(keys), "i1")
         text, keys = self.random.choice(
-            [(f"from {a} to {b}", keys[start:stop]), (f"from {a}", keys[start:]), (f"to {b}", keys[:stop])]
+            [
+                (f"from {a} to {b}", keys[start:stop]),
+                (f"from {a}", keys[start:]),
+                (f"to {b}", keys[:stop]),
+            ]
         )
         part = self.emit(f"coll.slice {name} {text} : {of}")
         for flag, visited in (("", keys), ("reverse", keys[::-1])):
@@ -389,7 +398,8 @@ def write_module(programs: list[Program]) -> str:
     text = "func.func private @print(i64)\n" + SCRAMBLE + "".join(functions.values())
     text += "".join(f"func.func @p{n}() {{\n{body}\nreturn\n}}\n" for n, body in enumerate(bodies))
     calls = "".join(f"func.call @p{n}() : () -> ()\n" for n in range(len(bodies)))
-    return f"{text}func.func @main() -> i32 {{\n{calls}%ok = arith.constant 0 : i32\nreturn %ok : i32\n}}"
+    text += f"func.func @main() -> i32 {{\n{calls}"
+    return text + "%ok = arith.constant 0 : i32\nreturn %ok : i32\n}"
 
 
 def main() -> None:
@@ -410,11 +420,15 @@ def main() -> None:
     rest = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"]
     optimize = ["--canonicalize", "--coll-enumerate=force", "--coll-optimize", "--coll-parallelize"]
     for name, passes in (("plain", lower), ("optimized", [*optimize, *lower, *rest])):
-        printed = iter(toolchain.run(toolchain.build(source, folder / name, passes, *hosts)).split())
+        printed = iter(
+            toolchain.run(toolchain.build(source, folder / name, passes, *hosts)).split()
+        )
         for n, program in enumerate(programs):
             for index, wanted in enumerate(program.output):
                 if (found := int(next(printed))) != wanted:
-                    sys.exit(f"{name}: output {index} of @p{n} in {source} is {found}, not {wanted}")
+                    sys.exit(
+                        f"{name}: output {index} of @p{n} in {source} is {found}, not {wanted}"
+                    )
     print("ops:", *sorted(set(re.findall(r" coll\.([\w.]+)", source.read_text()))))
     outputs = sum(len(program.output) for program in programs)
     print(f"{len(programs)} programs and {outputs} outputs agree with the model")
