@@ -29,7 +29,7 @@
 
 namespace memopt::runtime {
 
-/// For the low byte of a hash, its tag four times over.
+/// For a byte of a hash, its tag four times over.
 inline constexpr auto kTags = [] {
   std::array<uint32_t, 256> tags = {};
   for (uint32_t byte = 0; byte < tags.size(); ++byte)
@@ -46,7 +46,7 @@ public:
     if (!control) [[unlikely]]
       return kNone;
     Word hash = hashOf(key), group = homeOf(hash);
-    uint32_t tags = kTags[hash & 255];
+    uint32_t tags = tagsOf(hash);
     // Most lookups end in the first group, so that stands outside the loop.
     if (Cursor cursor = findIn(group, tags, key); cursor != kNone)
       return cursor;
@@ -195,12 +195,15 @@ private:
     return Word(1) << (seed >> 6 & 63);
   }
 
+  /// One product alone would be faster, but crowds the keys of some strides.
   COLL_INLINE Word hashOf(const void *key) const {
-    return mix(Layout::keyWord(key), (seed & ~kSizeBits) | 0xc15);
+    return mix(Layout::keyWord(key)) * ((seed & ~kSizeBits) | 0xd93);
   }
   /// The top bits of a product are its best.
   COLL_INLINE Word homeOf(Word hash) const { return hash >> 1 >> (seed & 63); }
-  COLL_INLINE static uint8_t tagOf(Word hash) { return kTags[hash & 255]; }
+  COLL_INLINE static uint32_t tagsOf(Word hash) {
+    return kTags[uint32_t(hash) >> 24];
+  }
 
   COLL_INLINE static Cursor cursorOf(Word group, Word position) {
     assume(position < kSlots);
@@ -277,7 +280,7 @@ private:
   /// Adds a key for which there is room.
   COLL_INLINE Cursor place(const void *key, Site site) {
     Word hash = hashOf(key), group = homeOf(hash);
-    uint8_t tag = tagOf(hash);
+    uint8_t tag = tagsOf(hash);
     uint32_t empty = match(group, 0);
     for (Word step = 1; !empty; ++step) [[unlikely]] {
       markOverflow(group, tag);
@@ -309,7 +312,7 @@ private:
   /// byte would stall.
   COLL_INLINE void moveIn(const void *from) {
     Word hash = hashOf(from), group = homeOf(hash);
-    uint8_t tag = tagOf(hash);
+    uint8_t tag = tagsOf(hash);
     for (Word step = 1; isFull(group); ++step) [[unlikely]] {
       markOverflow(group, tag);
       group = (group + step) & mask;
@@ -353,7 +356,7 @@ private:
 
   COLL_INLINE Word nextSeed() const {
     if (!control)
-      return 0x9e3779b97f4a7000;
+      return 0xd6e8feb86659f000;
     return room < 0 ? (mix(seed) & ~kSizeBits) | (seed & kSizeBits) : seed;
   }
 

@@ -84,8 +84,9 @@ COLL_INLINE inline Word pick(bool takesFirst, Word first, Word second) {
 
 /// Lets every bit of `word` reach both halves of the result, by folding a
 /// 128-bit product, as in Wang Yi's wyhash.
-COLL_INLINE inline Word mix(Word word, Word factor = 0x9e3779b97f4a7c15) {
-  unsigned __int128 product = static_cast<unsigned __int128>(word) * factor;
+COLL_INLINE inline Word mix(Word word) {
+  unsigned __int128 product =
+      static_cast<unsigned __int128>(word) * 0x9e3779b97f4a7c15;
   return Word(product) ^ Word(product >> 64);
 }
 

@@ -1,11 +1,11 @@
 // Counts key comparisons, which grow with the groups or nodes that a lookup
 // visits. Keys with a pattern need no more than random ones.
 
-// RUN: clang++ -std=c++20 -O2 -I%root/runtime %s -o %t
+// RUN: clang++ -std=c++20 -O2 -I%root/runtime -I%root/include %s -o %t
 // RUN: %t | FileCheck %s --implicit-check-not=FAILED
 
+#include "Collections/BTree.h"
 #include "Collections/HashTable.h"
-#include "Collections/OrderedTree.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -20,6 +20,15 @@ void *collReallocate(void *block, Word bytes, Site) {
   return realloc(block, bytes);
 }
 void collRelease(void *block) { free(block); }
+void collSummaryAdd(Word *bits, Word count, Word index) {
+  Summary{bits, count}.add(index);
+}
+void collSummaryRemove(Word *bits, Word count, Word index) {
+  Summary{bits, count}.remove(index);
+}
+Word collSummaryNext(Word *bits, Word count, Word index) {
+  return Summary{bits, count}.next(index);
+}
 }
 
 static Word comparisons;
@@ -27,10 +36,14 @@ static Word comparisons;
 struct CountingLayout {
   static Word keySize() { return sizeof(Word); }
   static Word slotSize() { return sizeof(Word); }
+  static Word valueSize() { return 0; }
+  static Word valueOffset() { return sizeof(Word); }
+  static Word keyOwns() { return 0; }
   static Word keyWord(const void *key) {
     return *static_cast<const Word *>(key);
   }
   static bool keyLess(const void *a, const void *b) {
+    ++comparisons;
     return keyWord(a) < keyWord(b);
   }
   static bool keyEqual(const void *a, const void *b) {
@@ -118,8 +131,9 @@ int main() {
   // CHECK: churn: ok
   expect("churn", double(comparisons) / (4 * kMany) - 1, 2 * random);
 
-  // An AVL tree of n keys is at most 1.44 log2 n high.
-  OrderedTree<CountingLayout> tree{};
+  // A search takes log2 n comparisons for the most keys that the tree has held,
+  // and two more for each of its four levels.
+  BTree<CountingLayout> tree{};
   for (Word key = 0; key < 65'536; ++key)
     insert(tree, key);
   for (Word key = 0; key < 65'536; ++key)
@@ -132,5 +146,5 @@ int main() {
     deepest = std::max(deepest, comparisons);
   }
   // CHECK: tree height: ok
-  expect("tree height", double(deepest), 1.44 * 12.7);
+  expect("tree height", double(deepest), 16 + 2 * 4);
 }

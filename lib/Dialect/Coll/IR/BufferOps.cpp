@@ -8,7 +8,8 @@ using namespace mlir;
 namespace memopt::coll {
 
 static bool isPlainPointer(Type type) {
-  return type == LLVM::LLVMPointerType::get(type.getContext());
+  auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
+  return pointer && pointer.getAddressSpace() == 0;
 }
 
 static LogicalResult verifyBufferType(Operation *op, Type buffer) {

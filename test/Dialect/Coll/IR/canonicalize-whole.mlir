@@ -39,9 +39,8 @@ func.func @slices(%s: !string, %t: !tree, %n: index) -> (!string, !tree, index) 
 }
 
 // CHECK-LABEL: @sizes(
-// CHECK-NOT: coll.{{sort|reverse|heap}}
-// CHECK: coll.size %arg0
-// CHECK-NOT: coll.
+// CHECK-NEXT: %[[SIZE:.*]] = coll.size %arg0
+// CHECK-NEXT: return %[[SIZE]]
 func.func @sizes(%s: !string, %x: i8) -> index {
   %0 = coll.sort %s : !string
   %1 = coll.reverse %0 : !string

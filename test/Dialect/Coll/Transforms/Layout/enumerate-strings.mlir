@@ -45,7 +45,9 @@ func.func @compares_numbers(%word: !string, %i: index) -> (i1, i1) {
   %q0 = coll.new : !words
   %q1 = coll.insert %q0[end], %word : !words
   %next = coll.get %q1[%i] : !words
-  %same = coll.equal %next, %word : !string
+  %first = arith.constant 0 : index
+  %head = coll.get %q1[%first] : !words
+  %same = coll.equal %next, %head : !string
   %s0 = coll.new : !set
   %s1 = coll.insert %s0[%word] : !set
   %known = coll.has %s1[%next] : !set

@@ -14,7 +14,7 @@ func.func private @addVectors(vector<2xi64>, vector<2xi64>) -> vector<2xi64>
 
 // CHECK-LABEL: @update(
 // CHECK-NEXT: coll.apply @coll.step(%arg1 : !coll.seq<i64>) to %arg0
-// REMARK: Function=update {{.*}} runs in parallel
+// REMARK: Function=update {{.*}}runs in parallel
 func.func @update(%s: !seq, %other: !seq) -> !seq {
   %0 = coll.update %i, %x in %s : !seq {
     %y = coll.read %other[%i] : !seq
@@ -28,7 +28,7 @@ func.func @update(%s: !seq, %other: !seq) -> !seq {
 // CHECK: %[[RUNS:.*]] = coll.apply
 // CHECK: coll.fold %{{.*}} in %[[RUNS]]
 // CHECK: call @add
-// REMARK: Function=fold {{.*}} runs in parallel
+// REMARK: Function=fold {{.*}}runs in parallel
 func.func @fold(%s: !seq, %zero: i64) -> i64 {
   %0 = coll.fold %i, %x in %s iter_args(%a = %zero) -> (i64) combine @add : !seq {
     %b = arith.addi %a, %x : i64
