@@ -9,8 +9,7 @@ file(MAKE_DIRECTORY ${folder})
 # Loops are vectorized and unrolled later, when the layouts are constants. Headers and elements
 # are also accessed by generated code, which has no C++ types.
 set(flags -std=c++20 -O2 -fPIC -fno-exceptions -fno-rtti -fno-strict-aliasing -fno-vectorize
-  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -fno-builtin-bcmp
-  -Wall -Wextra
+  -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables -fno-stack-protector -Wall -Wextra
   -I${PROJECT_SOURCE_DIR}/include)
 
 function(embed_bitcode name source)

@@ -27,9 +27,9 @@ COLL_INLINE static inline Word skipEqualBytes(const Self &a, const Self &b,
                                               Word count) {
   constexpr Word kRun = 256;
   Word position = 0;
-  while (
-      count - position >= kRun &&
-      !memcmp(a.value(position), b.value(position), kRun * layoutValueSize()))
+  while (count - position >= kRun &&
+         areSameBytes(a.value(position), b.value(position),
+                      kRun * layoutValueSize()))
     position += kRun;
   return position;
 }
@@ -128,7 +128,8 @@ bool equal(const Self &a, const Self &b, Pending *pending) {
   if (count != b.size())
     return false;
   if (layoutValueIsBytes())
-    return !count || !memcmp(a.value(0), b.value(0), count * layoutValueSize());
+    return !count ||
+           areSameBytes(a.value(0), b.value(0), count * layoutValueSize());
   for (Word position = 0; position < count; ++position)
     if (!layoutValueEqual(a.value(position), b.value(position), pending))
       return false;

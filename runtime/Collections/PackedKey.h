@@ -97,8 +97,8 @@ COLL_INLINE bool collPackedEqual(const PackedKey &a, const PackedKey &b) {
   return a.high == b.high &&
          (a.low == b.low ||
           (a.isLong() &&
-           !memcmp(__builtin_bit_cast(const char *, a.low),
-                   __builtin_bit_cast(const char *, b.low), a.size())));
+           areSameBytes(__builtin_bit_cast(const char *, a.low),
+                        __builtin_bit_cast(const char *, b.low), a.size())));
 }
 
 /// Orders two strings.

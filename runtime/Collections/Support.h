@@ -76,6 +76,12 @@ COLL_INLINE inline Word conceal(Word word) {
   return word;
 }
 
+/// LLVM would turn a plain test of the result into a call of `bcmp`, which the
+/// program may define.
+COLL_INLINE inline bool areSameBytes(const void *a, const void *b, Word bytes) {
+  return !conceal(memcmp(a, b, bytes));
+}
+
 /// Picks without a branch. LLVM would make one of a select in a loop, and the
 /// hint against that does not pass through MLIR.
 COLL_INLINE inline Word pick(bool takesFirst, Word first, Word second) {

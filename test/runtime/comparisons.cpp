@@ -87,7 +87,10 @@ static void expect(const char *what, double found, double limit) {
 }
 
 int main() {
-  double random = countMismatches(scramble), worst = 0;
+  double random = 0, worst = 0;
+  for (Word salt = 0; salt < 8; ++salt)
+    random +=
+        countMismatches([=](Word n) { return scramble(n + (salt << 32)); }) / 8;
   // CHECK: random: ok
   expect("random", random, 0.15);
 

@@ -171,10 +171,17 @@ bool FunctionOwnership::detachFromObject(RefReadOp read,
     for (; last && op != last->getNextNode(); op = op->getNextNode()) {
       if (!ownership.getCalls().mayAccess(op, read, Calls::Access::Write))
         continue;
-      if (std::optional<Location> use = findUse(op)) {
-        detach(read, *use, "it is used after its object may have changed");
-        return true;
-      }
+      std::optional<Location> use = findUse(op);
+      if (!use)
+        continue;
+      // A part that is still needed is smaller than the whole.
+      Value needed = read;
+      if (!findNeedAfter(op, read, LiveRange(read)))
+        for (Value part : borrowers)
+          if (findNeedAfter(op, part, LiveRange(part)))
+            needed = part;
+      detach(needed, *use, "it is used after its object may have changed");
+      return true;
     }
   }
   return false;

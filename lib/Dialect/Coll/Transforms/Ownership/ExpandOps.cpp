@@ -205,11 +205,12 @@ static void expandInsertOfZeros(InsertRangeOp op, IRRewriter &rewriter) {
 LogicalResult expandOps(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   SymbolTable symbols(module);
-  // Inner ops come first.
+  // Inner ops come first. Whether a range is needed as an assoc shows only once
+  // the regions that use it have become functions.
   SmallVector<Operation *> ops;
+  SmallVector<SliceOp> ranges;
   module.walk([&](Operation *op) {
-    if (isa<OrderOpInterface, ViewOp, ModifyOp, KeysOp, SliceOp, InsertRangeOp>(
-            op))
+    if (isa<OrderOpInterface, ViewOp, ModifyOp, KeysOp, InsertRangeOp>(op))
       ops.push_back(op);
   });
   for (Operation *op : ops) {
@@ -220,15 +221,18 @@ LogicalResult expandOps(ModuleOp module) {
     } else if (auto keys = dyn_cast<KeysOp>(op)) {
       if (hasStorage(keys.getType().getElementType()))
         expandKeys(keys, rewriter);
-    } else if (auto slice = dyn_cast<SliceOp>(op)) {
-      if (isa<AssocType>(slice.getType()))
-        expandKeyRange(slice, rewriter);
     } else if (auto insert = dyn_cast<InsertRangeOp>(op)) {
       expandInsertOfZeros(insert, rewriter);
     } else {
       inlineBufferOp(op, rewriter);
     }
   }
+  module.walk([&](SliceOp slice) {
+    if (isa<AssocType>(slice.getType()))
+      ranges.push_back(slice);
+  });
+  for (SliceOp range : ranges)
+    expandKeyRange(range, rewriter);
   return success();
 }
 

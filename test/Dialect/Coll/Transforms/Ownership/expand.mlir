@@ -64,6 +64,21 @@ func.func @kept_range(%t: !tree, %from: i64) -> !tree {
   return %range : !tree
 }
 
+// A region that becomes a function needs the range as an assoc.
+// CHECK-LABEL: @captured_range(
+// CHECK: coll.insert
+// CHECK: coll.sort
+func.func @captured_range(%t: !tree, %from: i64, %s: !string) -> !string {
+  %range = coll.slice %t from %from : !tree
+  %0 = coll.sort %s : !string by (%x) {
+    %last = coll.fold %key in %range iter_args(%a = %from) -> (i64) : !tree {
+      coll.yield %key : i64
+    }
+    coll.result %last : i64
+  }
+  return %0 : !string
+}
+
 // Zeros that are used again, or only in part, are made.
 // CHECK-LABEL: @zeros(
 // CHECK: coll.insert_zeros
@@ -93,6 +108,22 @@ func.func @changed_in_view(%s: !string, %i: index) -> (!string, i8) {
     coll.result %t, %x : !string, i8
   }
   return %0#0, %0#1 : !string, i8
+}
+
+// Only the part that outlives the change of its object is copied.
+// CHECK-LABEL: @part_of_object(
+// CHECK: coll.copy %{{.*}} : !coll.seq<i8>
+// CHECK-NOT: coll.copy
+// CHECK: return
+func.func @part_of_object(%r: !coll.ref<!entries>, %q: !coll.ref<!entries>,
+                          %new: !entries, %i: index) -> i8 {
+  %all = coll.ref.read %r : !coll.ref<!entries>
+  // expected-remark @+1 {{it is used after its object may have changed}}
+  %name = coll.get %all[%i, 1] : !entries
+  coll.ref.write %q, %new : !coll.ref<!entries>
+  // expected-note @+1 {{the later use is here}}
+  %x = coll.read %name[%i] : !string
+  return %x : i8
 }
 
 // CHECK-LABEL: @coll.order_0(
