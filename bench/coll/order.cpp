@@ -59,7 +59,7 @@ void timeSorts(const Keys &keys, Results &results) {
   });
   results.time("strings", "std", size, [&] {
     std::ranges::sort(strings, std::less<>());
-    return strings[probe][6];
+    return static_cast<unsigned char>(strings[probe][6]);
   });
   results.time("records", "std", size, [&] {
     std::ranges::sort(records, [](const Record &a, const Record &b) {

@@ -125,7 +125,9 @@ public:
                            : hashed().bitsFrom(base - capacity);
   }
   COLL_INLINE Word skip(Word base) const {
-    if (base < capacity && (base = dense().skip(base)) < capacity)
+    if (base < capacity)
+      base = dense().skip(base);
+    if (base < capacity)
       return base;
     return capacity + hashed().skip(base - capacity);
   }

@@ -120,8 +120,11 @@ public:
       return kNone;
     Link at = cursor == kNone ? outermost(true) : leafOf(cursor);
     Word bits = leaf(at).live;
-    if (cursor != kNone && !(bits &= (Word(1) << slotOf(cursor)) - 1)) {
-      if (!(at = leaf(at).previous))
+    if (cursor != kNone)
+      bits &= (Word(1) << slotOf(cursor)) - 1;
+    if (!bits) {
+      at = leaf(at).previous;
+      if (!at)
         return kNone;
       bits = leaf(at).live;
     }
@@ -199,10 +202,10 @@ private:
 
     Link allocate(Word bytes, Site site) {
       Head now = block ? head() : Head();
-      Link link = now.firstFree;
-      if (link) {
+      Link link = now.firstFree ? now.firstFree : ++now.used;
+      if (now.firstFree) {
         now.firstFree = at(link, bytes).next;
-      } else if ((link = ++now.used) > now.capacity) {
+      } else if (link > now.capacity) {
         if (now.capacity > UINT32_MAX / 2)
           collFault(Fault::SizeOverflow, site);
         now.capacity = now.capacity ? 2 * now.capacity : 1;
@@ -370,7 +373,8 @@ private:
       setSize(left, kept);
       setSize(right, width() - kept);
       leaf(right).previous = left;
-      if ((leaf(right).next = leaf(left).next))
+      leaf(right).next = leaf(left).next;
+      if (leaf(left).next)
         leaf(leaf(left).next).previous = right;
       leaf(left).next = right;
       if (slot >= kept) {

@@ -44,8 +44,8 @@ struct Summary {
   }
 
   COLL_INLINE void remove(Word index) const {
-    if (!(bits[index / 64] &= ~(Word(1) << index % 64)) && count > 64)
-        [[unlikely]]
+    bits[index / 64] &= ~(Word(1) << index % 64);
+    if (!bits[index / 64] && count > 64) [[unlikely]]
       collSummaryRemove(bits + words(), words(), index / 64);
   }
 

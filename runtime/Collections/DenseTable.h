@@ -34,7 +34,8 @@ public:
 
   COLL_INLINE void erase(Cursor cursor) {
     Word word = Word(cursor) / 64;
-    if (!(bits[word] &= ~(Word(1) << (cursor & 63))) && summary().exists())
+    bits[word] &= ~(Word(1) << (cursor & 63));
+    if (!bits[word] && summary().exists())
       summary().remove(word);
     --count;
   }
@@ -87,7 +88,8 @@ public:
           Word theirs = word < other.capacity / 64 ? other.bits[word] : 0;
           Word gone = bits[word] & (keepsCommon ? ~theirs : theirs);
           count -= __builtin_popcountll(gone);
-          if (!(bits[word] ^= gone) && summary().exists())
+          bits[word] ^= gone;
+          if (!bits[word] && summary().exists())
             summary().remove(word);
         });
   }

@@ -68,6 +68,7 @@ TEST(ConstraintSystem, KnowsWhenACounterWraps) {
 // The equation is `a * n * x + b * x + c * y + d == 0`, with each unknown from
 // 0 to 5.
 TEST(ConstraintSystem, AgreesWithASearch) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): each run must be the same.
   std::mt19937 random(1);
   for (int trial = 0; trial < 300; ++trial) {
     std::array<int64_t, 4> numbers;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AllocatorWrappers.h"
+#include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Analysis/Library/Behavior.h"
 #include "memopt/Utils/Speculation.h"
 

@@ -16,6 +16,7 @@
 
 #include "ConstraintBuilder.h"
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 
 using namespace mlir;

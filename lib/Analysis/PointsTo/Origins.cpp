@@ -1,6 +1,7 @@
 //===- Origins.cpp - Where a function has a pointer from ------------------===//
 
 #include "memopt/Analysis/PointsTo/Origins.h"
+#include "memopt/Analysis/ControlFlow/Phis.h"
 
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"

@@ -112,7 +112,7 @@ static Command getCompileFlags(const char *self, const Arguments &arguments,
     addToCompiles("-mllvm");
     addToCompiles("-memopt-instrument");
   }
-  if (auto job = find_if(jobs, isOptimizingCompile); job != jobs.end())
+  if (const auto *job = find_if(jobs, isOptimizingCompile); job != jobs.end())
     for (const std::string &flag : getProfileFlags(*job)) {
       addToCompiles("-mllvm");
       addToCompiles(flag);

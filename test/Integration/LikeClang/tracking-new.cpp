@@ -10,14 +10,14 @@ struct Node {
   long tag;
   Node *next;
 };
-void dump_blocks();
+void dumpBlocks();
 #ifdef PART2
 static void *blocks[16];
 static int count;
 void *operator new(std::size_t size) {
   return blocks[count++] = std::calloc(1, size);
 }
-void dump_blocks() {
+void dumpBlocks() {
   for (int i = 0; i < count; i++)
     std::printf("%ld\n", static_cast<Node *>(blocks[i])->tag);
 }
@@ -27,7 +27,7 @@ static Node *head;
 int main() {
   push(7);
   push(8);
-  dump_blocks();
+  dumpBlocks();
   return !head->next;
 }
 #endif

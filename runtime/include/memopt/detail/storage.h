@@ -481,7 +481,7 @@ MEMOPT_FAST memopt_cursor memopt_impl_claim(memopt_storage *self,
                                             const void *key) {
   uint64_t room;
   memopt_cursor found;
-  size_t slot;
+  size_t slot, home;
   key = memopt_part_canonical(type, key, &room);
   if ((found = memopt_part_find(self, type, key)) >= 0)
     return found;
@@ -491,6 +491,13 @@ MEMOPT_FAST memopt_cursor memopt_impl_claim(memopt_storage *self,
   slot = memopt_part_place(self, type, key);
   memcpy(memset(memopt_part_entry(self, type, slot), 0, type->entry_size), key,
          type->key_size);
+  // Keys that come in the order of a table of the same capacity pile up.
+  home = memopt_part_home(self, memopt_part_hash(self, type, key));
+  if (((slot - home) & (self->capacity - 1)) > 1024 &&
+      self->size > self->capacity / 8) {
+    *self = memopt_part_rehash(*self, type, self->capacity);
+    return memopt_part_find(self, type, key);
+  }
   return (memopt_cursor)slot;
 }
 
