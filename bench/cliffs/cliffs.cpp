@@ -137,6 +137,20 @@ Word reservedRows(Word size) {
   return sum;
 }
 
+Word truncatedRows(Word size) {
+  lib::vector<lib::vector<Word>> rows(size / 5000 + 1);
+  for (auto &row : rows) {
+    for (Word i = 0; i < 5000; ++i)
+      row.push_back(scatter(i));
+    row.resize(5);
+    row.shrink_to_fit();
+  }
+  Word sum = 0;
+  for (const auto &row : rows)
+    sum += row.back();
+  return sum;
+}
+
 Word largeValues(Word size) {
   lib::unordered_map<Word, Wide> map;
   for (Word i = 0; i < size; ++i)
@@ -195,6 +209,7 @@ int main(int, char **argv) {
   CLIFF(growsBothWays, 4000000)
   CLIFF(denseWithOutliers, 4000000)
   CLIFF(reservedRows, 5000000)
+  CLIFF(truncatedRows, 50000000)
   CLIFF(largeValues, 500000)
   CLIFF(manyTinyMaps, 1000000)
   CLIFF(queueInVector, 10000000)

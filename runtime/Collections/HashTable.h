@@ -29,7 +29,7 @@
 
 namespace memopt::runtime {
 
-/// For a byte of a hash, its tag four times over.
+/// For the top byte of a hash, its tag four times over.
 inline constexpr auto kTags = [] {
   std::array<uint32_t, 256> tags = {};
   for (uint32_t byte = 0; byte < tags.size(); ++byte)
@@ -178,6 +178,12 @@ private:
     return isIndirect() ? roundUp(key + 8, key % 16 ? 8 : 16)
                         : Layout::slotSize();
   }
+  /// Many tables stay tiny, so the first block is small.
+  COLL_INLINE static Word firstSlots() {
+    return isIndirect()       ? 4
+           : slotSize() <= 32 ? 208 / larger(slotSize(), 1)
+                              : 1;
+  }
   COLL_INLINE static Word groupBytes() { return 16 + kSlots * slotSize(); }
   COLL_INLINE Word summaryBytes() const {
     return Summary::bytesFor(summary().count);
@@ -188,22 +194,18 @@ private:
                 : 16 + (count + room) * slotSize();
   }
 
-  // The low 12 bits of `seed` hold two numbers: 63 less the logarithm of the
-  // groups, and above that the logarithm of the groups that were reserved for.
-  static constexpr Word kSizeBits = 0xfff;
+  /// These bits of `seed` hold the logarithm of the groups reserved for.
+  static constexpr Word kReservedBits = 63;
   COLL_INLINE Word reservedGroups() const {
-    return Word(1) << (seed >> 6 & 63);
+    return Word(1) << (seed & kReservedBits);
   }
 
   /// One product alone would be faster, but crowds the keys of some strides.
   COLL_INLINE Word hashOf(const void *key) const {
-    return mix(Layout::keyWord(key)) * ((seed & ~kSizeBits) | 0xd93);
+    return mix(Layout::keyWord(key)) * (seed | kReservedBits);
   }
-  /// The top bits of a product are its best.
-  COLL_INLINE Word homeOf(Word hash) const { return hash >> 1 >> (seed & 63); }
-  COLL_INLINE static uint32_t tagsOf(Word hash) {
-    return kTags[uint32_t(hash) >> 24];
-  }
+  COLL_INLINE Word homeOf(Word hash) const { return hash >> 24 & mask; }
+  COLL_INLINE static uint32_t tagsOf(Word hash) { return kTags[hash >> 56]; }
 
   COLL_INLINE static Cursor cursorOf(Word group, Word position) {
     assume(position < kSlots);
@@ -350,14 +352,15 @@ private:
     Word groups = stepFrom(smaller(least, reserved), reserved);
     if (control && mask && groups <= mask + 1 && reserved <= reservedGroups())
       return;
-    moveTo(groups, wanted,
-           (nextSeed() & ~kSizeBits) | highestBit(reserved) << 6, site);
+    moveTo(groups, wanted, (nextSeed() & ~kReservedBits) | highestBit(reserved),
+           site);
   }
 
   COLL_INLINE Word nextSeed() const {
     if (!control)
-      return 0xd6e8feb86659f000;
-    return room < 0 ? (mix(seed) & ~kSizeBits) | (seed & kSizeBits) : seed;
+      return 0xd6e8feb86659fd80;
+    return room < 0 ? (mix(seed) & ~kReservedBits) | (seed & kReservedBits)
+                    : seed;
   }
 
   /// Makes room for one more key, and for `wanted` in all.
@@ -375,10 +378,9 @@ private:
     HashTable table = old;
     Word limit = limitOf(groups);
     if (groups == 1)
-      limit = smaller(
-          limit, larger(larger(wanted, 2 * count + 1),
-                        slotSize() <= 32 ? 208 / larger(slotSize(), 1) : 1));
-    table.seed = (newSeed & ~Word(63)) | (63 - highestBit(groups));
+      limit =
+          smaller(limit, larger(larger(wanted, 2 * count + 1), firstSlots()));
+    table.seed = newSeed;
     table.mask = groups - 1;
     table.room = limit - count;
     // In one group, each entry can stay where it is.

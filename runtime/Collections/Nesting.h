@@ -60,11 +60,15 @@ COLL_OUTLINE static bool visitAll(Visit visit, void *header,
 }
 
 /// If the header may be freed before the visit ends, `bytesToKeep` is its size.
+/// `other` is the second header, or else the first again.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 extern "C" COLL_INLINE bool collVisit(Visit visit, void *header,
-                                      const void *operand, Word bytesToKeep,
-                                      Pending *pending) {
+                                      const void *operand, const void *other,
+                                      Word bytesToKeep, Pending *pending) {
   constexpr Word kDeepest = 64;
+  // Most collections of a tree are in its leaves, and have never had a block.
+  if (!*static_cast<void **>(header) && !*static_cast<void *const *>(other))
+    return true;
   if (!pending)
     return visitAll(visit, header, operand);
   if (pending->depth == kDeepest) [[unlikely]] {

@@ -249,6 +249,7 @@ Value Emitter::callVisit(Type collection, StringRef name, Value header,
   returnAsInC(visit);
   return call({}, "collVisit",
               {LLVM::AddressOfOp::create(*this, visit), header, operand,
+               name == "equal" ? operand : header,
                word(drops ? layouts.getSize(collection) : 0), pending});
 }
 

@@ -280,9 +280,7 @@ Values OpLowering::lower(RemoveRangeOp op) {
   Place seq = follow(op);
   auto [from, to] = checkRange(seq, op.getFrom(), op.getTo());
   call(seq.type, "removeRange", {seq.address, from, to});
-  // Otherwise each of many rows would keep the room that it once needed.
-  if (seq.isElement)
-    call(seq.type, "trim", {seq.address, getSite()});
+  call(seq.type, "trim", {seq.address, getSite()});
   return {updated()};
 }
 
