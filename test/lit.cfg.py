@@ -65,7 +65,7 @@ if config.sanitizer_runtime:
         config.excludes += ["Hazards", "Containers", "limits.test", "opportunities.test"]
         config.excludes += ["csmith.test", "campaign.test", "property.test", "no-new-copies.test"]
         config.excludes += ["random.test", "run-random-gotos.test"]
-        config.excludes += ["budgets.c", "large-sets.c"]
+        config.excludes += ["budgets.c", "large-sets.c", "costs.test", "aarch64.test"]
 else:
     config.excludes += ["Parsers"]
     find_programs()

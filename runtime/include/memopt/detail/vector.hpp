@@ -313,7 +313,9 @@ public:
   }
   MEMOPT_WRAPPER friend bool operator<(const flat_vector &a,
                                        const flat_vector &b) {
-    for (size_type each = skip_equal(a, b, a.size() < b.size() ? a.size() : b.size()); each < b.size(); ++each) {
+    for (size_type each =
+             skip_equal(a, b, a.size() < b.size() ? a.size() : b.size());
+         each < b.size(); ++each) {
       if (each == a.size() || a[each] < b[each])
         return true;
       if (b[each] < a[each])
@@ -353,10 +355,12 @@ private:
 
   /// Returns a position before which the elements are equal. Integers are
   /// compared in runs without an exit, which the compiler can vectorize.
-  MEMOPT_WRAPPER static size_type skip_equal(const flat_vector &a, const flat_vector &b, size_type count) {
+  MEMOPT_WRAPPER static size_type
+  skip_equal(const flat_vector &a, const flat_vector &b, size_type count) {
     size_type start = 0;
     if constexpr (std::is_integral_v<T>) {
-      for (constexpr size_type run = 256 / sizeof(T); count - start >= run; start += run) {
+      for (constexpr size_type run = 256 / sizeof(T); count - start >= run;
+           start += run) {
         T differ = 0;
         for (size_type each = 0; each < run; ++each)
           differ |= a[start + each] ^ b[start + each];
@@ -382,8 +386,10 @@ private:
   template <class It>
   MEMOPT_WRAPPER void append(It first, It last) {
     // Without a test for room in each step, the loop is a copy of memory.
-    if constexpr (is_plain<T> && (std::is_same_v<It, T *> || std::is_same_v<It, const T *> ||
-                                  std::is_same_v<It, iterator> || std::is_same_v<It, const_iterator>) &&
+    if constexpr (is_plain<T> &&
+                  (std::is_same_v<It, T *> || std::is_same_v<It, const T *> ||
+                   std::is_same_v<It, iterator> ||
+                   std::is_same_v<It, const_iterator>) &&
                   std::is_trivially_copy_constructible_v<T>) {
       size_type start = size(), count = last - first;
       memopt_impl_insert_zeros(&storage_, type(), start, count);
