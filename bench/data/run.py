@@ -8,8 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from data_shapes import TABLES, ZEROS
-
+from harness.data_shapes import TABLES, ZEROS
 from harness.programs import run, use_tools_of
 from harness.timing import Timer
 

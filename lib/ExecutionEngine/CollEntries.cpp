@@ -382,11 +382,18 @@ LogicalResult lowerWithEntries(ModuleOp module, Host &host,
   }
   lowerAssertions(module, symbols);
 
+  // A parallel loop is left as an `scf.parallel`, which a second lowering makes
+  // serial.
+  bool isParallel =
+      module.walk([](coll::ApplyOp) { return WalkResult::interrupt(); })
+          .wasInterrupted();
   PassManager passes(context);
   coll::buildLowerPipeline(passes, {.remarks = false,
                                     .cleanups = keepsStorage,
                                     .allocator = kAllocatorPrefix.str(),
                                     .faultHandler = kFaultSymbol.str()});
+  if (isParallel)
+    coll::buildLowerPipeline(passes, {.cleanups = false});
   return passes.run(module);
 }
 

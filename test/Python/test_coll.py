@@ -315,6 +315,8 @@ xs.sort(key=lambda x: (xs.append(x), x)[1])  # must not change
 
 coll.heappop(n)  # needs a list
 
+coll.first(xs)  # needs an 'ordered'
+
 coll.new(Annotated[dict[float, int], "dense"])  # dense
 
 coll.assign(n, 1)  # only a coll.var
@@ -610,3 +612,85 @@ def test_set_operations(jit: Compile) -> None:
         return common, rest, (common | rest) == a
 
     assert jit(combine).combine({1, 2, 3}, {2, 4}) == ({2}, {1, 3}, True)
+
+
+def test_key_ranges(jit: Compile) -> None:
+    @coll.function
+    def look(d: Annotated[dict[int, int], "ordered"], low: int) -> tuple[list[int], int, int]:
+        values = coll.new(list[int], coll.between(d, low, low + 25).values())
+        return values, coll.first(coll.between(d, low)), coll.last(coll.between(d, None, low))
+
+    engine = jit(look)
+    assert engine.look({n * 10: n for n in range(9)}, 15) == ([2, 3], 20, 10)
+    with pytest.raises(ExecutionError, match="the collection is empty"):
+        engine.look({1: 1}, 0)
+
+
+def test_recursive_tuple(jit: Compile) -> None:
+    class Tree(NamedTuple):
+        value: int
+        children: list["Tree"]
+
+    @coll.function
+    def grow(depth: int) -> Tree:
+        children = coll.new(list[Tree])
+        with coll.range(depth) as below:
+            children.append(grow(below))
+        return Tree(depth, children)
+
+    @coll.function
+    def weigh(tree: Tree) -> int:
+        total = coll.var(tree.value)
+        with coll.for_(tree.children) as child:
+            total += weigh(child)
+        return total
+
+    @coll.function
+    def run(depth: int) -> int:
+        tree = coll.copy(grow(depth))
+        tree.children[-1].children.append(Tree(100, []))
+        return weigh(tree)
+
+    assert jit(run).run(4) == 15 + 100
+
+
+def test_reduce(jit: Compile) -> None:
+    @coll.function
+    def add_square(total: int, x: int) -> int:
+        return total + x * x
+
+    @coll.function
+    def add(a: int, b: int) -> int:
+        return a + b
+
+    @coll.function
+    def norm(xs: list[int]) -> int:
+        return coll.reduce(add_square, xs, 0, combine=add)
+
+    assert jit(norm).norm(range(100)) == sum(x * x for x in range(100))
+    parallel = coll.build(norm).run("coll-parallelize")
+    assert "coll.apply" in str(parallel)
+    assert parallel.jit().norm(range(100)) == sum(x * x for x in range(100))
+
+
+class Endless(NamedTuple):
+    rest: "Endless"
+
+
+class Edge(NamedTuple):
+    target: "Vertex"
+
+
+class Vertex(NamedTuple):
+    edges: list[Edge]
+
+
+@pytest.mark.parametrize(
+    ("type", "message"), [(Endless, "only inside a list"), (Vertex, "through another NamedTuple")]
+)
+def test_refused_recursion(type: Any, message: str) -> None:
+    def take(value: type) -> None:
+        pass
+
+    with pytest.raises(coll.BuildError, match=message):
+        coll.function(take)

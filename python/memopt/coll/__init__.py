@@ -47,8 +47,8 @@ from memopt.coll._control import (
     while_,
 )
 from memopt.coll._errors import BuildError
-from memopt.coll._functions import Function, build, function
-from memopt.coll._order import bisect_left, heappop, heappush, sorted
+from memopt.coll._functions import Function, build, function, reduce
+from memopt.coll._order import between, bisect_left, first, heappop, heappush, last, sorted
 from memopt.coll._types import f32, f64, i8, i16, i32, i64, u8, u16, u32, u64
 
 __all__ = [
@@ -57,6 +57,7 @@ __all__ = [
     "and_",
     "assert_",
     "assign",
+    "between",
     "bisect_left",
     "break_",
     "build",
@@ -70,6 +71,7 @@ __all__ = [
     "exp",
     "f32",
     "f64",
+    "first",
     "for_",
     "full",
     "function",
@@ -80,6 +82,7 @@ __all__ = [
     "i32",
     "i64",
     "if_",
+    "last",
     "len",
     "log",
     "max",
@@ -88,6 +91,7 @@ __all__ = [
     "not_",
     "or_",
     "range",
+    "reduce",
     "return_",
     "sorted",
     "sqrt",

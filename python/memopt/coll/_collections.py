@@ -22,7 +22,7 @@ from memopt.coll._numbers import (
 )
 from memopt.coll._recorder import Part, get_recorder
 from memopt.coll._tree import Block, Order, Place, Value
-from memopt.coll._types import BOOL, BYTES, INT, Type
+from memopt.coll._types import BOOL, BYTES, INT, Type, to_type
 
 _ABSENT = object()
 
@@ -43,6 +43,10 @@ def infer_type(*values: Any) -> Type:
         return BYTES
     alike: list[Any] = [value for value in values if isinstance(value, type(first))]
     if isinstance(first, tuple):
+        # A tuple that holds its own type can hold nothing else there, not even if that is empty.
+        hints = getattr(type(first), "__annotations__", {})
+        if type(first).__name__ in repr(hints) and (record := to_type(type(first))).label:
+            return record
         fields = tuple(infer_type(*field) for field in zip(*alike, strict=False))
         return Type("tuple", 0, fields, named_tuple=hasattr(first, "_fields") and type(first))
     if not isinstance(first, list | set | dict):

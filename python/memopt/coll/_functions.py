@@ -14,7 +14,15 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from memopt._diagnostics import Location
 from memopt._module import Module
-from memopt.coll._collections import Collection, adopt, convert, fetch, find_collections, make_zero
+from memopt.coll._collections import (
+    Collection,
+    List,
+    adopt,
+    convert,
+    fetch,
+    find_collections,
+    make_zero,
+)
 from memopt.coll._control import assert_, set_result
 from memopt.coll._emit import Emitter, quote, spell
 from memopt.coll._errors import BuildError, misuse
@@ -25,6 +33,7 @@ from memopt.coll._types import Type, to_type
 
 P = ParamSpec("P")
 R = TypeVar("R", covariant=True)
+T = TypeVar("T")
 
 
 class Function(Generic[P, R]):
@@ -136,6 +145,27 @@ class _Program:
             _store_back(arguments[number], recorder.declare(function._parameters[number], value))
         return adopt(results[0], function._result) if function._result else None
 
+    def reduce(
+        self, step: AnyFunction, values: object, initial: object, combine: AnyFunction
+    ) -> Any:
+        total = step._result
+        if not isinstance(values, List) or not total:
+            raise misuse("coll.reduce needs a function with a result, and a list of the program")
+        for function, last in ((step, values._type.parts[0]), (combine, total)):
+            self.record(function)
+            self.called.add(function)
+            if function._parameters != [total, last] or self.get_results(function) != [total]:
+                raise misuse(
+                    f"{function._name}() must take {total} and {last}, change neither, "
+                    f"and return {total}"
+                )
+        text = f"coll.fold %i, %x in {{}} iter_args(%sum = {{}}) -> ({total.mlir})"
+        text += f" combine {self.get_callee(combine)} : {values._type.mlir} {{{{\n"
+        text += f"%next = {self.spell_call(step, ['%sum', '%x'])}\n"
+        text += f"coll.yield %next : {total.mlir}\n}}}}"
+        operands = convert(values, values._type), convert(initial, total)
+        return adopt(get_recorder().compute(total.mlir, text, *operands), total)
+
     def record(self, function: AnyFunction) -> None:
         if function in self.started:
             return
@@ -226,6 +256,20 @@ _program: ContextVar[_Program] = ContextVar("program")
 def function(definition: Callable[P, R], /) -> Function[P, R]:
     """Mark a function whose body describes one of a program. Its annotations give the types."""
     return Function(definition)
+
+
+def reduce(
+    step: Function[..., T], values: list[Any], initial: T, /, combine: Function[..., T]
+) -> T:
+    """As `functools.reduce`, in a fold that `coll-parallelize` may split.
+
+    `combine` joins the results of two runs of elements, and `initial` must be neutral for it.
+    """
+    get_recorder()
+    if not isinstance(step, Function) or not isinstance(combine, Function):
+        raise misuse("coll.reduce needs functions with @coll.function")
+    result: T = _program.get().reduce(step, values, initial, combine)
+    return result
 
 
 def build(*functions: Function[..., Any]) -> Module:

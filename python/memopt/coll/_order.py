@@ -1,11 +1,11 @@
-"""What stands in for `sorted`, `heapq` and `bisect`."""
+"""What stands in for `sorted`, `heapq` and `bisect`, and the ranges of an ordered set or dict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from memopt.coll._collections import List, adopt, convert, record_order
+from memopt.coll._collections import Keyed, List, adopt, convert, record_order
 from memopt.coll._errors import misuse
-from memopt.coll._numbers import convert_number, describe, from_position, to_position
+from memopt.coll._numbers import convert_number, describe, from_position, require, to_position
 from memopt.coll._recorder import get_recorder
 from memopt.coll._types import INT
 
@@ -59,3 +59,41 @@ def bisect_left(values: list[T], value: T, /) -> int:
     result: Any = from_position(position)
     count: int = result
     return count
+
+
+def _require_ordered(value: object, name: str) -> Keyed:
+    if not isinstance(value, Keyed) or value._type.implementation != "ordered":
+        raise misuse(f"coll.{name} needs an 'ordered' set or dict, not {describe(value)}")
+    return value
+
+
+def between(collection: T, low: object = None, high: object = None, /) -> T:
+    """Return the part of an ordered set or dict whose keys are from `low` to just below `high`.
+
+    Either may be None. A loop over the result copies nothing.
+    """
+    source = _require_ordered(collection, "between")
+    bounds = {word: key for word, key in (("from", low), ("to", high)) if key is not None}
+    keys, rest = map(source._locate, bounds.values()), "".join(f" {word} {{}}" for word in bounds)
+    part = get_recorder().query("slice", source._use(), source._type.mlir, *keys, rest=rest)
+    result: T = adopt(part, source._type)
+    return result
+
+
+def _get_outermost(collection: object, name: str) -> Any:
+    source, recorder = _require_ordered(collection, name), get_recorder()
+    require(source._get_size() != 0, "the collection is empty")
+    type, cursor = source._type.parts[0], recorder.query(f"cursor.{name}", source._use(), "i64")
+    return adopt(recorder.query("cursor.key", source._use(), type.mlir, cursor, last="at {}"), type)
+
+
+def first(collection: Iterable[T], /) -> T:
+    """Return the least key of an ordered set or dict."""
+    result: T = _get_outermost(collection, "first")
+    return result
+
+
+def last(collection: Iterable[T], /) -> T:
+    """Return the greatest key of an ordered set or dict."""
+    result: T = _get_outermost(collection, "last")
+    return result

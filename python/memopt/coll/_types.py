@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 import typing
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, TypeAlias
@@ -13,15 +14,28 @@ from memopt.coll._errors import misuse
 Kind = Literal["bool", "int", "uint", "float", "list", "set", "dict", "tuple"]
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Type:
+    """A tuple with a `label` is among its own parts, inside a collection."""
+
     kind: Kind
     width: int = 0
     parts: tuple["Type", ...] = ()
     implementation: str = ""
+    label: str = ""
     # These only change how the builder treats a value.
-    is_defaultdict: bool = dataclasses.field(default=False, compare=False)
-    named_tuple: Any = dataclasses.field(default=None, compare=False)
+    is_defaultdict: bool = False
+    named_tuple: Any = None
+
+    @functools.cached_property
+    def _identity(self) -> tuple[str, tuple[bool, ...]]:
+        return self.mlir, tuple(self.get_signs())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Type) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
     @property
     def is_integer(self) -> bool:
@@ -35,7 +49,8 @@ class Type:
     def is_key(self) -> bool:
         if self.kind == "list":
             return self.parts[0].is_number
-        return self.is_number or (self.kind == "tuple" and all(p.is_key for p in self.parts))
+        is_plain_tuple = self.kind == "tuple" and not self.label
+        return self.is_number or (is_plain_tuple and all(p.is_key for p in self.parts))
 
     @property
     def is_flat(self) -> bool:
@@ -46,7 +61,7 @@ class Type:
         """Whether `coll` orders it as Python does. It takes integers as signed, but not bytes."""
         if self.kind == "list" and self.parts[0].is_integer and self.parts[0].width == 8:
             return self.parts[0].kind == "uint"
-        is_sortable = self.kind not in ("uint", "set", "dict")
+        is_sortable = self.kind not in ("uint", "set", "dict") and not self.label
         return is_sortable and all(part.has_natural_order for part in self.parts)
 
     @property
@@ -56,21 +71,32 @@ class Type:
 
     @property
     def mlir(self) -> str:
+        return self._spell(())
+
+    def _spell(self, enclosing: tuple[str, ...]) -> str:
+        if self.label in enclosing:
+            return f'!coll.self<"{self.label}">'
         if self.is_number:
             return f"{'f' if self.kind == 'float' else 'i'}{self.width}"
-        parts = [part.mlir for part in self.parts] + ["none"] * (self.kind == "set")
+        labels = (self.label,) * bool(self.label)
+        parts = [f'"{label}"' for label in labels]
+        parts += [part._spell(enclosing + labels) for part in self.parts]
+        parts += ["none"] * (self.kind == "set")
         parts += [self.implementation] * bool(self.implementation)
         name = {"list": "seq", "tuple": "tuple"}.get(self.kind, "assoc")
         return f"!coll.{name}<{', '.join(parts)}>"
 
-    def get_signs(self) -> Iterator[bool]:
+    def get_signs(self, enclosing: tuple[str, ...] = ()) -> Iterator[bool]:
         """Say for each integer type in this one, from left to right, whether it is signed."""
         if self.is_integer:
             yield self.kind == "int"
-        for part in self.parts:
-            yield from part.get_signs()
+        if self.label not in enclosing:
+            for part in self.parts:
+                yield from part.get_signs(enclosing + (self.label,) * bool(self.label))
 
     def __repr__(self) -> str:
+        if self.label:
+            return self.label
         if self in (BOOL, INT, FLOAT):
             return self.kind
         if self.is_number:
@@ -118,7 +144,34 @@ def _implement(type: Type, name: str) -> Type:
     return type
 
 
-def to_type(annotation: object, enclosing: tuple[object, ...] = ()) -> Type:
+def _to_record(annotation: Any, enclosing: tuple[Type, ...]) -> Type:
+    """Return the type of a `NamedTuple` class, whose own type may still be in the making."""
+    for each in enclosing:
+        if each.named_tuple is annotation:
+            if each is not enclosing[-1]:
+                raise misuse(
+                    f"{annotation.__name__} contains itself through another NamedTuple; "
+                    "write the inner one as tuple[...]"
+                )
+            object.__setattr__(each, "label", annotation.__name__)
+            return each
+    record = Type("tuple", named_tuple=annotation)
+    names = {annotation.__name__: annotation}
+    hints = typing.get_type_hints(annotation, localns=names, include_extras=True)
+    fields = tuple(to_type(hints.get(f), (*enclosing, record)) for f in annotation._fields)
+    if _holds_inline(fields, record):
+        raise misuse(f"{annotation.__name__} can contain itself only inside a list or a dict")
+    object.__setattr__(record, "parts", fields)
+    return record
+
+
+def _holds_inline(fields: tuple[Type, ...], record: Type) -> bool:
+    return any(
+        f is record or (f.kind == "tuple" and _holds_inline(f.parts, record)) for f in fields
+    )
+
+
+def to_type(annotation: object, enclosing: tuple[Type, ...] = ()) -> Type:
     """Return the type that an annotation stands for."""
     for plain, known in ((bool, BOOL), (int, INT), (float, FLOAT), (bytes, BYTES)):
         if annotation is plain:
@@ -133,11 +186,7 @@ def to_type(annotation: object, enclosing: tuple[object, ...] = ()) -> Type:
                 result = _implement(result, note)
         return result
     if isinstance(annotation, type) and hasattr(annotation, "_fields"):
-        if annotation in enclosing:
-            raise misuse(f"{annotation.__name__} contains itself; link by positions or keys")
-        hints = typing.get_type_hints(annotation, include_extras=True)
-        fields = (to_type(hints.get(f), (*enclosing, annotation)) for f in annotation._fields)
-        return Type("tuple", parts=tuple(fields), named_tuple=annotation)
+        return _to_record(annotation, enclosing)
     parts = tuple(to_type(argument, enclosing) for argument in arguments if argument is not ...)
     if origin is tuple and ... not in arguments:
         return Type("tuple", parts=parts)

@@ -13,6 +13,7 @@ OPAQUE = (
     '!coll.opaque<size = 8, copy = "objectCopy", destroy = "objectDestroy", hash = "objectHash",'
     ' equal = "objectEqual", less = "objectLess">'
 )
+TREE = '!coll.tuple<"tree", i64, !coll.seq<!coll.self<"tree">>>'
 
 
 def signed(number: int, bits: int = 64) -> int:
@@ -57,7 +58,7 @@ def chain(sums: list[int], start: int = 1) -> int:
 
 @dataclass(frozen=True)
 class Sample:
-    """`kind` is a scalar's spelling, "opaque", "none", "tuple", "seq" or "assoc"."""
+    """`kind` is a scalar's spelling, "opaque", "tree", "none", "tuple", "seq" or "assoc"."""
 
     kind: str
     parts: tuple["Sample", ...] = ()
@@ -65,7 +66,7 @@ class Sample:
 
     def __str__(self) -> str:
         if not self.parts:
-            return OPAQUE if self.kind == "opaque" else self.kind
+            return {"opaque": OPAQUE, "tree": TREE}.get(self.kind, self.kind)
         parts = [*map(str, self.parts), *filter(None, [self.implementation])]
         return f"!coll.{self.kind}<{', '.join(parts)}>"
 
@@ -79,6 +80,8 @@ class Sample:
 
     def make(self, seed: int) -> Any:
         seed %= WORD
+        if self.kind == "tree":
+            return seed % 100, tuple(self.make(seed % 100 // 3) for _ in range(seed % 100 % 3))
         if self.kind == "f64":
             return {0: 0, 1: NAN}.get(seed % 23, seed % 23 - 12)
         if self.kind == "tuple":
@@ -90,6 +93,8 @@ class Sample:
     def sum(self, value: Any) -> int:
         if self.kind == "none":
             return 0
+        if self.kind == "tree":
+            return chain(list(map(self.sum, value[1])), value[0])
         if self.kind == "tuple":
             return chain([part.sum(each) for part, each in zip(self.parts, value, strict=True)])
         if self.kind == "seq":
@@ -157,6 +162,21 @@ class Sample:
                 %isNan = arith.cmpi eq, %k, %c1 : i64
                 %odd = arith.select %isZero, %zero, %plain : f64
                 %v = arith.select %isNan, %nan, %odd : f64"""
+        if self.kind == "tree":
+            return f"""%c0 = arith.constant 0 : i64
+                %c1 = arith.constant 1 : i64
+                %c3 = arith.constant 3 : i64
+                %c100 = arith.constant 100 : i64
+                %own = arith.remui %seed, %c100 : i64
+                %n = arith.remui %own, %c3 : i64
+                %below = arith.divui %own, %c3 : i64
+                %e = coll.new : {self}
+                %leaf = coll.write %e[0], %own : {self}
+                %v = scf.for %i = %c0 to %n step %c1 iter_args(%s = %leaf) -> {self} : i64 {{
+                  %child = {self.call_make("%below")}
+                  %t = coll.insert %s[1, end], %child : {self}
+                  scf.yield %t : {self}
+                }}"""
         if self.kind == "opaque":
             return f"""%p = func.call @objectMake(%seed) : (i64) -> !llvm.ptr
                 %v = coll.opaque.new %p : !llvm.ptr -> {self}
@@ -198,6 +218,13 @@ class Sample:
                 %isNan = arith.cmpf uno, %v, %v : f64
                 %plain = arith.select %isNan, %nan, %v : f64
                 %sum = arith.fptosi %plain : f64 to i64"""
+        elif self.kind == "tree":
+            text = f"""%own = coll.read %v[0] : {self}
+                %sum = coll.fold %i, %x in %v[1] iter_args(%a = %own) -> (i64) : {self} {{
+                  %child = {self.call_sum("%x")}
+                  %b = func.call @chain(%a, %child) : (i64, i64) -> i64
+                  coll.yield %b : i64
+                }}"""
         elif self.kind == "opaque":
             text = f"""%sum = coll.view %v as %p : {self} -> !llvm.ptr -> (i64) {{
                   %n = func.call @objectHash(%p) : (!llvm.ptr) -> i64

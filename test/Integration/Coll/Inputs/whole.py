@@ -33,6 +33,7 @@ KEYS = [
 LARGE = Sample("tuple", (I64,) * 9)
 SEQS = [Sample("seq", (each,), kind) for each in [*KEYS, I8, LARGE] for kind in ("", "deque")]
 ASSOCS = [
+    *(Sample("assoc", (I64, Sample("tree")), kind) for kind in ("ordered", "")),
     *(Sample("assoc", (key, STRING), kind) for key in KEYS for kind in ("ordered", "")),
     *(Sample("assoc", (I64, value), "adaptive") for value in (NONE, I32, STRING, LARGE)),
     *(Sample("assoc", (I32, value), "dense") for value in (NONE, I64, STRING)),
