@@ -55,10 +55,15 @@ def find_programs():
 
 if config.sanitizer_runtime:
     # libLLVM is not instrumented, and would not undo what its inline code poisons in ours.
-    config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:verify_asan_link_order=0"
+    # Damaged bytecode asks for absurd amounts of memory, and must see the request fail.
+    config.environment["ASAN_OPTIONS"] = (
+        "allow_user_poisoning=0:verify_asan_link_order=0:allocator_may_return_null=1"
+    )
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
     # This build has no Python package or reference pages, and is not for installing.
     config.excludes += ["Python", "reference.test", "Install"]
+    # A linker that is not instrumented cannot load a plugin that is.
+    config.excludes += ["lto.test"]
     # The real programs are too large for it.
     config.excludes += ["Builds", "Programs"]
     if "slow" not in lit_config.params:

@@ -94,12 +94,13 @@ int main() {
   // CHECK: random: ok
   expect("random", random, 0.15);
 
-  // From sequential keys to keys that differ only in their top 16 bits.
+  // From sequential keys to keys that differ only in their top 16 bits. The
+  // worst of many sets lies above the mean even if all of them are random.
   for (int shift = 0; shift <= 48; ++shift)
     worst =
         std::max(worst, countMismatches([=](Word n) { return n << shift; }));
   // CHECK: shifted: ok
-  expect("shifted", worst, 1.15 * random);
+  expect("shifted", worst, 1.25 * random);
 
   worst = 0;
   for (Word stride :
@@ -108,7 +109,7 @@ int main() {
     worst =
         std::max(worst, countMismatches([=](Word n) { return n * stride; }));
   // CHECK: strided: ok
-  expect("strided", worst, 1.15 * random);
+  expect("strided", worst, 1.25 * random);
 
   // Filling one table in the order of another crowds it, until its seed
   // changes.
