@@ -8,6 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+# A damaged count makes MLIR's reader ask for terabytes. AddressSanitizer's `operator new` then
+# ends the process without calling the handler that reports the file.
+NEW_FAILED_UNDER_ASAN = b"ERROR: AddressSanitizer: out of memory"
+
 
 def main() -> None:
     source, step, *flags = sys.argv[1:]
@@ -17,6 +21,8 @@ def main() -> None:
         damaged.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
         command = ["mem-opt", str(damaged), *flags, "-o", "/dev/null"]
         done = subprocess.run(command, capture_output=True, check=False, timeout=60)
+        if NEW_FAILED_UNDER_ASAN in done.stderr:
+            continue
         if done.returncode and (done.returncode != 1 or b"damaged.mlirbc:" not in done.stderr):
             print(f"byte {at}: exit status {done.returncode}: {done.stderr[:200]!r}")
             faults += 1
