@@ -11,7 +11,8 @@ endif()
 
 string(CONCAT MEMOPT_MISSING_MLIR "mem-opt needs LLVM 22 and MLIR 22. On Debian: apt-get install "
   "libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 clang-tools-22 lld-22 "
-  "libzstd-dev zlib1g-dev. Elsewhere, set MLIR_DIR to the folder that holds MLIRConfig.cmake.")
+  "libclang-22-dev libzstd-dev zlib1g-dev. Elsewhere, set MLIR_DIR to the folder that holds "
+  "MLIRConfig.cmake.")
 find_package(MLIR CONFIG QUIET HINTS ${llvm_prefix}/lib/cmake/mlir)
 if(NOT MLIR_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR ${MEMOPT_MISSING_MLIR})

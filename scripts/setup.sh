@@ -10,7 +10,7 @@ pypi=()
 want_llvm() { [[ -n ${MLIR_DIR:-} ]] || wanted+=("$@"); }
 want_compiler() {
   wanted+=(cmake ninja-build ccache g++ python3 libzstd-dev zlib1g-dev)
-  want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 lld-22
+  want_llvm libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools clang-22 libclang-22-dev lld-22
   # LLVM's CMake package fails to load without a file of this one.
   want_llvm clang-tools-22
 }

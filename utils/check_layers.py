@@ -27,6 +27,8 @@ LAYERS = [
     ["Dialect/Mem/Utils", "Dialect/Coll/Analysis"],
     ["Dialect/Mem/Transforms", "Dialect/Coll/Transforms"],
     ["RuntimeLibrary"],
+    ["Containers"],
+    ["Frontend"],
     [
         f"Conversion/{name}"
         for name in ("ToMem", "FromMem", "Structurize", "LLVMToColl", "CollToLLVM")

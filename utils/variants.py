@@ -62,8 +62,8 @@ def find_programs() -> Iterator[Program]:
 
 
 def lift(program: Program, build: Path) -> Path:
-    front_end = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", f"-I{build}/include"]
-    bitcode = run("clang++", *front_end, *program.flags, "-c", program.source, "-o", "-")
+    front_end = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]
+    bitcode = run("mem-c++", *front_end, *program.flags, "-c", program.source, "-o", "-")
     lifted = build / f"variants/{program.source.stem}-lifted.mlirbc"
     lifted.parent.mkdir(exist_ok=True)
     run("mem-opt", "--convert-llvm-to-coll", "--emit-bytecode", "-o", lifted, stdin=bitcode)

@@ -1,6 +1,7 @@
 get_property(libraries GLOBAL PROPERTY MEMOPT_LIBRARIES)
 memopt_library(MemOptPipelines
   CollPipelines.cpp
+  ContainerPasses.cpp
   LLVMPasses.cpp
   LLVMRemarks.cpp
   LiftPass.cpp
@@ -8,4 +9,5 @@ memopt_library(MemOptPipelines
   MemStats.cpp
   PipelineText.cpp
   Registration.cpp
+  RunInMLIR.cpp
   LINK ${libraries})

@@ -10,198 +10,39 @@
 //===----------------------------------------------------------------------===//
 
 #include "memopt/Pipelines/LLVMPasses.h"
-#include "llvm/Support/VirtualFileSystem.h"
-#include "llvm/Transforms/Instrumentation/InstrProfiling.h"
-#include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
-#include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "ContainerPasses.h"
+#include "RunInMLIR.h"
 #include "memopt/Instrumentation/Instrument.h"
-#include "memopt/Pipelines/CollPipelines.h"
-#include "memopt/Pipelines/LLVMRemarks.h"
 #include "memopt/Pipelines/MemPipelines.h"
-#include "memopt/Pipelines/Registration.h"
-#include "memopt/Target/LLVMIR.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Pass/PassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
 namespace {
-
 /// Runs a pipeline that takes and leaves the LLVM dialect.
-class MLIRPipelinePass : public PassInfoMixin<MLIRPipelinePass> {
-public:
-  using Builder = void (*)(mlir::OpPassManager &);
-
-  /// If the pipeline fails, the module stays as it is, and a diagnostic of
-  /// severity `onFailure` says why.
-  MLIRPipelinePass(StringRef pipeline, Builder build,
+struct MLIRPipelinePass : PassInfoMixin<MLIRPipelinePass> {
+  MLIRPipelinePass(StringRef pipeline, void (*build)(mlir::OpPassManager &),
                    DiagnosticSeverity onFailure)
       : pipeline(pipeline), build(build), onFailure(onFailure) {}
 
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager &);
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    bool hasChanged =
+        !all_of(module, [](Function &each) { return each.empty(); }) &&
+        memopt::detail::runInMLIR(
+            module, pipeline, onFailure, [&](mlir::ModuleOp view) {
+              return memopt::detail::runPipeline(view, build);
+            });
+    return hasChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
   void printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) {
     stream << pipeline;
   }
 
-private:
-  LogicalResult runPipeline(mlir::ModuleOp module) const;
-
   StringRef pipeline;
-  Builder build;
+  void (*build)(mlir::OpPassManager &);
   DiagnosticSeverity onFailure;
-};
-
-} // namespace
-
-LogicalResult MLIRPipelinePass::runPipeline(mlir::ModuleOp module) const {
-  mlir::PassManager passes(module.getContext());
-  build(passes);
-  // Once, at the end, is enough to keep a fault of ours out of the program.
-  passes.enableVerifier(false);
-  return success(succeeded(passes.run(module)) &&
-                 succeeded(mlir::verify(module)));
-}
-
-static std::string describe(mlir::Diagnostic &diag) {
-  auto place = diag.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
-  if (!place || !place.getLine())
-    return diag.str();
-  return formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
-                 place.getLine(), place.getColumn(), diag.str());
-}
-
-PreservedAnalyses MLIRPipelinePass::run(Module &module,
-                                        ModuleAnalysisManager &) {
-  if (all_of(module, [](Function &each) { return each.empty(); }))
-    return PreservedAnalyses::all();
-
-  mlir::DialectRegistry registry;
-  memopt::registerAll(registry);
-  memopt::registerLLVMIRTranslations(registry);
-  // The build decides how many things run at once.
-  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  memopt::detail::forwardRemarks(context, module);
-  auto reportMissed = [&](mlir::Location loc, StringRef message) {
-    memopt::detail::reportRemark(module, mlir::remark::RemarkKind::RemarkMissed,
-                                 pipeline, "SetAside", loc, message);
-  };
-  SmallVector<std::string> errors;
-  bool isReported = false;
-  mlir::ScopedDiagnosticHandler listen(&context, [&](mlir::Diagnostic &diag) {
-    if (diag.getSeverity() != mlir::DiagnosticSeverity::Error) {
-      reportMissed(diag.getLocation(), diag.str());
-    } else if (onFailure == DS_Error) {
-      memopt::detail::reportError(module, diag.getLocation(), diag.str());
-      isReported = true;
-    } else {
-      errors.push_back(describe(diag));
-    }
-  });
-
-  bool hasStarted = false;
-  memopt::TransformResult result =
-      memopt::transformLLVMIR(module, &context, [&](mlir::ModuleOp view) {
-        hasStarted = true;
-        return runPipeline(view);
-      });
-  if (result == memopt::TransformResult::Done)
-    return PreservedAnalyses::none();
-
-  std::string message =
-      formatv("{0} failed on '{1}': {2}", pipeline,
-              module.getModuleIdentifier(), join(errors, "\n"));
-  if (result == memopt::TransformResult::Broken)
-    reportFatalInternalError(StringRef(message));
-  if (isReported)
-    return PreservedAnalyses::all();
-  if (hasStarted || onFailure == DS_Error)
-    module.getContext().diagnose(DiagnosticInfoGeneric(message, onFailure));
-  else
-    reportMissed(mlir::UnknownLoc::get(&context), message);
-  return PreservedAnalyses::all();
-}
-
-static void buildCollPipeline(mlir::OpPassManager &passes) {
-  memopt::coll::ConvertLLVMToCollOptions lifting;
-  lifting.prepare = false;
-  passes.addPass(memopt::coll::createConvertLLVMToColl(lifting));
-  memopt::coll::buildOptimizePipeline(passes);
-  // C and C++ leave a bad position undefined, and clean up for themselves.
-  memopt::coll::ConvertCollToLLVMOptions options;
-  options.checks = options.cleanups = options.remarks = false;
-  memopt::coll::buildLowerPipeline(passes, options);
-}
-
-/// What `mem-cc` passes on for `-fprofile-generate` and `-fprofile-use`.
-static cl::opt<std::string>
-    generatedProfile("memopt-profile-generate", cl::Hidden,
-                     cl::desc("Count the branches of code with containers "
-                              "before it is lifted, into this file"));
-static cl::opt<bool>
-    countsAtomically("memopt-profile-atomic", cl::Hidden,
-                     cl::desc("Update those counts atomically"));
-static cl::opt<std::string>
-    remappingPath("memopt-profile-remapping", cl::Hidden,
-                  cl::desc("Match the names in a profile by this file"));
-static cl::opt<std::string> profilePath(
-    "memopt-profile-use", cl::Hidden,
-    cl::desc("Apply this profile to code with containers before it is lifted"));
-
-namespace {
-/// Lifts containers, optimizes them, and lowers them again.
-///
-/// LLVM counts branches, and later applies the counts, after this pass. That is
-/// too late to steer the choice of layouts, and another choice would make the
-/// counts useless. So for a module with containers this pass runs LLVM's pass
-/// itself, and has the pipeline skip it once.
-struct LiftPass : PassInfoMixin<LiftPass> {
-  /// The name of the pass to skip, which is shared with the callback that does
-  /// so.
-  std::shared_ptr<StringRef> toSkip = std::make_shared<StringRef>();
-
-  template <typename PassT>
-  void runEarly(PassT pass, Module &module, ModuleAnalysisManager &analyses) {
-    analyses.invalidate(module, PreservedAnalyses::none());
-    analyses.invalidate(module, pass.run(module, analyses));
-    *toSkip = PassT::name();
-  }
-
-  static StringRef name() { return memopt::coll::detail::kLiftRemarks; }
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
-    using namespace memopt::coll::detail;
-    if (!usesContainers(module))
-      return PreservedAnalyses::all();
-    prepareForLifting(module);
-    if (generatedProfile.getNumOccurrences()) {
-      runEarly(PGOInstrumentationGen(), module, analyses);
-      // The counters must be made while each is still in its own function.
-      InstrProfOptions options;
-      options.InstrProfileOutput = generatedProfile;
-      options.Atomic = countsAtomically;
-      analyses.invalidate(
-          module, InstrProfilingLoweringPass(options).run(module, analyses));
-    } else if (!profilePath.empty()) {
-      runEarly(PGOInstrumentationUse(profilePath, remappingPath), module,
-               analyses);
-    }
-    bool isRequired = requiresLifting(module);
-    if (canLowerFor(module))
-      MLIRPipelinePass(kLiftRemarks, buildCollPipeline,
-                       isRequired ? DS_Error : DS_Warning)
-          .run(module, analyses);
-    else if (isRequired)
-      module.getContext().emitError(
-          "containers are not lifted for this target");
-    finishLifting(module);
-    return PreservedAnalyses::none();
-  }
-  void printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) {
-    stream << memopt::coll::detail::kLiftRemarks;
-  }
 };
 } // namespace
 
@@ -249,6 +90,7 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
     else if (level != OptimizationLevel::O0)
       addMemOptimize(passes);
   };
+  using detail::LiftPass;
   LiftPass lift;
   if (PassInstrumentationCallbacks *callbacks =
           builder.getPassInstrumentationCallbacks())
@@ -262,7 +104,11 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
           passes.addPass(LiftPass(lift));
       });
   builder.registerOptimizerEarlyEPCallback(addIfOptimizing);
-  builder.registerFullLinkTimeOptimizationEarlyEPCallback(addIfOptimizing);
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [=](ModulePassManager &passes, OptimizationLevel level) {
+        passes.addPass(detail::ChooseNodesPass());
+        addIfOptimizing(passes, level);
+      });
   builder.registerPipelineParsingCallback(
       [](StringRef name, ModulePassManager &passes,
          ArrayRef<PassBuilder::PipelineElement>) {
@@ -270,7 +116,7 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
           addMemOptimize(passes);
         else if (name == kMemInstrument)
           addMemInstrument(passes);
-        else if (name == coll::detail::kLiftRemarks)
+        else if (name == LiftPass::name())
           passes.addPass(LiftPass());
         else
           return false;

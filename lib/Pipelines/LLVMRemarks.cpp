@@ -6,40 +6,74 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using memopt::containers::SourcePlace;
 using mlir::remark::RemarkKind;
 
-/// LLVM wants a function for each remark: the one that `loc` names, or any.
-static Function *findFunction(Module &module, mlir::Location loc) {
-  auto name = dyn_cast<mlir::NameLoc>(loc);
-  Function *named = name ? module.getFunction(name.getName()) : nullptr;
-  if (named && !named->empty())
-    return named;
-  auto found = find_if(module, [](Function &each) { return !each.empty(); });
-  return found == module.end() ? nullptr : &*found;
+/// LLVM wants a function for each remark: the one called `name`, or any. It
+/// needs one with debug info to show a line.
+static Function *findFunction(Module &module, StringRef name) {
+  Function *found = module.getFunction(name);
+  if (found && !found->empty())
+    return found;
+  found = nullptr;
+  for (Function &each : module)
+    if (!each.empty() &&
+        (!found || (each.getSubprogram() && !found->getSubprogram())))
+      found = &each;
+  return found;
 }
 
-static DiagnosticLocation convert(mlir::Location loc, Function &function) {
-  auto place = loc->findInstanceOf<mlir::FileLineColLoc>();
+static StringRef getNamedFunction(mlir::Location loc) {
+  auto name = dyn_cast<mlir::NameLoc>(loc);
+  return name ? name.getName().getValue() : "";
+}
+
+/// Returns the innermost place of `loc` that is not in the standard library.
+static SourcePlace getUserPlace(mlir::Location loc) {
+  SourcePlace found;
+  loc->walk([&](mlir::Location each) {
+    if (auto place = dyn_cast<mlir::FileLineColLoc>(each);
+        place &&
+        (!found.line || memopt::containers::getLibraryHeader(found.file)))
+      found = {place.getFilename().str(), place.getLine(), place.getColumn()};
+    return mlir::WalkResult::advance();
+  });
+  return found;
+}
+
+static DiagnosticLocation convert(const SourcePlace &place,
+                                  Function &function) {
   DISubprogram *scope = function.getSubprogram();
-  if (!place || !place.getLine() || !scope)
+  if (!place.line || !scope)
     return {};
   LLVMContext &context = function.getContext();
-  DIFile *file = DIFile::get(context, place.getFilename().getValue(),
-                             scope->getUnit()->getDirectory());
+  DIFile *file =
+      DIFile::get(context, place.file, scope->getUnit()->getDirectory());
   return DebugLoc(
-      DILocation::get(context, place.getLine(), place.getColumn(),
+      DILocation::get(context, place.line, place.column,
                       DILexicalBlockFile::get(context, scope, file, 0)));
 }
 
 void memopt::detail::reportRemark(Module &module, RemarkKind kind,
                                   StringRef pass, StringRef name,
                                   mlir::Location loc, StringRef message) {
-  Function *function = findFunction(module, loc);
+  SourcePlace place = getUserPlace(loc);
+  // Users cannot act on what happens to a container inside the library.
+  if (!pass.starts_with("coll-") || !containers::getLibraryHeader(place.file))
+    reportRemark(module, kind, pass, name, getNamedFunction(loc), place,
+                 message);
+}
+
+void memopt::detail::reportRemark(Module &module, RemarkKind kind,
+                                  StringRef pass, StringRef name,
+                                  StringRef functionName,
+                                  const SourcePlace &place, StringRef message) {
+  Function *function = findFunction(module, functionName);
   if (!function)
     return;
   std::string passName = pass.str();
   auto report = [&]<typename Remark>() {
-    Remark remark(passName.c_str(), name, convert(loc, *function),
+    Remark remark(passName.c_str(), name, convert(place, *function),
                   &function->getEntryBlock());
     remark.insert(message);
     module.getContext().diagnose(remark);
@@ -54,10 +88,15 @@ void memopt::detail::reportRemark(Module &module, RemarkKind kind,
 
 void memopt::detail::reportError(Module &module, mlir::Location loc,
                                  StringRef message) {
-  Function *function = findFunction(module, loc);
-  if (function && convert(loc, *function).isValid())
-    module.getContext().diagnose(
-        DiagnosticInfoUnsupported(*function, message, convert(loc, *function)));
+  reportError(module, getUserPlace(loc), message);
+}
+
+void memopt::detail::reportError(Module &module, const SourcePlace &place,
+                                 StringRef message) {
+  Function *function = findFunction(module, "");
+  if (function && convert(place, *function).isValid())
+    module.getContext().diagnose(DiagnosticInfoUnsupported(
+        *function, message, convert(place, *function)));
   else
     module.getContext().emitError(message);
 }

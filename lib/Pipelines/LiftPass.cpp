@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "memopt/Containers/ModuleSummary.h"
+#include "memopt/Containers/NodeTables.h"
 #include "memopt/Conversion/LLVMToColl/Analysis/MemberCalls.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
@@ -30,37 +32,96 @@ namespace memopt::coll {
 
 using lift::findMember;
 
-/// Returns true if a wrapper of the headers is still called.
+static bool hasSummary(ModuleOp module) {
+  return llvm::any_of(
+      module.getOps<LLVM::GlobalOp>(), [](LLVM::GlobalOp global) {
+        return global.getName().contains(containers::kSummaryName);
+      });
+}
+
+/// Returns true if the module is as the front end has left it.
 static bool needsPreparation(ModuleOp module) {
   lift::Program program(module);
   if (!llvm::all_of(module.getOps(), [](Operation &op) {
         return isa<LLVM::LLVMDialect>(op.getDialect());
       }))
     return false;
-  return llvm::any_of(program.getFunctions(), [&](LLVM::LLVMFuncOp function) {
-    return function.getAlwaysInline() &&
-           llvm::any_of(function.getOps<LLVM::CallOp>(), [](LLVM::CallOp call) {
-             return call.getCallee() && findMember(*call.getCallee());
-           });
-  });
+  return hasSummary(module) ||
+         llvm::any_of(program.getFunctions(), [&](LLVM::LLVMFuncOp function) {
+           return function.getAlwaysInline() &&
+                  llvm::any_of(function.getOps<LLVM::CallOp>(),
+                               [](LLVM::CallOp call) {
+                                 return call.getCallee() &&
+                                        findMember(*call.getCallee());
+                               });
+         });
 }
 
-/// MLIR's own inliner and SROA give up on much of what clang emits.
-static LogicalResult prepareInLLVM(ModuleOp module) {
+static OwningOpRef<ModuleOp> importAgain(const llvm::Module &module,
+                                         MLIRContext *context) {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return importLLVMIR({bitcode, module.getModuleIdentifier()}, context);
+}
+
+static LogicalResult emitReports(ModuleOp module,
+                                 ArrayRef<containers::Report> reports) {
+  bool hasFailed = false;
+  for (const containers::Report &report : reports) {
+    if (report.category != detail::kLiftRemarks)
+      continue;
+    Reporter reporter{detail::kLiftRemarks};
+    Reporter::Site site(
+        module, FileLineColLoc::get(module.getContext(), report.place.file,
+                                    report.place.line, report.place.column));
+    hasFailed |= report.kind == containers::Report::Error;
+    if (report.kind == containers::Report::Error)
+      emitError(site.loc, report.message);
+    else if (report.kind == containers::Report::Passed)
+      reporter.passed(site, "Lifted", Twine(report.message));
+    else
+      reporter.missed(site, "NotLifted", Twine(report.message));
+  }
+  return failure(hasFailed);
+}
+
+/// MLIR's own inliner and SROA give up on much of what clang emits, so this
+/// prepares the module in LLVM.
+static LogicalResult prepareAndLift(ModuleOp module, bool isRequired,
+                                    bool raiseLoops) {
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> exported = exportLLVMIR(module, context);
   if (!exported)
     return failure();
-  detail::prepareForLifting(*exported);
-  std::string bitcode;
-  llvm::raw_string_ostream stream(bitcode);
-  llvm::WriteBitcodeToFile(*exported, stream);
-  OwningOpRef<ModuleOp> prepared = importLLVMIR(
-      {bitcode, exported->getModuleIdentifier()}, module.getContext());
-  if (!prepared)
-    return failure();
-  module.getBodyRegion().takeBody(prepared->getBodyRegion());
-  module->setAttrs(prepared->getOperation()->getAttrDictionary());
+  OwningOpRef<ModuleOp> lifted;
+  auto lift = [&](llvm::Module &prepared, detail::Trial &trial) {
+    lifted = importAgain(prepared, module.getContext());
+    if (lifted &&
+        failed(detail::liftContainers(*lifted, isRequired, raiseLoops, trial)))
+      lifted = nullptr;
+    return bool(lifted);
+  };
+  if (std::optional<containers::Summary> summary =
+          containers::takeSummary(*exported)) {
+    summary->mustLift |= isRequired;
+    for (containers::TypeSummary &type : summary->types)
+      type.nodeObstacle = "this pass only lifts";
+    containers::redirectTables(*exported, *summary);
+    detail::TrialResults results =
+        detail::tryLifting(*exported, *summary, /*mayStop=*/true, lift);
+    if (failed(emitReports(module,
+                           containers::reportFile(*summary, results.outcomes))))
+      return failure();
+    containers::releaseThunks(*exported, *summary);
+  }
+  if (!lifted) {
+    detail::prepareForLifting(*exported);
+    if (detail::Trial none; !lift(*exported, none))
+      return failure();
+  }
+  module.getBodyRegion().takeBody(lifted->getBodyRegion());
+  module->setAttrs(lifted->getOperation()->getAttrDictionary());
   return success();
 }
 
@@ -77,9 +138,13 @@ struct ConvertLLVMToCollPass
   }
 
   void runOnModule(ModuleOp module) override {
-    if (llvm::none_of(
-            module.getOps<LLVM::LLVMFuncOp>(),
-            [](LLVM::LLVMFuncOp each) { return findMember(each.getName()); }) ||
+    if ((!hasSummary(module) &&
+         llvm::none_of(module.getOps<LLVM::LLVMFuncOp>(),
+                       [](LLVM::LLVMFuncOp each) {
+                         return findMember(each.getName()) &&
+                                !each.getName().starts_with(
+                                    lift::kStandardPrefix);
+                       })) ||
         !getReporter().mayRewrite(module))
       return;
     if (!fitsTarget(module, getRuntimeTarget()) ||
@@ -91,9 +156,11 @@ struct ConvertLLVMToCollPass
       emitError(module.getLoc(), message);
       return signalPassFailure();
     }
-    if ((prepare && needsPreparation(module) &&
-         failed(prepareInLLVM(module))) ||
-        failed(detail::liftContainers(module, requireLift, raiseLoops)))
+    detail::Trial none;
+    if (failed(prepare && needsPreparation(module)
+                   ? prepareAndLift(module, requireLift, raiseLoops)
+                   : detail::liftContainers(module, requireLift, raiseLoops,
+                                            none)))
       signalPassFailure();
   }
 };

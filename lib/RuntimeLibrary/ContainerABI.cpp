@@ -1,5 +1,4 @@
-//===- ContainerABI.cpp - How the containers' headers talk to the compiler
-//-===//
+//===- ContainerABI.cpp - How containers talk to the compiler -------------===//
 
 #include "memopt/RuntimeLibrary/ContainerABI.h"
 
@@ -41,7 +40,6 @@ static constexpr Member kMembers[] = {
     MEMOPT_MEMBER(Init, init),
     MEMOPT_MEMBER(Destroy, destroy),
     MEMOPT_MEMBER(Size, size),
-    MEMOPT_MEMBER(Capacity, capacity),
     MEMOPT_MEMBER(Clear, clear),
     MEMOPT_MEMBER(Reserve, reserve),
     MEMOPT_MEMBER(Copy, copy),
@@ -49,7 +47,6 @@ static constexpr Member kMembers[] = {
     MEMOPT_MEMBER(Swap, swap),
     MEMOPT_MEMBER(Element, element),
     MEMOPT_MEMBER(InsertZeros, insert_zeros),
-    MEMOPT_MEMBER(Zeros, zeros),
     MEMOPT_MEMBER(Insert, insert),
     MEMOPT_MEMBER(Append, append),
     MEMOPT_MEMBER(EraseRange, erase_range),
@@ -62,11 +59,16 @@ static constexpr Member kMembers[] = {
     MEMOPT_MEMBER(Remove, remove),
     MEMOPT_MEMBER(First, first),
     MEMOPT_MEMBER(Next, next),
+    // Only the models call these.
+    {Member::Meet, "meet", "c", 'v', false},
+    {Member::Bound, "bound", "i", 'e', false},
+    {Member::Zeros, "zeros", "i", 'v', true},
 };
 #undef MEMOPT_MEMBER
 
 const Member *findMember(StringRef function) {
-  if (!function.consume_front("memopt_impl_"))
+  if (!function.consume_front("memopt_impl_") &&
+      !function.consume_front(kStandardPrefix))
     return nullptr;
   // Linking C files puts a number after the name.
   function = function.split('.').first;

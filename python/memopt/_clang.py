@@ -11,7 +11,7 @@ from pathlib import Path
 
 from memopt import _native
 from memopt._diagnostics import CompileError, Diagnostic, Location, ToolNotFoundError
-from memopt._paths import get_include
+from memopt._paths import TOOLS, get_include
 
 _MESSAGE = re.compile(
     r"^(?:(.*?):(\d+):(\d+): |\S+: )?(?:fatal )?(error|warning|remark|note): (.*)$", re.MULTILINE
@@ -50,7 +50,9 @@ def front_end(
         # This has the reader drop all debug info but what locations and the JIT need.
         command += ["-Xclang", "-dwarf-debug-flags", "-Xclang", "lines-and-signatures"]
     command += ["-fno-caret-diagnostics", "-idirafter", get_include()]
-    command += ["-std=gnu++20"] if language == "c++" else []
+    if language == "c++":
+        command += ["-std=gnu++20", f"-fplugin={TOOLS / 'lib' / 'libMemOptFrontend.so'}"]
+        command += ["-fplugin-arg-memopt-only-ours"]
     command += [*flags, "-emit-llvm", "-c", "-o", "-", "-x", language]
     if isinstance(source, Path):
         text = ""

@@ -6,8 +6,8 @@ target_link_libraries(MemOptPasses PRIVATE MemOptPipelines)
 # Compiler caches know a compiler by its own file, so that must change with the passes.
 add_custom_command(OUTPUT Stamp.cpp
   COMMAND ${CMAKE_COMMAND} -DPLUGIN=$<TARGET_FILE:MemOptPasses> -DOUTPUT=Stamp.cpp
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/Stamp.cmake
-  DEPENDS MemOptPasses Stamp.cmake)
+    -DFRONTEND=$<TARGET_FILE:MemOptFrontend> -P ${CMAKE_CURRENT_SOURCE_DIR}/Stamp.cmake
+  DEPENDS MemOptPasses MemOptFrontend Stamp.cmake)
 add_library(MemOptStamp OBJECT Stamp.cpp)
 
 # Programs that know nothing of LLVM load this library too, so it links none, and has no sanitizers.
@@ -32,6 +32,7 @@ function(memopt_compiler name clang_name)
   target_compile_definitions(${name} PRIVATE
     MEMOPT_CLANG="${clang_folder}/${clang_name}"
     MEMOPT_PASS_PLUGIN="${plugin_folder}/$<TARGET_FILE_NAME:MemOptPasses>"
+    MEMOPT_FRONTEND="${plugin_folder}/$<TARGET_FILE_NAME:MemOptFrontend>"
     MEMOPT_LTO_HOOK="${plugin_folder}/$<TARGET_FILE_NAME:MemOptLTOHook>"
     MEMOPT_HEADERS="${plugin_folder}/memopt/include")
   target_link_libraries(${name} PRIVATE MemOptCompiler MemOptStamp)

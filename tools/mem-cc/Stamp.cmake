@@ -1,3 +1,4 @@
-# Writes a source file that holds the hash of PLUGIN to OUTPUT.
+# Writes a source file that holds the hashes of PLUGIN and FRONTEND to OUTPUT.
 file(SHA256 ${PLUGIN} hash)
-file(WRITE ${OUTPUT} "extern const char memoptPluginHash[] = \"${hash}\";\n")
+file(SHA256 ${FRONTEND} frontend)
+file(WRITE ${OUTPUT} "extern const char memoptPluginHash[] = \"${hash}${frontend}\";\n")

@@ -6,6 +6,7 @@ int main(int argc, char **argv) {
   return memopt::compilerMain(argc, argv,
                               {.clang = MEMOPT_CLANG,
                                .passPlugin = MEMOPT_PASS_PLUGIN,
+                               .frontend = MEMOPT_FRONTEND,
                                .ltoHook = MEMOPT_LTO_HOOK,
                                .headers = MEMOPT_HEADERS});
 }

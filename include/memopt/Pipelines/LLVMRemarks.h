@@ -3,13 +3,11 @@
 #ifndef MEMOPT_PIPELINES_LLVMREMARKS_H
 #define MEMOPT_PIPELINES_LLVMREMARKS_H
 
+#include "memopt/Containers/Summary.h"
 #include "mlir/IR/Remarks.h"
 
 namespace llvm {
 class Module;
-void reportError(llvm::Module &module, mlir::Location loc,
-                 llvm::StringRef message);
-
 } // namespace llvm
 
 namespace memopt::detail {
@@ -23,10 +21,19 @@ void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
                   llvm::StringRef pass, llvm::StringRef name,
                   mlir::Location loc, llvm::StringRef message);
 
+/// This one is about the function called `function`, or about any.
+void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
+                  llvm::StringRef pass, llvm::StringRef name,
+                  llvm::StringRef function,
+                  const containers::SourcePlace &place,
+                  llvm::StringRef message);
+
 /// Does that for each of `context`'s remarks, with its category as the pass.
 void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module);
 
 void reportError(llvm::Module &module, mlir::Location loc,
+                 llvm::StringRef message);
+void reportError(llvm::Module &module, const containers::SourcePlace &place,
                  llvm::StringRef message);
 
 } // namespace memopt::detail

@@ -5,12 +5,18 @@ memopt_library(MemOptLLVMToColl
   Analysis/MemberCalls.cpp
   Analysis/Plan.cpp
   Analysis/Uses.cpp
+  Analysis/Validity.cpp
   LLVMToColl.cpp
+  Prepare/Binder.cpp
   Prepare/Closures.cpp
+  Prepare/Handlers.cpp
+  Prepare/Markers.cpp
+  Prepare/Positions.cpp
   Prepare/Prepare.cpp
+  Prepare/Trials.cpp
   Rewrite/Elements.cpp
   Rewrite/Folds.cpp
   Rewrite/Functions.cpp
   Rewrite/Rewriter.cpp
   Rewrite/Variables.cpp
-  LINK MemOptCollTransforms MemOptRuntimeLibrary)
+  LINK MemOptCollTransforms MemOptContainers MemOptRuntimeLibrary)

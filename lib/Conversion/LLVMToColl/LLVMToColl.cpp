@@ -2,7 +2,9 @@
 
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 
+#include "memopt/Containers/ModuleSummary.h"
 #include "memopt/Conversion/LLVMToColl/Rewrite/Functions.h"
+#include "memopt/Utils/Constants.h"
 #include "memopt/Utils/Remarks.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -37,6 +39,19 @@ static FileLineColLoc getLine(Operation *op) {
   return place && place.getLine() ? place : nullptr;
 }
 
+/// Gives the reason, and the innermost place that is not in the library.
+static std::string explain(const Refusal &refusal) {
+  std::string where;
+  refusal.op->getLoc()->walk([&](Location each) {
+    auto place = dyn_cast<FileLineColLoc>(each);
+    if (place && !containers::getLibraryHeader(place.getFilename()) &&
+        !place.getFilename().getValue().ends_with("memopt/collections.hpp"))
+      where = getSourcePosition(place);
+    return where.empty() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return refusal.reason + (where.empty() ? "" : " (" + where + ")");
+}
+
 bool PlanReporter::isNew(Operation *site, const std::string &message) {
   FileLineColLoc line = getLine(site);
   return seen.emplace(line ? line.getAsOpaquePointer() : site, message).second;
@@ -63,6 +78,8 @@ LogicalResult PlanReporter::run(const Plan &plan, const FieldLayouts &layouts) {
     functions.insert(instance->function);
     for (const Root &root :
          llvm::drop_begin(instance->roots, instance->numPassed)) {
+      if (root.type->isStandard)
+        continue;
       std::string message;
       llvm::raw_string_ostream(message)
           << "container is lifted to " << layouts.getCollectionType(root.type);
@@ -70,10 +87,8 @@ LogicalResult PlanReporter::run(const Plan &plan, const FieldLayouts &layouts) {
         kReporter.passed(root.site, "Lifted", Twine(message));
     }
     for (const Root &root : instance->refused.values()) {
-      std::string where = getSourcePosition(root.refusal.op->getLoc());
-      reportMissed(root.site, root.type,
-                   root.refusal.reason +
-                       (where.empty() ? "" : " (" + where + ")"));
+      if (!root.type->isStandard)
+        reportMissed(root.site, root.type, explain(root.refusal));
     }
   }
   for (const UnliftableContainer &container : plan.containers.unliftable)
@@ -83,19 +98,69 @@ LogicalResult PlanReporter::run(const Plan &plan, const FieldLayouts &layouts) {
   return failure(hasFailed);
 }
 
+/// Returns the numbers that the calls of `kSeedFunction` give to `slot`.
+static SmallVector<int64_t, 1> getSeeds(Operation *slot) {
+  SmallVector<int64_t, 1> numbers;
+  for (Operation *user : slot->getUsers())
+    if (getCalleeName(user) == kSeedFunction)
+      numbers.push_back(getConstantInt(user->getOperand(1))->getSExtValue());
+  return numbers;
+}
+
+/// Notes in `trial` what the plan does with each seed.
+static void judge(const Plan &plan, const FieldLayouts &layouts,
+                  detail::Trial &trial) {
+  for (Instance *instance : plan.live) {
+    for (const Root &root : instance->refused.values())
+      if (root.type->isStandard)
+        for (int64_t number : getSeeds(root.slot))
+          trial.refused.try_emplace(number, explain(root.refusal));
+    llvm::MapVector<Operation *, std::string> types;
+    for (const Root &root :
+         llvm::drop_begin(instance->roots, instance->numPassed)) {
+      std::string &text = types[root.slot];
+      llvm::raw_string_ostream(text)
+          << (text.empty() ? "" : ", ") << layouts.getCollectionType(root.type);
+    }
+    for (auto &[slot, text] : types)
+      for (int64_t number : getSeeds(slot))
+        trial.lifted.try_emplace(number, text);
+  }
+}
+
+/// Returns false if the module still needs a function that has no body.
+static bool isComplete(ModuleOp module) {
+  bool result = true;
+  module.walk([&](Operation *op) {
+    auto address = dyn_cast<LLVM::AddressOfOp>(op);
+    StringRef name = address ? address.getGlobalName() : getCalleeName(op);
+    if (name.starts_with(kStandardPrefix) && name != kPrecedesFunction &&
+        name != containers::kStepFunction)
+      result = false;
+  });
+  return result;
+}
+
 LogicalResult detail::liftContainers(ModuleOp module, bool isRequired,
-                                     bool raiseLoops) {
+                                     bool raiseLoops, Trial &trial) {
   Program program(module);
   IRRewriter rewriter(module.getContext());
   for (LLVM::LLVMFuncOp function : program.getFunctions())
     if (function.getOps<LLVM::BlockTagOp>().empty())
       (void)eraseUnreachableBlocks(rewriter, function.getBody());
-  Plan plan(program, findContainers(program));
+  Plan plan(program, findContainers(program), [&](Operation *slot) {
+    return trial.allowsAnyOrder ||
+           llvm::any_of(getSeeds(slot), [&](int64_t number) {
+             return trial.waived.contains(number);
+           });
+  });
   FieldLayouts layouts(plan);
-  if (failed(PlanReporter(isRequired).run(plan, layouts)))
+  judge(plan, layouts, trial);
+  if (!trial.refused.empty() ||
+      failed(PlanReporter(isRequired).run(plan, layouts)))
     return failure();
   rewriteFunctions(plan, layouts, raiseLoops);
-  return success();
+  return success(isComplete(module));
 }
 
 } // namespace memopt::coll

@@ -174,6 +174,8 @@ Command ExpandedCommand::pack() const {
 static bool Arguments::*getSetting(StringRef word) {
   if (word == kRequireLift || word == "-fno-coll-require-lift")
     return &Arguments::mustLift;
+  if (word == "-fcoll-any-order" || word == "-fno-coll-any-order")
+    return &Arguments::allowsAnyOrder;
   if (word == "-fmem-instrument" || word == "-fno-mem-instrument")
     return &Arguments::instruments;
   return nullptr;

@@ -19,6 +19,8 @@ struct Arguments {
   bool isJob = false;
   /// `-fcoll-require-lift` is in effect.
   bool mustLift = false;
+  /// `-fcoll-any-order` is in effect.
+  bool allowsAnyOrder = false;
   /// `-fmem-instrument` is in effect.
   bool instruments = false;
 };

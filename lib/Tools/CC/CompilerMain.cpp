@@ -108,6 +108,18 @@ static Command getCompileFlags(const char *self, const Arguments &arguments,
   bool instruments = arguments.instruments && any_of(jobs, makesCode);
   if (instruments || any_of(jobs, isOptimizingCompile))
     addToCompiles("-fpass-plugin=" + findInstalled(self, paths.passPlugin));
+  if (any_of(jobs, mayHaveContainers)) {
+    addToCompiles("-load");
+    addToCompiles(findInstalled(self, paths.frontend));
+    for (auto [isSet, argument] :
+         {std::pair(arguments.allowsAnyOrder, "any-order"),
+          std::pair(isWholeProgram(jobs), "whole-program")}) {
+      if (!isSet)
+        continue;
+      addToCompiles("-plugin-arg-memopt");
+      addToCompiles(argument);
+    }
+  }
   if (instruments) {
     addToCompiles("-mllvm");
     addToCompiles("-memopt-instrument");

@@ -3,6 +3,7 @@
 #include "Jobs.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using memopt::detail::Command;
@@ -60,6 +61,43 @@ bool memopt::detail::isOptimizingCompile(const Command &job) {
 // A compile's last words are `-x`, a language and the input.
 bool memopt::detail::readsIR(const Command &job) {
   return isCompile(job) && job[job.size() - 2] == "ir";
+}
+
+bool memopt::detail::mayHaveContainers(const Command &job) {
+  return isCompile(job) && StringRef(job[job.size() - 2]).starts_with("c++") &&
+         (makesCode(job) || is_contained(job, "-emit-pch")) &&
+         hasWordStarting(job, "-O") && !is_contained(job, "-O0");
+}
+
+/// Returns true if `word`, on a linker's command line, is known to add none of
+/// the program's code and to export nothing.
+static bool addsNothing(StringRef word) {
+  StringRef file = sys::path::filename(word);
+  return is_contained({"-pie", "-no-pie", "-static", "-s", "-EL", "--build-id",
+                       "--eh-frame-hdr", "--start-group", "--end-group",
+                       "--as-needed", "--no-as-needed", "--gc-sections",
+                       "-lstdc++", "-lm", "-lc", "-lgcc", "-lgcc_s", "-lgcc_eh",
+                       "-lpthread"},
+                      word) ||
+         is_contained({"crt1.o", "Scrt1.o", "crti.o", "crtn.o", "crtbegin.o",
+                       "crtbeginS.o", "crtbeginT.o", "crtend.o", "crtendS.o"},
+                      file) ||
+         word.starts_with("-L") || word.starts_with("--hash-style=") ||
+         word.starts_with("-plugin-opt=");
+}
+
+bool memopt::detail::isWholeProgram(ArrayRef<Command> jobs) {
+  if (jobs.size() != 2 || !makesCode(jobs[0]) || isCompile(jobs[1]))
+    return false;
+  const Command &link = jobs[1];
+  for (size_t at = 1; at < link.size(); ++at) {
+    if (is_contained({"-o", "-m", "-z", "-dynamic-linker", "-plugin"},
+                     link[at]))
+      ++at;
+    else if (link[at] != getOutput(jobs[0]) && !addsNothing(link[at]))
+      return false;
+  }
+  return true;
 }
 
 // lld gets only `-plugin-opt=`, and other linkers also `-plugin`.

@@ -9,6 +9,7 @@
 #define MEMOPT_LIB_TOOLS_CC_JOBS_H
 
 #include "Processes.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace memopt::detail {
@@ -31,6 +32,14 @@ bool isOptimizingCompile(const Command &job);
 
 /// Whether `job` is a compile of LLVM IR. Its last word is then the input.
 bool readsIR(const Command &job);
+
+/// Whether `job` compiles C++, or precompiles a header of it, at `-O1` or
+/// above.
+bool mayHaveContainers(const Command &job);
+
+/// Whether `jobs` compile one file and link it into an executable, with no
+/// other code than the system's libraries, and with no symbols exported.
+bool isWholeProgram(llvm::ArrayRef<Command> jobs);
 
 /// Whether `job` is a link with link-time optimization.
 bool isLTOLink(const Command &job);

@@ -438,8 +438,7 @@ int memopt::fuzzMain(int argc, char **argv, mlir::DialectRegistry &registry,
   words = words.drop_front(std::min(numOurs + 1, words.size()));
   Toolchain::Options options{
       .clang = sys::fs::can_execute(clang) ? clang.str() : "clang-22",
-      .includes =
-          (sys::path::parent_path(self) + "/../lib/memopt/include").str(),
+      .libraries = (sys::path::parent_path(self) + "/../lib").str(),
       .flags = {words.begin(), words.end()},
       .arguments = {flags.arguments.begin(), flags.arguments.end()},
       .timeout = std::min(flags.timeout.getValue(), 1u << 24)};

@@ -40,7 +40,7 @@ static Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
 Error Toolchain::compile(const std::string &source, const Command &mode,
                          const std::string &output) {
   Command command = {options.clang, "-w", "-Qunused-arguments", "-idirafter",
-                     options.includes};
+                     options.libraries + "/memopt/include"};
   append_range(command, mode);
   // One list of flags serves both languages.
   for (StringRef flag : options.flags)
@@ -65,9 +65,12 @@ Toolchain::loadLLVM(const std::string &path, LLVMContext &llvmContext,
   bool isSource = isC(path) || isCpp(path);
   if (file && isSource) {
     std::string bitcode = getPath("input.bc");
-    if (Error error = compile(
-            path, {"-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm"},
-            bitcode))
+    Command mode = {"-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm"};
+    if (isCpp(path))
+      append_range(mode, Command{"-fplugin=" + options.libraries +
+                                     "/libMemOptFrontend.so",
+                                 "-fplugin-arg-memopt-only-ours"});
+    if (Error error = compile(path, mode, bitcode))
       return error;
     file = readFile(bitcode);
   }

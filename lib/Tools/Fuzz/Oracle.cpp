@@ -7,6 +7,7 @@
 
 #include "Oracle.h"
 
+#include "memopt/Containers/ModuleSummary.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
@@ -32,7 +33,8 @@ void Oracle::addChecks(const Variant &variant, bool isWhole) {
     lower = plain.pipeline + ",";
     optimize = "coll-optimize," + lower;
     checks.push_back({"coll", "coll-optimize," + plain.pipeline});
-  } else if (coll::detail::usesContainers(*variant.getLLVM())) {
+  } else if (coll::detail::usesContainers(*variant.getLLVM()) ||
+             containers::hasSummary(*variant.getLLVM())) {
     checks.push_back({"coll", "convert-llvm-to-coll,coll-optimize,coll-lower{"
                               "checks=false cleanups=false remarks=false}"});
   }

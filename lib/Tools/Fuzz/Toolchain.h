@@ -49,8 +49,8 @@ class Toolchain {
 public:
   struct Options {
     std::string clang;
-    /// The folder that holds `memopt/collections.h`.
-    std::string includes;
+    /// The folder of our plugins, which also has the containers' headers.
+    std::string libraries;
     Command flags;
     /// The arguments of the program.
     Command arguments;

@@ -84,9 +84,7 @@
                                  key_size,                                     \
                                  value_offset,                                 \
                                  value_size,                                   \
-                                 nested,                                       \
-                                 NULL,                                         \
-                                 NULL};                                        \
+                                 nested};                                      \
   MEMOPT_MEMBER void name##_init(name *self) {                                 \
     memopt_impl_init(MEMOPT_SELF(name));                                       \
   }                                                                            \

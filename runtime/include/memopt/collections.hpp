@@ -1,8 +1,9 @@
-//===- collections.hpp - Containers that mem-c++ can lift -------*- C++ -*-===//
+//===- collections.hpp - Containers that waive their order ------*- C++ -*-===//
 //
-// `memopt::vector`, `memopt::unordered_map` and `memopt::unordered_set` follow
-// the standard containers, and build with any g++ or clang++ from C++17 on.
-// docs/containers.md lists the differences, and what keeps one from lifting.
+// `memopt::vector`, `memopt::unordered_map` and `memopt::unordered_set` are the
+// standard containers, with two additions. mem-c++ may change the order in
+// which a map or a set is traversed, and pairs and arrays have a default hash.
+// They build with any g++ or clang++ from C++17 on. See docs/containers.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,84 +12,113 @@
 
 #pragma GCC system_header
 
-#include "detail/table.hpp"
-#include "detail/vector.hpp"
-
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <iterator>
+#include <type_traits>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace memopt {
 namespace detail {
 
-/// `Flat` if it can hold the elements, and otherwise the standard container.
-template <bool Fits, class Flat, class Standard>
-struct choose {
-#ifdef MEMOPT_REQUIRE_LIFT
-  static_assert(Fits, "-fcoll-require-lift: a memopt container is lifted only "
-                      "if its keys are trivially copyable, and its elements "
-                      "are too or are such containers");
-#endif
-  using type = std::conditional_t<Fits, Flat, Standard>;
+template <class K>
+struct choose_hash {
+  using type = std::hash<K>;
 };
 
-template <class T>
-using vector_base =
-    typename choose<is_element<T>, flat_vector<T>, std::vector<T>>::type;
+struct hash_parts {
+  template <class K>
+  static std::size_t add(std::size_t state, const K &part) {
+    state = (state + typename choose_hash<K>::type()(part)) *
+            std::size_t(0x9e3779b97f4a7c15);
+    return state ^ state >> sizeof state * 4;
+  }
+  template <class A, class B>
+  std::size_t operator()(const std::pair<A, B> &key) const {
+    return add(add(0, key.first), key.second);
+  }
+  template <class T, std::size_t N>
+  std::size_t operator()(const std::array<T, N> &key) const {
+    std::size_t state = 0;
+    for (const T &part : key)
+      state = add(state, part);
+    return state;
+  }
+};
 
-template <class K, class V, class Hash, class Equal>
-using map_base = typename choose<is_key<K, Hash, Equal> && is_element<V>,
-                                 flat_map<K, V, Hash, Equal>,
-                                 std::unordered_map<K, V, Hash, Equal>>::type;
-
-template <class K, class Hash, class Equal>
-using set_base =
-    typename choose<is_key<K, Hash, Equal>, flat_set<K, Hash, Equal>,
-                    std::unordered_set<K, Hash, Equal>>::type;
+/// A hash that the program has given to a pair or an array comes first.
+template <class K>
+using hash_or_parts =
+    std::conditional<std::is_default_constructible_v<std::hash<K>>,
+                     std::hash<K>, hash_parts>;
+template <class A, class B>
+struct choose_hash<std::pair<A, B>> : hash_or_parts<std::pair<A, B>> {};
+template <class T, std::size_t N>
+struct choose_hash<std::array<T, N>> : hash_or_parts<std::array<T, N>> {};
 
 } // namespace detail
 
+// Each class inherits all but the members that must name it. A constructor
+// from the standard container is a template so that it takes no braced list.
+#define MEMOPT_DERIVE(name, Element)                                           \
+  using base::base;                                                            \
+  name() = default;                                                            \
+  name(std::initializer_list<Element> values) : base(values) {}                \
+  template <class Base,                                                        \
+            class =                                                            \
+                std::enable_if_t<std::is_same_v<std::decay_t<Base>, base>>>    \
+  name(Base &&other) : base(static_cast<Base &&>(other)) {}                    \
+  name &operator=(std::initializer_list<Element> values) {                     \
+    base::operator=(values);                                                   \
+    return *this;                                                              \
+  }                                                                            \
+  friend void swap(name &a, name &b) noexcept(noexcept(a.swap(b))) {           \
+    a.swap(b);                                                                 \
+  }
+
 template <class T>
-class vector : public detail::vector_base<T> {
-  using base = detail::vector_base<T>;
+class vector : public std::vector<T> {
+  using base = std::vector<T>;
 
 public:
-  using base::base;
-  MEMOPT_WRAPPER vector() noexcept {}
-  MEMOPT_WRAPPER vector(std::initializer_list<T> values) : base(values) {}
-  MEMOPT_WRAPPER friend void swap(vector &a, vector &b) noexcept { a.swap(b); }
+  MEMOPT_DERIVE(vector, T)
 };
 
 template <class T>
 vector(std::size_t, const T &) -> vector<T>;
-template <class It, class = detail::if_iterator<It>>
+template <class It,
+          class = typename std::iterator_traits<It>::iterator_category>
 vector(It, It) -> vector<typename std::iterator_traits<It>::value_type>;
 
-template <class K, class V, class Hash, class Equal>
-class unordered_map : public detail::map_base<K, V, Hash, Equal> {
-  using base = detail::map_base<K, V, Hash, Equal>;
+template <class K, class V, class Hash = typename detail::choose_hash<K>::type,
+          class Equal = std::equal_to<K>>
+class unordered_map : public std::unordered_map<K, V, Hash, Equal> {
+  using base = std::unordered_map<K, V, Hash, Equal>;
 
 public:
-  using base::base;
-  MEMOPT_WRAPPER unordered_map() {}
-  MEMOPT_WRAPPER bool contains(const K &key) const { return this->count(key); }
-  MEMOPT_WRAPPER friend void swap(unordered_map &a, unordered_map &b) noexcept {
-    a.swap(b);
-  }
+  MEMOPT_DERIVE(unordered_map, typename base::value_type)
+#ifndef __cpp_lib_erase_if
+  bool contains(const K &key) const { return this->count(key); }
+#endif
 };
 
-template <class K, class Hash, class Equal>
-class unordered_set : public detail::set_base<K, Hash, Equal> {
-  using base = detail::set_base<K, Hash, Equal>;
+template <class K, class Hash = typename detail::choose_hash<K>::type,
+          class Equal = std::equal_to<K>>
+class unordered_set : public std::unordered_set<K, Hash, Equal> {
+  using base = std::unordered_set<K, Hash, Equal>;
 
 public:
-  using base::base;
-  MEMOPT_WRAPPER unordered_set() {}
-  MEMOPT_WRAPPER bool contains(const K &key) const { return this->count(key); }
-  MEMOPT_WRAPPER friend void swap(unordered_set &a, unordered_set &b) noexcept {
-    a.swap(b);
-  }
+  MEMOPT_DERIVE(unordered_set, K)
+#ifndef __cpp_lib_erase_if
+  bool contains(const K &key) const { return this->count(key); }
+#endif
 };
+
+#undef MEMOPT_DERIVE
 
 } // namespace memopt
 

@@ -128,7 +128,7 @@ std::size_t passed_in_memory(long a, long b) {
 // The caller would not see a change to a copy of its closure, so this stays.
 // CHECK-LABEL: func @not_if_the_callee_changes_it(
 // CHECK-NOT:     unpacked
-// CHECK:         llvm.call @memopt_impl_size(
+// CHECK:         llvm.call @_ZNKSt6vectorIiSaIiEE4sizeEv(
 std::size_t not_if_the_callee_changes_it() {
   Vec values;
   auto grow = [&values, calls = 0L]()
@@ -140,7 +140,7 @@ std::size_t not_if_the_callee_changes_it() {
 // A closure whose address goes elsewhere could be told from a copy.
 // CHECK-LABEL: func @not_if_its_address_escapes(
 // CHECK-NOT:     unpacked
-// CHECK:         llvm.call @memopt_impl_size(
+// CHECK:         llvm.call @_ZNKSt6vectorIiSaIiEE4sizeEv(
 void outside(const void *) noexcept;
 std::size_t not_if_its_address_escapes() {
   Vec values;
@@ -166,7 +166,7 @@ std::size_t largest() {
 // One more word is too many.
 // CHECK-LABEL: func @not_if_too_large(
 // CHECK-NOT:     unpacked
-// CHECK:         llvm.call @memopt_impl_size(
+// CHECK:         llvm.call @_ZNKSt6vectorIiSaIiEE4sizeEv(
 std::size_t not_if_too_large() {
   Vec values;
   struct {

@@ -27,7 +27,7 @@ void same_function(int x, int y) {
 }
 
 // A plain call in a copy gets a landing pad, which resumes with the value then.
-// CHECK-LABEL: func.func private @grow.lifted(
+// CHECK-LABEL: func.func private @grow.bound.lifted(
 // CHECK-SAME:    personality = @__gxx_personality_v0
 // CHECK:         %[[BEFORE:.+]] = coll.insert
 // CHECK:         llvm.invoke @mayThrow()
@@ -43,7 +43,7 @@ void same_function(int x, int y) {
 
 // The caller's handler gets that value as an argument of its landing pad.
 // CHECK-LABEL: func @caught_in_the_caller(
-// CHECK:         coll.invoke @grow.lifted({{.+}} unwind ^[[PAD:[a-z0-9]+]]
+// CHECK:         coll.invoke @grow.bound.lifted({{.+}} unwind ^[[PAD:[a-z0-9]+]]
 // CHECK-SAME:      unwinding [!coll.seq<i32>]
 // CHECK:       {{^ *}}^[[PAD]](%[[UNWOUND:[^:]+]]: !coll.seq<i32>)
 // CHECK:         coll.size %[[UNWOUND]] :
@@ -57,8 +57,8 @@ void caught_in_the_caller() {
 }
 
 // A copy between the two passes the unwound value on.
-// CHECK-LABEL: func.func private @relay.lifted(
-// CHECK:         coll.invoke @grow.lifted({{.+}} unwind ^[[PAD:[a-z0-9]+]]
+// CHECK-LABEL: func.func private @relay.bound.lifted(
+// CHECK:         coll.invoke @grow.bound.lifted({{.+}} unwind ^[[PAD:[a-z0-9]+]]
 // CHECK:       {{^ *}}^[[PAD]](%[[UNWOUND:[^:]+]]: !coll.seq<i32>)
 // CHECK:         coll.resume {{.+}} with %[[UNWOUND]]
 // CHECK-LABEL: func @through_two_copies(
@@ -69,12 +69,12 @@ void through_two_copies() {
 }
 
 // A copy that only reads has nothing to hand back, so its calls stay calls.
-// CHECK-LABEL: func.func private @inspect.lifted(
+// CHECK-LABEL: func.func private @inspect.bound.lifted(
 // CHECK-NOT:     llvm.landingpad
 // CHECK:         llvm.call @mayThrow()
 // CHECK-NOT:     llvm.landingpad
 // CHECK-LABEL: func @only_reads(
-// CHECK:         coll.invoke @inspect.lifted(
+// CHECK:         coll.invoke @inspect.bound.lifted(
 // CHECK-NOT:     unwinding [!coll
 [[gnu::noinline]] void inspect(const Vec &values) {
   use(values.size());
@@ -86,12 +86,12 @@ void only_reads() {
 }
 
 // A copy that cannot unwind gets no landing pad.
-// CHECK-LABEL: func.func private @quiet.lifted(
+// CHECK-LABEL: func.func private @quiet.bound.lifted(
 // CHECK-NOT:     {{personality|llvm.landingpad}}
 // CHECK:         llvm.call @use(
 // CHECK-NOT:     llvm.landingpad
 // CHECK-LABEL: func @cannot_unwind(
-// CHECK:         call @quiet.lifted(
+// CHECK:         call @quiet.bound.lifted(
 [[gnu::noinline]] void quiet(Vec &values) {
   values.push_back(1);
   use(values.size());
@@ -102,7 +102,7 @@ void cannot_unwind() {
 }
 
 // A pad that catches one type must also stop other exceptions, to hand back.
-// CHECK-LABEL: func.func private @picky.lifted(
+// CHECK-LABEL: func.func private @picky.bound.lifted(
 // CHECK:         llvm.landingpad cleanup (catch
 // CHECK:         coll.resume
 // CHECK-LABEL: func @catches_one_type(
@@ -119,7 +119,7 @@ void catches_one_type() {
 }
 
 // What a destructor changes during unwinding is handed back too.
-// CHECK-LABEL: func.func private @guarded.lifted(
+// CHECK-LABEL: func.func private @guarded.bound.lifted(
 // CHECK:         llvm.landingpad cleanup
 // CHECK:         %[[CLEARED:.+]] = coll.clear
 // CHECK:         coll.resume {{.+}} with %[[CLEARED]]
@@ -139,7 +139,7 @@ void changed_by_a_destructor() {
 
 // Of two containers, only the one that changes is handed back.
 // CHECK-LABEL: func @one_of_two_changes(
-// CHECK:         coll.invoke @tally.lifted(
+// CHECK:         coll.invoke @tally.bound.lifted(
 // CHECK-SAME:      unwinding [!coll.seq<i32>]
 [[gnu::noinline]] void tally(const memopt::unordered_set<long> &set, Vec &to) {
   to.resize(set.size());
@@ -153,7 +153,7 @@ void one_of_two_changes() {
 // An invoke on one of two containers becomes one invoke for each.
 // CHECK-LABEL: func @either_container(
 // CHECK:         cf.cond_br
-// CHECK-COUNT-2: coll.invoke @grow.lifted(
+// CHECK-COUNT-2: coll.invoke @grow.bound.lifted(
 void either_container(bool first) {
   Vec a, b;
   grow(first ? a : b);

@@ -1,4 +1,4 @@
-// The members that only the C++ header has. vector.c and table.c have the rest.
+// The members that only C++ has. vector.c and table.c have the rest.
 // RUN: %lift=require-lift | FileCheck %s
 
 #include <memopt/collections.hpp>
@@ -76,16 +76,6 @@ int step_from_found(long key) {
 long integer_key_found(long key) {
   Map map;
   return map.find(key)->first;
-}
-
-// That of a float is read from the table, since -0 finds +0.
-// CHECK-LABEL: func @float_key_found(
-// CHECK:         %[[FOUND:.+]] = coll.cursor.find %{{.+}}[%arg0] :
-// CHECK:         %[[KEY:.+]] = coll.cursor.key %{{.+}}[at %[[FOUND]]] :
-// CHECK:         llvm.return %[[KEY]]
-double float_key_found(double key) {
-  memopt::unordered_set<double> set;
-  return *set.find(key);
 }
 
 // A part of a key is cut out of its bits.

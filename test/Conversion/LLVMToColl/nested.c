@@ -148,7 +148,7 @@ int cell_kept_while_rows_grow(size_t i, size_t j) {
 // CHECK-LABEL: func @same_cell(
 // CHECK-DAG:     %[[ROW:.+]] = llvm.icmp "eq" %arg0, %arg2
 // CHECK-DAG:     %[[COLUMN:.+]] = llvm.icmp "eq" %arg1, %arg3
-// CHECK:         llvm.and %[[ROW]], %[[COLUMN]]
+// CHECK:         llvm.select %[[ROW]], %[[COLUMN]],
 bool same_cell(size_t i, size_t j, size_t k, size_t l) {
   Rows rows = {0};
   return Ints_get(Rows_get(&rows, i), j) == Ints_get(Rows_get(&rows, k), l);

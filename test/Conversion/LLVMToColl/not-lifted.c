@@ -376,23 +376,6 @@ void volatile_copy(volatile Stack *to) {
 // Members
 //===----------------------------------------------------------------------===//
 
-// A value has no capacity. Only the C++ header offers it.
-size_t capacity(void) {
-  Ints v;
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: its capacity is read
-  Ints_init(&v);
-  return memopt_impl_capacity(&v.storage, &Ints_memopt_type);
-}
-
-// Keys cannot be compared as bytes. Only the C++ header describes such a type.
-void own_equality(void) {
-  static const memopt_type type = {MEMOPT_IS_TABLE | MEMOPT_OWN_EQUALITY, 4, 4,
-                                   4};
-  memopt_storage set;
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: its keys have an equality of their own
-  memopt_impl_init(&set, &type);
-}
-
 // The limit for a key is 128 bytes.
 void large_keys(void) {
   LongKeys v;

@@ -155,3 +155,16 @@ bool same_entry(long a, long b) {
   Map m = {0};
   return Map_get(&m, a) == Map_get(&m, b);
 }
+
+MEMOPT_SET(Reals, double)
+
+// A float key is read from the table, since -0 finds +0.
+// CHECK-LABEL: func @float_key_found(
+// CHECK:         %[[FOUND:.+]] = coll.cursor.find
+// CHECK:         %[[KEY:.+]] = coll.cursor.key %{{.+}}[at %[[FOUND]]] :
+// CHECK:         llvm.return %[[KEY]]
+double float_key_found(double key) {
+  Reals set = {0};
+  return Reals_key(&set,
+                   memopt_impl_find(&set.storage, &Reals_memopt_type, &key));
+}

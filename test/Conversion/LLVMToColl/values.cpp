@@ -21,7 +21,7 @@ void mayThrow();
 // CHECK:         cf.br ^[[MERGE:.+]](%[[MORE]] :
 // CHECK:       {{^ *}}^[[MERGE]](%[[EITHER:[0-9]+]]: !coll.seq<i32>)
 // CHECK:         coll.size %[[EITHER]]
-// CHECK-NOT:     memopt_impl
+// CHECK-NOT:     memopt_std
 // CHECK:         llvm.return
 long across_branches(int value) {
   vector<int> values;
@@ -47,7 +47,7 @@ double fields(long key, long other, int bin) {
 
 // A copy gets the outermost container once, however many references lead into
 // it.
-// CHECK:       func.func private @append.lifted(
+// CHECK:       func.func private @append.bound.lifted(
 // CHECK-SAME:    %[[TO:[^:]+]]: i64, %[[FROM:[^:]+]]: i64, %[[ROWS:[^:]+]]: !coll.seq<!coll.seq<i8>>) -> !coll.seq<!coll.seq<i8>>
 // CHECK:         coll.read %[[ROWS]]
 // CHECK:         %[[CHANGED:.+]] = coll.insert %[[ROWS]]
@@ -56,7 +56,7 @@ double fields(long key, long other, int bin) {
   to.push_back(from[0]);
 }
 
-// CHECK:       func.func private @fill.lifted(
+// CHECK:       func.func private @fill.bound.lifted(
 // CHECK:         %[[FILLED:.+]] = coll.insert
 // CHECK:         llvm.invoke @mayThrow()
 // CHECK:         coll.resume %{{.+}} with %[[FILLED]]
@@ -66,8 +66,8 @@ double fields(long key, long other, int bin) {
 }
 
 // CHECK-LABEL: func @calls(
-// CHECK:         call @append.lifted(%arg0, %arg1,
-// CHECK:         coll.invoke @fill.lifted(
+// CHECK:         call @append.bound.lifted(%arg0, %arg1,
+// CHECK:         coll.invoke @fill.bound.lifted(
 // CHECK-SAME:      unwinding [!coll.seq<!coll.seq<i8>>]
 long calls(long i, long j) {
   vector<vector<char>> rows(9, vector<char>(1));

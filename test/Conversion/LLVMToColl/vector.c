@@ -277,8 +277,7 @@ int pointer_minus_constant(size_t i) {
 // The distance between two elements comes from their positions.
 // CHECK-LABEL: func @pointer_difference(
 // CHECK:         %[[DISTANCE:.+]] = llvm.sub %arg0, %arg1
-// CHECK:         %[[BYTES:.+]] = llvm.mlir.constant(4 : i64)
-// CHECK:         llvm.mul %[[DISTANCE]], %[[BYTES]]
+// CHECK-NEXT:    llvm.return %[[DISTANCE]]
 long pointer_difference(size_t i, size_t j) {
   Ints v = {0};
   return Ints_get(&v, i) - Ints_get(&v, j);

@@ -7,8 +7,8 @@
 // RUN: not mem-c++ @%t.rsp -DSTRINGS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=STRINGS
 // RUN: not mem-c++ @%t.rsp -DASM_GOTO -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ASIDE
 // RUN: mem-c++ -fcoll-require-lift -DESCAPE -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=PLAIN
-// STRINGS: error: static assertion failed{{.*}} is lifted only if
-// ASIDE:   error: container is not lifted: it is in a function that cannot pass
+// STRINGS: error: 'words': container is not lifted: its elements are not plain bytes
+// ASIDE:   error: 'values': container is not lifted: it is in a function that cannot pass
 // PLAIN:   warning: '-fcoll-require-lift' has no effect without optimization
 
 // The copy of a function keeps its lines and variables.
@@ -31,7 +31,7 @@ void outside(int *);
 }
 
 int main(int argc, char **) {
-  // CHECK: driver.cpp:[[@LINE+1]]:23: error: container is not lifted: an element's address is passed to 'outside(int*)'
+  // CHECK: driver.cpp:[[@LINE+1]]:23: error: 'values': container is not lifted: an element's address is passed to 'outside(int*)'
   memopt::vector<int> values;
   grow(values, argc);
 #ifdef ESCAPE

@@ -12,7 +12,9 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <memopt/collections.hpp>
+#include <memopt/collections.h>
+
+MEMOPT_VECTOR(Items, long)
 
 [[gnu::noinline]] static size_t pick(size_t bound) {
   if (bound == 0)
@@ -20,11 +22,11 @@
   return bound / 2;
 }
 
-[[gnu::noinline]] inline void append(memopt::vector<long> &items, long item) {
-  items.push_back(item);
+[[gnu::noinline]] inline void append(Items &items, long item) {
+  Items_push_back(&items, item);
 }
 
-[[gnu::noinline]] static void fill(memopt::vector<long> &items, long count) {
+[[gnu::noinline]] static void fill(Items &items, long count) {
   for (long item = 0; item < count; ++item) {
     pick(count - item);
     append(items, item);
@@ -32,11 +34,13 @@
 }
 
 int main(int argc, char **) {
-  memopt::vector<long> items;
+  Items items = {};
   try {
     fill(items, 4 + argc);
   } catch (size_t) {
     abort();
   }
-  printf("%zu %ld\n", items.size(), items[pick(items.size())]);
+  printf("%zu %ld\n", Items_size(&items),
+         *Items_get(&items, pick(Items_size(&items))));
+  Items_destroy(&items);
 }

@@ -72,7 +72,7 @@ static void change() {
       taken[key].swap(list);
   }
   for (auto &[key, list] : lists)
-    lists[key].push_back(list.size());
+    lists.at(key).push_back(list.size());
   SHOW(digest(lists) + digest(taken));
 
   Vec<int> a = {1, 2, 3}, b = a;

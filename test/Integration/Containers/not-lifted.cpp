@@ -13,9 +13,9 @@
 
 static int *saved;
 static void savedAddress() {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: container is not lifted: an element's address is stored ({{.*}}:[[@LINE+4]]:
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: 'values': container is not lifted: an element's address is stored ({{.*}}:[[@LINE+4]]:
   Vec<int> values(3);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: container is lifted to !coll.seq<i32>
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: 'neighbor': container is lifted to !coll.seq<i32>
   Vec<int> neighbor(3);
   saved = &values[1];
   *saved = 5;
@@ -90,7 +90,7 @@ static void rawBytes() {
   Vec<int> measured(4);
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} accessed as volatile or atomic
   Vec<int> atomic(1);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its capacity is read
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its member 'capacity' is used
   Vec<int> roomy(1);
   SHOW(digest(spanned) + digest(ranged) + digest(bytes) +
        std::uintptr_t(&measured[3]) % 4);
@@ -117,7 +117,7 @@ static void oddAddresses() {
   Vec<Stack> stacks(2);
   int *end = &stacks[0].items[unknown(4)];
   end[-1] = 9;
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} an element's address is compared with another
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its keys are floating-point numbers
   Map<double, int> reals;
   reals[0.0] = 1;
   SHOW(stacks[0].items[3] + (&reals.at(-0.0) == &reals.at(unknown(0))));
@@ -170,7 +170,7 @@ static void otherPlaces() {
   Set<Name> names;
   names.insert({1, 2});
   names.insert({1, 3});
-  // These are standard containers.
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}} its keys are not plain bytes
   Map<std::string, Vec<std::string>> words;
   words["key"].push_back("a word that is too long to be stored inline");
   SHOW(global.size() + onHeap->size() + buckets[4].size() + names.size() +

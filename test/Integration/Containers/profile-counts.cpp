@@ -2,7 +2,7 @@
 // counted once, and an indirect call in an inlined function finds its record.
 
 // RUN: rm -rf %t && mkdir %t
-// DEFINE: %{compile} = mem-c++ -O2 -Werror %s -c
+// DEFINE: %{compile} = mem-c++ -O2 -Werror -fcoll-require-lift %s -c
 // RUN: %{compile} -fprofile-generate=%t/raw -fprofile-update=atomic -o %t/a.o -DMAIN
 // RUN: %{compile} -fprofile-generate=%t/raw -o %t/b.o
 // RUN: mem-c++ -fprofile-generate %t/a.o %t/b.o -o %t/program && %t/program

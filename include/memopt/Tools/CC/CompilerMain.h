@@ -13,7 +13,9 @@ struct CompilerPaths {
   llvm::StringRef clang;
   /// The plugin that adds our passes to LLVM's pipelines.
   llvm::StringRef passPlugin;
-  /// The library that makes a linker load that plugin.
+  /// The plugin that describes the standard containers to them.
+  llvm::StringRef frontend;
+  /// The library that makes a linker load the passes.
   llvm::StringRef ltoHook;
   /// A folder that holds the containers' headers and no others.
   llvm::StringRef headers;

@@ -50,7 +50,8 @@ void Search::add(Value address, Container container) {
 
 void Search::addStray(const Container &container, StringLiteral reason) {
   auto global = current.getDefiningOp<LLVM::AddressOfOp>();
-  if (reported
+  if (!container.type->isStandard &&
+      reported
           .insert(global ? global.getGlobalNameAttr().getAsOpaquePointer()
                          : current.getAsOpaquePointer())
           .second)
@@ -98,7 +99,7 @@ void Search::addLocals(LLVM::AllocaOp slot, ArrayRef<Container> found) {
   int64_t size = layout->stride * count.getZExtValue();
   SmallVector<Container, 1> &list = result.locals[slot];
   llvm::copy_if(found, std::back_inserter(list), [&](const Container &each) {
-    return each.offset >= 0 && each.offset + kContainerSize <= size;
+    return each.offset >= 0 && each.offset + each.type->size <= size;
   });
   llvm::sort(list, [](const Container &a, const Container &b) {
     return a.offset < b.offset;
@@ -123,7 +124,8 @@ Containers Search::run() {
   for (auto global : program.module.getOps<LLVM::GlobalOp>())
     for (auto name : global.getInitializerRegion().getOps<LLVM::AddressOfOp>())
       if (const Member *member = findMember(name.getGlobalName());
-          member && member->kind == Member::Init)
+          member && member->kind == Member::Init &&
+          !name.getGlobalName().starts_with(kStandardPrefix))
         result.unliftable.push_back(
             {name, program.getAnyType(),
              "it is in a function that cannot pass through MLIR"});

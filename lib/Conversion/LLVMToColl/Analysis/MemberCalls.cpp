@@ -1,5 +1,4 @@
-//===- MemberCalls.cpp - Recognize the calls of the containers' functions
-//--------------===//
+//===- MemberCalls.cpp - Recognize the calls of members -------------------===//
 
 #include "memopt/Conversion/LLVMToColl/Analysis/MemberCalls.h"
 #include "memopt/Utils/Constants.h"
@@ -20,6 +19,13 @@ SmallVector<LLVM::LLVMFuncOp> Program::getFunctions() {
         return !each.isExternal() && !findMember(each.getName()) &&
                !each.getName().starts_with("memopt_part_");
       });
+}
+
+StringRef getCalleeName(Operation *op) {
+  auto name = isa<LLVM::CallOp, LLVM::InvokeOp>(op)
+                  ? op->getAttrOfType<FlatSymbolRefAttr>("callee")
+                  : nullptr;
+  return name ? name.getValue() : "";
 }
 
 ValueRange getArguments(Operation *call) {
@@ -87,6 +93,9 @@ const ContainerType *Program::readType(Value address, unsigned depth) {
   int64_t keySize = getNumber(offsetof(memopt_type, key_size));
   int64_t valueOffset = getNumber(offsetof(memopt_type, value_offset));
   int64_t valueSize = getNumber(offsetof(memopt_type, value_size));
+  bool isStandard = flags & StandardType::kFlag;
+  int64_t size = isStandard ? getNumber(offsetof(StandardType, size))
+                            : int64_t(sizeof(memopt_storage));
   if (!isValid)
     return nullptr;
   Value inner = getMember(offsetof(memopt_type, nested));
@@ -94,28 +103,23 @@ const ContainerType *Program::readType(Value address, unsigned depth) {
   bool isTable = flags & MEMOPT_IS_TABLE,
        hasFloatKey = flags & MEMOPT_FLOAT_KEY;
   if (!inner ||
-      (nested ? valueSize != kContainerSize
+      (nested ? valueSize != nested->size
               : !inner.getDefiningOp<LLVM::ZeroOp>()) ||
       isTable != (keySize > 0) || keySize > valueOffset ||
       valueOffset + valueSize > entrySize || !entrySize ||
       (hasFloatKey && keySize != 4 && keySize != 8))
     return nullptr;
-  ContainerType type = {isTable,
-                        hasFloatKey,
-                        bool(flags & MEMOPT_OWN_EQUALITY),
-                        bool(flags & MEMOPT_MUST_LIFT),
-                        entrySize,
-                        keySize,
-                        valueOffset,
-                        valueSize,
-                        nested};
+  ContainerType type = {
+      isTable,   hasFloatKey, isStandard, bool(flags & MEMOPT_MUST_LIFT),
+      size,      entrySize,   keySize,    valueOffset,
+      valueSize, nested};
   return (types[global] = std::make_unique<ContainerType>(type)).get();
 }
 
 const ContainerType *Program::getAnyType() {
   const ContainerType *found = nullptr;
   module.walk([&](LLVM::AddressOfOp name) {
-    if (!found && name.getGlobalName().contains("memopt"))
+    if (!found && name.getGlobalName().contains("_memopt_type"))
       found = readType(name, 0);
   });
   return found;

@@ -61,7 +61,8 @@ void Plan::addLocalRoots(Instance &instance) {
         continue;
       Root root = {object, each.offset, each.type, slot, each.site};
       if (int(instance.roots.size()) > object &&
-          instance.roots.back().offset + kContainerSize > each.offset)
+          instance.roots.back().offset + instance.roots.back().type->size >
+              each.offset)
         root.refusal = instance.roots.back().refusal = {
             each.site, "it shares its memory with another container"};
       instance.roots.push_back(root);
@@ -81,6 +82,7 @@ SetVector<Instance *> Plan::reach(function_ref<bool(Instance &)> isStart,
     Instance &instance = *found[next];
     if (update && std::exchange(instance.isStale, false)) {
       instance.shapes.clear();
+      instance.cursors.clear();
       instance.calls.clear();
       instance.plainCallees.clear();
       instance.ties.clear();
@@ -114,8 +116,14 @@ bool Plan::propagate(Instance &instance) {
     changed |= found < known;
     known = std::min(known, found);
   };
-  for (const Instance::Move &move : instance.moves)
+  auto join = [&](unsigned &known, unsigned found) {
+    changed |= (found & ~known) != 0;
+    known |= found;
+  };
+  for (const Instance::Move &move : instance.moves) {
     lower(instance.roots[move.root].movesFrom, move.from);
+    join(instance.roots[move.root].rehashed, move.rehashed);
+  }
   for (auto &calls : llvm::make_second_range(instance.calls)) {
     for (const Call &call : llvm::make_second_range(calls)) {
       for (auto [inner, number] : llvm::zip(call.callee->roots, call.roots)) {
@@ -123,7 +131,12 @@ bool Plan::propagate(Instance &instance) {
         raise(root.isUsed, inner.isUsed);
         raise(root.isChanged, inner.isChanged);
         raise(root.refusal, inner.refusal);
+        raise(root.traversal, inner.traversal);
         lower(root.movesFrom, inner.movesFrom);
+        join(root.rehashed, inner.rehashed);
+        join(root.reserved, inner.reserved);
+        join(root.indexed, inner.indexed);
+        join(root.grown, inner.grown);
       }
     }
   }
@@ -175,7 +188,24 @@ findNamedFunctions(Program &program,
   return named;
 }
 
-Plan::Plan(Program &program, Containers found)
+/// Refuses the local standard containers whose uses, taken together, would show
+/// that they are not the library's.
+static void checkLocals(Instance &instance,
+                        function_ref<bool(Operation *)> waivesOrder) {
+  for (Root &root : instance.roots) {
+    if (!root.slot || root.refusal)
+      continue;
+    if (root.traversal && !waivesOrder(root.slot))
+      root.refusal = {root.traversal,
+                      "it is traversed, and -fcoll-any-order is not given"};
+    // Some programs write to the room that they have reserved.
+    else if (root.reserved & root.indexed & ~root.grown)
+      root.refusal = {root.site, "it is reserved and indexed, but never grows"};
+  }
+}
+
+Plan::Plan(Program &program, Containers found,
+           function_ref<bool(Operation *)> waivesOrder)
     : program(program), containers(std::move(found)) {
   for (LLVM::LLVMFuncOp function : program.getFunctions()) {
     originals[function] = &instances.emplace_back();
@@ -197,8 +227,10 @@ Plan::Plan(Program &program, Containers found)
   for (bool changed = true; std::exchange(changed, false);) {
     live = llvm::to_vector(reach(isNeeded, /*update=*/true));
     settle();
-    for (Instance *instance : live)
+    for (Instance *instance : live) {
       checkMoves(*instance);
+      checkLocals(*instance, waivesOrder);
+    }
     settle();
     for (Instance *instance : live)
       changed |= dropRefusedLocals(*instance);

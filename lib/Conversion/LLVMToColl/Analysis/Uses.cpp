@@ -10,7 +10,6 @@
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
 
 #include "memopt/Utils/ImportedAttrs.h"
-#include "mlir/Analysis/Liveness.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Demangle/Demangle.h"
@@ -46,6 +45,9 @@ private:
                   bool writes);
   void checkScalar(const Shape &shape, Type type, bool isPlain, bool writes);
   void checkMemset(const Shape &shape, LLVM::MemsetOp memset);
+  void noteCursor(Value cursor, const Shape &entry);
+  void noteStandard(const Shape &shape, Access access, int root,
+                    unsigned operand);
   void checkMember(const Shape &shape, Access access, unsigned operand);
   void checkComparison(const Shape &shape, bool isEquality, Value other);
   void checkUse(OpOperand &use, const Shape &shape);
@@ -80,7 +82,7 @@ void UseChecker::checkBytes(const Shape &shape, std::optional<int64_t> size,
   if (!shape.isInEntry()) {
     for (Root &root : instance.roots)
       if (root.object == shape.root && !root.refusal &&
-          start < root.offset + kContainerSize && root.offset < end)
+          start < root.offset + root.type->size && root.offset < end)
         root.refusal = {op, shape.reach
                                 ? "it is in an array with a variable index"
                                 : "it is read or written as bytes"};
@@ -135,7 +137,7 @@ void UseChecker::checkMemset(const Shape &shape, LLVM::MemsetOp memset) {
   if (!size || shape.isInEntry() || shape.reach)
     return checkBytes(shape, size, {}, /*writes=*/true);
   for (auto [number, root] : llvm::enumerate(instance.roots)) {
-    int64_t start = root.offset - shape.offset, end = start + kContainerSize;
+    int64_t start = root.offset - shape.offset, end = start + root.type->size;
     if (root.object != shape.root || end <= 0 || start >= *size)
       continue;
     if (start >= 0 && end <= *size)
@@ -143,6 +145,72 @@ void UseChecker::checkMemset(const Shape &shape, LLVM::MemsetOp memset) {
     else if (!root.refusal)
       root.refusal = {op, "it is read or written as bytes"};
   }
+}
+
+void UseChecker::noteCursor(Value cursor, const Shape &entry) {
+  SmallVector<Value> pending = {cursor};
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (llvm::is_contained(instance.cursors[value], entry))
+      continue;
+    instance.cursors[value].push_back(entry);
+    for (OpOperand &use : value.getUses()) {
+      auto branch = dyn_cast<BranchOpInterface>(use.getOwner());
+      if (isa<LLVM::SelectOp>(use.getOwner()))
+        pending.push_back(use.getOwner()->getResult(0));
+      else if (auto argument = branch ? branch.getSuccessorBlockArgument(
+                                            use.getOperandNumber())
+                                      : std::nullopt)
+        pending.push_back(*argument);
+    }
+  }
+}
+
+/// The library's references and iterators outlive more than those of C do.
+void UseChecker::noteStandard(const Shape &shape, Access access, int root,
+                              unsigned operand) {
+  Member::Kind kind = access.member->kind;
+  auto is = [&](auto... kinds) { return ((kind == kinds) || ...); };
+  Root &facts = instance.roots[root];
+  size_t depth = shape.steps.size();
+  unsigned bit = 1U << depth;
+  if (!access.type->isTable) {
+    if (is(Member::Reserve))
+      facts.reserved |= bit;
+    if (is(Member::Element, Member::Bound))
+      facts.indexed |= bit;
+    // Rows may bring their elements along.
+    if (is(Member::Copy, Member::Move, Member::Swap))
+      facts.grown |= -bit;
+    if (is(Member::InsertZeros, Member::Zeros, Member::Insert, Member::Append))
+      facts.grown |= bit;
+    // Programs often read an element that they have just popped.
+    if (is(Member::Pop, Member::Truncate, Member::Clear))
+      instance.moves.push_back({op, root, depth + 1});
+    return;
+  }
+  if (is(Member::Claim, Member::Reserve))
+    instance.moves.push_back({op, root, kNothingMoves, bit});
+  if (is(Member::First, Member::Next) && !facts.traversal)
+    facts.traversal = op;
+  if (operand || access.member->result != 'i' || is(Member::Size))
+    return;
+  // The result of a lookup needs no cursor if it is only tested, or followed by
+  // its key.
+  bool isFollowed = false, isNeeded = !access.member->takesKey();
+  for (Operation *user : op->getUsers()) {
+    Access next = program.getAccess(user);
+    if (next && next.member->kind != Member::Next &&
+        getLookup(next, program) == op)
+      isFollowed = true;
+    else if (!isa<LLVM::ICmpOp>(user) ||
+             !matchPattern(user->getOperand(1), m_Constant()))
+      isNeeded = true;
+  }
+  if (isFollowed || isNeeded)
+    noteCursor(
+        op->getResult(0),
+        {root, shape.steps + char(isNeeded ? Shape::Cursor : Shape::Key)});
 }
 
 void UseChecker::checkMember(const Shape &shape, Access access,
@@ -153,16 +221,23 @@ void UseChecker::checkMember(const Shape &shape, Access access,
   int root = instance.findRoot(shape, access.type);
   if (root < 0 && shape.isInEntry())
     return refuse(shape, "an element is used as a container of another type");
-  if (root < 0)
-    return checkBytes(shape, kContainerSize, {}, /*writes=*/true);
+  if (root < 0) {
+    checkBytes(shape, access.type->size, {}, /*writes=*/true);
+    if (!access.type->isStandard)
+      return;
+  }
+  // A standard container's member has no body to fall back on.
+  if (access.type->isStandard &&
+      llvm::any_of(instance.getShapes(access.operands[operand]),
+                   [&](const Shape &each) {
+                     return instance.findRoot(each, access.type) < 0;
+                   }))
+    return refuse(
+        shape, "one pointer leads to it and to a container that is not lifted");
   auto refuseRoot = [&](const char *reason) {
     if (!instance.roots[root].refusal)
       instance.roots[root].refusal = {op, reason};
   };
-  if (member.kind == Member::Capacity)
-    return refuseRoot("its capacity is read");
-  if (access.type->hasOwnEquality)
-    return refuseRoot("its keys have an equality of their own");
   if (access.type->keySize > kLongestKey)
     return refuseRoot("its keys are too large");
 
@@ -175,6 +250,8 @@ void UseChecker::checkMember(const Shape &shape, Access access,
                {Member::Insert, Member::InsertZeros, Member::EraseRange},
                member.kind))
     movesFrom = depth + 2;
+  if (access.type->isStandard)
+    noteStandard(shape, access, root, operand);
   note(root, member.changes && !(member.kind == Member::Copy && operand),
        movesFrom);
 
@@ -208,6 +285,20 @@ void UseChecker::checkComparison(const Shape &shape, bool isEquality,
                   : !isEquality)
       refuseEscape(shape, "is compared with another");
   }
+  if (!isEquality || !instance.getOwner(shape)->isStandard ||
+      shape.steps.back() != Shape::Position)
+    return;
+  auto isNullable = [&](Value pointer) {
+    return mayBeNull(pointer, op->getBlock(), instance, program);
+  };
+  ArrayRef<Shape> others = instance.getShapes(other);
+  if ((llvm::any_of(others, std::mem_fn(&Shape::isOrdinary)) ||
+       !llvm::is_contained(others, shape)) &&
+      isNullable(op->getOperand(op->getOperand(0) == other)) &&
+      (llvm::any_of(others, std::mem_fn(&Shape::isOrdinary)) ||
+       isNullable(other)))
+    refuse(shape,
+           "its 'data()' or an iterator is compared with another pointer");
 }
 
 void UseChecker::checkUse(OpOperand &use, const Shape &shape) {
@@ -218,8 +309,12 @@ void UseChecker::checkUse(OpOperand &use, const Shape &shape) {
       (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op) &&
        !shape.isInEntry()))
     return;
-  if (isAddressCast(op))
+  StringRef callee = getCalleeName(op);
+  if (isAddressCast(op) || callee == kSeedFunction ||
+      callee == kPrecedesFunction)
     return;
+  if (callee.consume_front(kRefusePrefix))
+    return refuse(shape, callee);
   if (isa<LLVM::SubOp>(op))
     return checkComparison(shape, /*isEquality=*/false,
                            op->getOperand(1 - number));
@@ -288,6 +383,20 @@ static const char *findObstacleToCopy(LLVM::LLVMFuncOp function) {
   return function.isVarArg() ? "which is variadic" : nullptr;
 }
 
+/// Returns true if `function` expects a container on trial as a parameter.
+static bool isBound(LLVM::LLVMFuncOp function, size_t parameter) {
+  ArrayAttr attributes = function.getPassthroughAttr();
+  return attributes &&
+         llvm::any_of(attributes.getAsRange<Attribute>(), [&](Attribute each) {
+           auto pair = dyn_cast<ArrayAttr>(each);
+           return pair && cast<StringAttr>(pair[0]) == kBoundAttribute &&
+                  cast<StringAttr>(pair[1])
+                      .getValue()
+                      .substr(parameter)
+                      .starts_with("1");
+         });
+}
+
 void UseChecker::planCalls() {
   ValueRange arguments = getArguments(op);
   LLVM::LLVMFuncOp callee = program.getCallee(op);
@@ -298,6 +407,9 @@ void UseChecker::planCalls() {
     if (!obstacle && !llvm::all_of(shapes, std::mem_fn(&Shape::isOrdinary)) &&
         callee.getArgAttr(number, LLVM::LLVMDialect::getByValAttrName()))
       obstacle = "which copies what is there";
+    if (!obstacle && shapes.size() > 1 && isBound(callee, number) &&
+        llvm::any_of(shapes, std::mem_fn(&Shape::isOrdinary)))
+      obstacle = "in the place of a container that is not lifted";
     if (!obstacle && choices.size() * shapes.size() > kMostCalls)
       obstacle = "with too many others";
     if (obstacle)
@@ -321,8 +433,7 @@ void UseChecker::planCalls() {
   }
   if (!obstacle)
     return;
-  std::string name =
-      llvm::demangle(op->getAttrOfType<FlatSymbolRefAttr>("callee").getValue());
+  std::string name = llvm::demangle(getCalleeName(op).split('.').first);
   for (Value argument : arguments)
     for (const Shape &shape : instance.getShapes(argument))
       refuseEscape(shape, "is passed to '" + name + "', " + obstacle);
@@ -372,38 +483,6 @@ void UseChecker::run() {
 
 void findUses(Instance &instance, Plan &plan) {
   UseChecker(instance, plan).run();
-}
-
-void checkMoves(Instance &instance) {
-  SmallVector<Instance::Move> moves = instance.moves;
-  for (auto &[op, calls] : instance.calls)
-    for (const Call &call : llvm::make_second_range(calls))
-      for (auto [inner, root] : llvm::zip(call.callee->roots, call.roots))
-        if (inner.movesFrom != kNothingMoves)
-          moves.push_back({op, root, inner.movesFrom});
-  if (moves.empty())
-    return;
-
-  Liveness liveness(instance.function);
-  for (auto [op, root, from] : moves) {
-    for (Value value :
-         liveness.getLiveness(op->getBlock())->currentlyLiveValues(op)) {
-      if (value.getDefiningOp() == op || instance.roots[root].refusal)
-        continue;
-      // An invoke also uses what it passes to its successors.
-      auto invoke = dyn_cast<LLVM::InvokeOp>(op);
-      bool isForwarded =
-          invoke &&
-          (llvm::is_contained(invoke.getNormalDestOperands(), value) ||
-           llvm::is_contained(invoke.getUnwindDestOperands(), value));
-      for (const Shape &shape : instance.getShapes(value))
-        if (shape.root == root && shape.steps.size() >= from &&
-            (isForwarded || !liveness.isDeadAfter(value, op)))
-          instance.refuse(
-              shape, op,
-              "an element's address is kept while the element moves");
-    }
-  }
 }
 
 } // namespace memopt::coll::lift

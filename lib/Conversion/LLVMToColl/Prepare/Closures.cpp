@@ -7,12 +7,14 @@
 // A variant of the callee takes the closure's words, and makes a copy of its
 // own from them. That is what `byval` means. It is also right for a local that
 // no callee writes and whose address goes nowhere else, since nothing can then
-// change it during the call, or tell it from a copy.
+// change it during the call, or tell it from a copy. A callee may write one
+// that is dead when it returns, as an iterator that is passed by value is.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Closures.h"
 
+#include "Markers.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -24,7 +26,7 @@ namespace memopt::coll::lift {
 
 constexpr uint64_t kWord = 8, kMostWords = 16;
 
-static bool canBeCopied(const Function *callee) {
+bool canBeCopied(const Function *callee) {
   return callee && !callee->empty() && !callee->isInterposable() &&
          !callee->isVarArg() && !callee->isPresplitCoroutine() &&
          !callee->hasOptNone() && !callee->getName().starts_with("memopt_") &&
@@ -33,9 +35,7 @@ static bool canBeCopied(const Function *callee) {
          });
 }
 
-/// Returns true if only the function of `slot` writes it, and all only access
-/// it.
-static bool isConstantInCalls(const AllocaInst *slot) {
+bool isOnlyAccessed(const AllocaInst *slot, bool calleesMayWrite) {
   // Each address, and whether a callee has it.
   SetVector<std::pair<const Value *, unsigned>> addresses;
   addresses.insert({slot, false});
@@ -52,7 +52,8 @@ static bool isConstantInCalls(const AllocaInst *slot) {
                     isa<MemIntrinsic, LifetimeIntrinsic>(user);
       if (user->isVolatile())
         return false;
-      if (reads || (writes && !isLent))
+      if (reads || (writes && (!isLent || calleesMayWrite)) ||
+          isCallOf(user, kBuiltFunction))
         continue;
       if (isa<GetElementPtrInst>(user))
         addresses.insert({user, isLent});
@@ -152,7 +153,9 @@ ClosureUnpacker::run(Module &module,
                 : *slot->getAllocationSize(layout))
             .getKnownMinValue();
     return size % kWord == 0 && size / kWord <= kMostWords &&
-                   (isCopy || isConstantInCalls(slot))
+                   (isCopy ||
+                    isOnlyAccessed(slot, call.paramHasAttr(
+                                             number, Attribute::DeadOnReturn)))
                ? size / kWord
                : 0;
   };

@@ -4,12 +4,20 @@
 #define MEMOPT_LIB_CONVERSION_LLVMTOCOLL_PREPARE_CLOSURES_H
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
 
 #include <map>
 
 namespace memopt::coll::lift {
+
+/// Returns true if a call of `callee` may go to a changed copy of it.
+bool canBeCopied(const llvm::Function *callee);
+
+/// Returns true if the address of `slot` is only used to read and write it, in
+/// its own function and in those that it is passed to.
+bool isOnlyAccessed(const llvm::AllocaInst *slot, bool calleesMayWrite);
 
 /// Makes calls that cannot be inlined pass the words of a closure, not its
 /// address, so that what it captures is not hidden in memory.

@@ -10,7 +10,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Prepare.h"
+
+#include "Binder.h"
 #include "Closures.h"
+#include "Markers.h"
+#include "Positions.h"
 #include "memopt/Conversion/LLVMToColl/Analysis/MemberCalls.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/RuntimeLibrary/Bitcode.h"
@@ -28,6 +33,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -37,18 +43,19 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
-using memopt::coll::lift::findMember;
-using memopt::coll::lift::Member;
+using namespace memopt::coll::lift;
+namespace standard = memopt::containers;
 
 /// Counts of instructions: a callee that is always worth inlining, and a caller
 /// that takes no more.
 constexpr unsigned kSmallFunction = 24, kHugeFunction = 20000;
-constexpr unsigned kMostRounds = 64;
+constexpr unsigned kMostRounds = 128;
 constexpr unsigned kLongestUnrolling = 64, kMostUnrolledBlocks = 1024;
 
 static const Member *getMember(const CallBase &call) {
@@ -69,6 +76,10 @@ public:
   }
   /// Whether `value` may point to memory that holds such a pointer.
   bool holds(const Value *value) const { return holders.contains(value); }
+  /// Whether `value` may be what an iterator over a standard table holds.
+  bool isPosition(Value *value) const {
+    return positions.contains(dyn_cast<Instruction>(value));
+  }
   bool isUsedIn(const Function *function) const {
     return users.contains(function);
   }
@@ -82,6 +93,7 @@ private:
   void addHolder(const Value *pointer);
   void follow(const Value *value, bool isHolder);
 
+  SetVector<Instruction *> positions;
   SetVector<const Value *> containers, direct, holders;
   DenseSet<const Function *> hiders, users;
 };
@@ -127,7 +139,10 @@ void Leads::follow(const Value *value, bool isHolder) {
   }
 }
 
-Leads::Leads(Module &module) {
+Leads::Leads(Module &module) : positions(findPositions(module)) {
+  direct.insert_range(positions);
+  for (CallBase *marker : getCallsOf(module, kSeedFunction))
+    addContainer(marker->getArgOperand(0));
   for (Function &function : module) {
     for (const User *user : function.users()) {
       const auto *call = dyn_cast<CallBase>(user);
@@ -162,15 +177,24 @@ class Preparation {
 public:
   explicit Preparation(Module &module);
 
-  void run();
+  void promoteLocals();
+  void run(Binder *binder);
+  void eraseUnused() { runOnModule(GlobalDCEPass()); }
 
 private:
+  void runOnModule(auto pass) {
+    pass.run(module, modules);
+    functions.clear();
+    modules.clear();
+  }
   void simplify(Function &function);
+  bool simplify(const SetVector<Function *> &changed);
   void findRecursionAndUnwinding();
   bool shouldInline(CallBase &call, const Leads &leads);
   bool inlineOnce();
   bool unrollOnce();
   bool unpackOnce();
+  bool dropInvokes();
   void copyByValueArguments();
 
   Module &module;
@@ -192,6 +216,23 @@ Preparation::Preparation(Module &module) : module(module) {
   builder.crossRegisterProxies(loops, functions, components, modules);
 }
 
+/// C++20 makes `a != b` of iterators into `!(a == b)`, which would hide the
+/// test of a loop.
+static void foldNegatedTests(Function &function) {
+  using namespace PatternMatch;
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
+    Value *operand = nullptr;
+    if (!match(&instruction, m_Not(m_OneUse(m_Value(operand)))) ||
+        !isa<ICmpInst>(operand) || operand->isUsedByMetadata())
+      continue;
+    auto *test = cast<ICmpInst>(operand);
+    test->setPredicate(test->getInversePredicate());
+    instruction.replaceAllUsesWith(test);
+    instruction.eraseFromParent();
+  }
+}
+
 void Preparation::simplify(Function &function) {
   if (function.empty() || function.hasOptNone())
     return;
@@ -205,7 +246,15 @@ void Preparation::simplify(Function &function) {
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
   passes.addPass(InstSimplifyPass());
   passes.run(function, functions);
+  foldNegatedTests(function);
   functions.clear(function, function.getName());
+}
+
+/// Returns true if there are any.
+bool Preparation::simplify(const SetVector<Function *> &changed) {
+  for (Function *function : changed)
+    simplify(*function);
+  return !changed.empty();
 }
 
 /// LLVM's own inference would also promise things about memory that a function
@@ -235,12 +284,12 @@ void Preparation::findRecursionAndUnwinding() {
 
 bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
   Function *callee = call.getCalledFunction(), *caller = call.getFunction();
-  if (!callee || callee->empty() || getMember(call) || !leads.isUsedIn(caller))
+  if (!callee || callee->empty() || getMember(call) ||
+      standard::isMember(*callee) || !leads.isUsedIn(caller))
     return false;
-  // Our classes' inherited and implicit members are not `always_inline`.
-  bool isOurs = callee->getName().starts_with("_ZN6memopt");
+  bool isOurs = standard::isOurSymbol(callee->getName());
   auto helps = [&](Value *argument) {
-    if (leads.holds(argument) ||
+    if (leads.holds(argument) || leads.isPosition(argument) ||
         (leads.leads(argument) && (isOurs || leads.hides(callee))))
       return true;
     // A local that stays in memory would hide where keys and elements go.
@@ -253,10 +302,12 @@ bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
   auto hasSame = [&](StringRef name) {
     return caller->getFnAttribute(name) == callee->getFnAttribute(name);
   };
-  return !call.isNoInline() && !callee->isInterposable() &&
-         !recursive.contains(callee) && !callee->isPresplitCoroutine() &&
-         hasSame("target-cpu") && hasSame("target-features") &&
-         hasSame("no-builtins") &&
+  // `-fno-inline` is meant for the functions that the user has written.
+  return (!call.isNoInline() || isOurs ||
+          standard::isLibrarySymbol(callee->getName())) &&
+         !callee->isInterposable() && !recursive.contains(callee) &&
+         !callee->isPresplitCoroutine() && hasSame("target-cpu") &&
+         hasSame("target-features") && hasSame("no-builtins") &&
          AttributeFuncs::areInlineCompatible(*caller, *callee) &&
          isInlineViable(*callee).isSuccess();
 }
@@ -277,8 +328,10 @@ bool Preparation::inlineOnce() {
     unsigned size = sizes.lookup(caller);
     size = (size ? size : caller->getInstructionCount()) +
            callee->getInstructionCount();
-    // An implicit constructor's lines would be those of its class.
-    if (callee->getSubprogram() && callee->getSubprogram()->isArtificial())
+    // An implicit constructor's lines would be those of its class, and ours are
+    // of no interest.
+    if (callee->getSubprogram() && (callee->getSubprogram()->isArtificial() ||
+                                    standard::isOurSymbol(callee->getName())))
       stripDebugInfo(*callee);
     InlineFunctionInfo info;
     if (size < kHugeFunction &&
@@ -346,12 +399,25 @@ bool Preparation::unpackOnce() {
     Leads leads(module);
     SetVector<Function *> changed = closures.run(
         module, [&](const Value *slot) { return leads.holds(slot); });
-    if (changed.empty())
+    if (!simplify(changed))
       return step > 0;
-    for (Function *function : changed)
-      simplify(*function);
   }
   return true;
+}
+
+/// A function whose members have been bound may no longer throw.
+bool Preparation::dropInvokes() {
+  SetVector<Function *> changed;
+  for (Function &function : module) {
+    for (BasicBlock &block : function) {
+      auto *invoke = dyn_cast<InvokeInst>(block.getTerminator());
+      if (!invoke || !invoke->doesNotThrow() || function.hasOptNone())
+        continue;
+      changeToCall(invoke);
+      changed.insert(&function);
+    }
+  }
+  return simplify(changed);
 }
 
 /// C passes an element by value straight from where it is.
@@ -379,30 +445,54 @@ void Preparation::copyByValueArguments() {
   }
 }
 
-void Preparation::run() {
-  auto runOnModule = [&](auto pass) {
-    pass.run(module, modules);
-    functions.clear();
-    modules.clear();
-  };
+void Preparation::promoteLocals() {
+  // A local symbol would hide libc's from the runtime, and the lowering cannot
+  // rename one that the import sets aside.
+  for (StringRef name : memopt::kLibraryNames)
+    if (GlobalValue *symbol = module.getNamedValue(name);
+        symbol && symbol->hasLocalLinkage())
+      symbol->setName(name + ".local");
   runOnModule(AlwaysInlinerPass());
   findRecursionAndUnwinding();
   for (Function &function : module)
     simplify(function);
+}
+
+void Preparation::run(Binder *binder) {
+  findRecursionAndUnwinding();
   for (unsigned round = 0;
-       round < kMostRounds && (inlineOnce() || unrollOnce() || unpackOnce());
+       round < kMostRounds &&
+       ((binder && simplify(binder->run())) || inlineOnce() || unrollOnce() ||
+        unpackOnce() || dropInvokes());
        ++round) {
-    runOnModule(GlobalDCEPass());
+    eraseUnused();
     findRecursionAndUnwinding();
+  }
+  if (binder) {
+    binder->finish();
+    simplify(resolvePositions(module));
   }
   copyByValueArguments();
 }
+
+namespace memopt::coll::lift {
+
+void promoteLocals(Module &module) { Preparation(module).promoteLocals(); }
+
+void prepareTrial(Module &module, Binder &binder) {
+  Preparation(module).run(&binder);
+}
+
+void eraseUnused(Module &module) { Preparation(module).eraseUnused(); }
+
+} // namespace memopt::coll::lift
 
 namespace memopt::coll::detail {
 
 bool usesContainers(const Module &module) {
   return any_of(module, [](const Function &function) {
-    return findMember(function.getName());
+    return findMember(function.getName()) &&
+           !function.getName().starts_with(kStandardPrefix);
   });
 }
 
@@ -433,20 +523,19 @@ bool canLowerFor(const Module &module) {
 }
 
 void prepareForLifting(Module &module) {
-  // A local symbol would hide libc's from the runtime, and the lowering cannot
-  // rename one that the import sets aside.
-  for (StringRef name : kLibraryNames)
-    if (GlobalValue *symbol = module.getNamedValue(name);
-        symbol && symbol->hasLocalLinkage())
-      symbol->setName(name + ".local");
-  Preparation(module).run();
+  Preparation preparation(module);
+  preparation.eraseUnused();
+  preparation.promoteLocals();
+  preparation.run(/*binder=*/nullptr);
 }
 
 void finishLifting(Module &module) {
-  for (Function &function : module)
+  for (Function &function : module) {
+    function.removeFnAttr(kBoundAttribute);
     if (findMember(function.getName()) && !function.empty() &&
         !function.hasFnAttribute(Attribute::NoInline))
       function.addFnAttr(Attribute::AlwaysInline);
+  }
 }
 
 } // namespace memopt::coll::detail

@@ -61,6 +61,17 @@ Value ElementBuilder::toIndex(Value position) {
   return index = arith::IndexCastUIOp::create(*this, getIndexType(), position);
 }
 
+void ElementBuilder::replacePart(Value part, Value replacement) {
+  if (Value index = indices.lookup(part)) {
+    indices.erase(part);
+    InsertionGuard guard(*this);
+    setInsertionPoint(index.getDefiningOp());
+    index.replaceAllUsesWith(toIndex(replacement));
+    index.getDefiningOp()->erase();
+  }
+  part.replaceAllUsesWith(replacement);
+}
+
 static int64_t getWidth(Type type) {
   if (auto vector = dyn_cast<VectorType>(type))
     return vector.getNumElements() * vector.getElementTypeBitWidth();
@@ -342,8 +353,8 @@ Value ElementBuilder::apply(Access access, const Place &self,
     break;
   case Member::Size:
     return size();
-  case Member::Capacity:
-    llvm_unreachable("the plan refuses it");
+  case Member::Meet:
+    break;
   case Member::Clear:
     change<ClearOp>(part);
     break;
@@ -365,6 +376,7 @@ Value ElementBuilder::apply(Access access, const Place &self,
     break;
   }
   case Member::Element:
+  case Member::Bound:
     return access.getArgument(0);
   case Member::InsertZeros:
     change<InsertRangeOp>(part,

@@ -17,6 +17,7 @@
 #include "Rewriter.h"
 
 #include "Variables.h"
+#include "memopt/Utils/Constants.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -54,6 +55,7 @@ private:
   Place project(ArrayRef<Place> from, const Shape &shape);
   void addArguments(BlockArgument pointer, ArrayRef<Shape> shapes);
   void addOperands(BlockArgument pointer);
+  SmallVector<BlockArgument> dropUniformParts();
 
   void rewriteSelect(LLVM::SelectOp op, ArrayRef<Shape> shapes);
   void rewriteGEP(LLVM::GEPOp op);
@@ -71,6 +73,9 @@ private:
   Program &program;
   DenseMap<Value, Places> places;
   SmallVector<BlockArgument> merges;
+  SmallVector<Operation *> comparisons;
+  /// Each is a difference of positions, times the size of an entry.
+  SmallVector<LLVM::MulOp> distances;
   SmallVector<PlacedCall> calls;
 
   /// What the plan says of the op that is being rewritten.
@@ -136,6 +141,42 @@ void UseRewriter::addOperands(BlockArgument pointer) {
   }
 }
 
+/// Replaces each part of a merge that is the same on all edges, as the row is
+/// while a pointer steps through it. Returns those block arguments.
+SmallVector<BlockArgument> UseRewriter::dropUniformParts() {
+  llvm::MapVector<Value, Value> replaced;
+  auto dropIfUniform = [&](Value part) {
+    SetVector<Value> sources;
+    forEachSource(part, [&](Value source) { sources.insert(source); });
+    sources.remove(part);
+    if (sources.size() != 1 ||
+        !replaced.try_emplace(part, sources.front()).second)
+      return false;
+    builder.replacePart(part, sources.front());
+    return true;
+  };
+  for (bool changed = true; std::exchange(changed, false);)
+    for (BlockArgument pointer : merges)
+      for (const Place &place : places[pointer])
+        for (Value part : place.parts)
+          changed |= dropIfUniform(part);
+  for (Places &list : llvm::make_second_range(places))
+    for (Place &place : list)
+      for (Value &part : place.parts)
+        while (Value replacement = replaced.lookup(part))
+          part = replacement;
+  return llvm::map_to_vector(replaced.keys(), llvm::CastTo<BlockArgument>);
+}
+
+/// Erases a block argument that has no uses, and what the edges give it.
+static void eraseMerge(BlockArgument argument) {
+  for (BlockOperand &edge : argument.getOwner()->getUses())
+    cast<BranchOpInterface>(edge.getOwner())
+        .getSuccessorOperands(edge.getOperandNumber())
+        .erase(argument.getArgNumber());
+  argument.getOwner()->eraseArgument(argument.getArgNumber());
+}
+
 void UseRewriter::rewriteSelect(LLVM::SelectOp op, ArrayRef<Shape> shapes) {
   Places result;
   for (const Shape &shape : shapes) {
@@ -158,7 +199,9 @@ void UseRewriter::rewriteGEP(LLVM::GEPOp op) {
     index = builder.convert(index, builder.getI64Type());
     if (factor != 1)
       index = LLVM::MulOp::create(builder, index, builder.word(factor));
-    return sum ? LLVM::AddOp::create(builder, sum, index) : index;
+    return sum && !matchPattern(sum, m_Zero())
+               ? LLVM::AddOp::create(builder, sum, index)
+               : index;
   };
   Places result;
   for (Place place : getPlaces(op.getBase())) {
@@ -184,35 +227,45 @@ void UseRewriter::rewriteGEP(LLVM::GEPOp op) {
   places[op] = result;
 }
 
-/// The plan has made sure that the places are alike, or only tested for
-/// equality.
+/// `op` is a comparison, a subtraction or a call of `kPrecedesFunction`. For
+/// the first two, the plan has made sure that the places are alike, or only
+/// tested for equality.
 Value UseRewriter::compare(Operation *op, const Place &lhs, const Place &rhs) {
   using Predicate = LLVM::ICmpPredicate;
   if (!lhs.shape.isInEntry() && !rhs.shape.isInEntry())
     return builder.clone(*op)->getResult(0);
-  if (isa<LLVM::SubOp>(op))
-    return LLVM::MulOp::create(
-        builder,
-        LLVM::SubOp::create(builder, lhs.parts.back(), rhs.parts.back()),
-        builder.word(instance.getOwner(lhs.shape)->entrySize));
-  Predicate predicate = cast<LLVM::ICmpOp>(op).getPredicate();
+  auto test = [&](Predicate predicate, Value a, Value b) -> Value {
+    return LLVM::ICmpOp::create(builder, predicate, a, b);
+  };
+  if (isa<LLVM::CallOp>(op))
+    return lhs.shape == rhs.shape &&
+                   lhs.shape.steps.back() == Shape::Position && !lhs.shape.reach
+               ? test(Predicate::slt, lhs.parts.back(), rhs.parts.back())
+               : truth(false);
+  auto comparison = dyn_cast<LLVM::ICmpOp>(op);
+  Predicate predicate = comparison ? comparison.getPredicate() : Predicate::eq;
   if (lhs.shape != rhs.shape)
     return truth(predicate == Predicate::ne);
   // A loop that steps a pointer down may end at position -1.
   if (predicate != Predicate::eq && predicate != Predicate::ne)
-    return LLVM::ICmpOp::create(
+    predicate = *LLVM::symbolizeICmpPredicate(
+        ("s" + stringifyEnum(predicate).drop_front()).str());
+  auto relate = [&](Value a, Value b) -> Value {
+    if (comparison)
+      return test(predicate, a, b);
+    return distances.emplace_back(LLVM::MulOp::create(
         builder,
-        *LLVM::symbolizeICmpPredicate(
-            ("s" + stringifyEnum(predicate).drop_front()).str()),
-        lhs.parts.back(), rhs.parts.back());
-  Value result;
-  for (auto [a, b] : llvm::zip_equal(lhs.parts, rhs.parts)) {
-    Value each = LLVM::ICmpOp::create(builder, predicate, a, b);
-    result = !result ? each
-             : predicate == Predicate::eq
-                 ? Value(LLVM::AndOp::create(builder, result, each))
-                 : Value(LLVM::OrOp::create(builder, result, each));
-  }
+        matchPattern(b, m_Zero()) ? a : LLVM::SubOp::create(builder, a, b),
+        builder.word(instance.getOwner(lhs.shape)->entrySize)));
+  };
+  // The first part that differs decides, and two rows are far apart.
+  Value result = relate(lhs.parts.back(), rhs.parts.back());
+  for (auto [a, b] : llvm::drop_begin(
+           llvm::zip_equal(llvm::reverse(lhs.parts), llvm::reverse(rhs.parts))))
+    if (a != b)
+      result =
+          select(test(Predicate::eq, a, b), result,
+                 comparison ? relate(a, b) : builder.word(int64_t(1) << 62));
   return result;
 }
 
@@ -368,11 +421,16 @@ void UseRewriter::rewrite(Operation *op) {
   if (llvm::none_of(op->getOperands(),
                     [&](Value each) { return places.contains(each); }))
     return;
+  if (getCalleeName(op) == kSeedFunction)
+    return op->erase();
   if (auto choice = dyn_cast<LLVM::SelectOp>(op))
     return rewriteSelect(choice, current.resultShapes);
   if (auto gep = dyn_cast<LLVM::GEPOp>(op))
     return rewriteGEP(gep);
-  if (isa<LLVM::ICmpOp, LLVM::SubOp>(op))
+  // Which parts are equal is only known once the merges are complete.
+  if (isa<LLVM::ICmpOp>(op))
+    return comparisons.push_back(op);
+  if (isa<LLVM::SubOp>(op) || getCalleeName(op) == kPrecedesFunction)
     return rewriteComparison(op);
   if (isAddressCast(op))
     places.try_emplace(op->getResult(0), getPlaces(op->getOperand(0)));
@@ -418,6 +476,29 @@ SmallVector<PlacedCall> UseRewriter::run(Region &body,
     rewrite(op);
   for (BlockArgument pointer : merges)
     addOperands(pointer);
+  SmallVector<BlockArgument> unused = dropUniformParts();
+  for (Operation *op : comparisons) {
+    builder.setInsertionPoint(op);
+    builder.setLoc(op->getLoc());
+    rewriteComparison(op);
+  }
+  builder.setInsertionPointToStart(&body.front());
+  for (BlockArgument pointer : merges) {
+    if (!llvm::all_of(places[pointer], [](const Place &place) {
+          return place.shape.isInEntry();
+        }))
+      continue;
+    pointer.replaceAllUsesWith(
+        LLVM::PoisonOp::create(builder, pointer.getType()));
+    unused.push_back(pointer);
+  }
+  llvm::for_each(unused, eraseMerge);
+  // The difference of two pointers is divided by that size at once.
+  for (LLVM::MulOp distance : distances)
+    for (Operation *user : llvm::to_vector(distance->getUsers()))
+      if (isa<LLVM::SDivOp>(user) && getConstantInt(user->getOperand(1)) ==
+                                         getConstantInt(distance.getRhs()))
+        builder.replacePart(user->getResult(0), distance.getLhs());
   return std::move(calls);
 }
 

@@ -34,6 +34,9 @@ public:
   /// Yields the same bits as another type of that size.
   mlir::Value convert(mlir::Value value, mlir::Type type);
 
+  /// Replaces the uses of a position or a key, and keeps equal paths equal.
+  void replacePart(mlir::Value part, mlir::Value replacement);
+
   mlir::Value load(const Place &place, mlir::Type type);
   void store(const Place &place, mlir::Value value);
   /// Where a place is not in an entry, its pointer is used.

@@ -1,4 +1,4 @@
-//===- storage.h - The functions behind the containers ------------*- C -*-===//
+//===- storage.h - The functions behind the C containers ----------*- C -*-===//
 //
 // Nothing here is public. mem-cc knows each `memopt_impl_` function by its name
 // and replaces its calls with `coll` ops. The bodies run where it does not, and
@@ -33,12 +33,10 @@
 #ifdef __cplusplus
 #define MEMOPT_LINKAGE inline
 #define MEMOPT_INLINE inline
-#define MEMOPT_NOEXCEPT noexcept
 extern "C" {
 #else
 #define MEMOPT_LINKAGE static __attribute__((unused))
 #define MEMOPT_INLINE static inline
-#define MEMOPT_NOEXCEPT
 #endif
 #define MEMOPT_FAST MEMOPT_HINT __attribute__((nothrow)) MEMOPT_INLINE
 #define MEMOPT_SLOW __attribute__((noinline, nothrow)) MEMOPT_LINKAGE
@@ -48,8 +46,6 @@ enum {
   MEMOPT_IS_TABLE = 1,
   /// The key is a `float` or a `double`.
   MEMOPT_FLOAT_KEY = 2,
-  /// Two keys may be equal although their bytes differ.
-  MEMOPT_OWN_EQUALITY = 4,
   /// To leave the container unlifted is an error.
   MEMOPT_MUST_LIFT = 8,
 #ifdef MEMOPT_REQUIRE_LIFT
@@ -64,9 +60,6 @@ typedef struct memopt_type {
   size_t flags, entry_size, key_size, value_offset, value_size;
   /// The type of the value, if that is a container.
   const struct memopt_type *nested;
-  /// If these are null, keys are hashed and compared as bytes.
-  size_t (*hash)(const void *key) MEMOPT_NOEXCEPT;
-  int (*equal)(const void *a, const void *b) MEMOPT_NOEXCEPT;
 } memopt_type;
 
 typedef struct memopt_storage {
@@ -229,8 +222,6 @@ MEMOPT_PART uint64_t memopt_part_hash(const memopt_storage *self,
                                       const void *key) {
   uint64_t hash = self->capacity;
   size_t done;
-  if (type->hash)
-    return memopt_part_mix(hash + type->hash(key));
   for (done = 0; done < type->key_size; done += 8) {
     uint64_t word = 0;
     size_t left = type->key_size - done;
@@ -261,8 +252,7 @@ MEMOPT_PART memopt_cursor memopt_part_find(const memopt_storage *self,
     unsigned char control = memopt_part_control(self)[slot];
     const char *entry = memopt_part_entry(self, type, slot);
     if (control == memopt_part_tag(hash) &&
-        (type->equal ? type->equal(entry, key)
-                     : memopt_part_same(entry, key, type->key_size)))
+        memopt_part_same(entry, key, type->key_size))
       return (memopt_cursor)slot;
     if (control == MEMOPT_FREE)
       return -1;
@@ -334,12 +324,6 @@ MEMOPT_FAST size_t memopt_impl_size(const memopt_storage *self,
                                     const memopt_type *type) {
   (void)type;
   return self->size;
-}
-
-MEMOPT_FAST size_t memopt_impl_capacity(const memopt_storage *self,
-                                        const memopt_type *type) {
-  (void)type;
-  return self->capacity;
 }
 
 MEMOPT_FAST void memopt_impl_clear(memopt_storage *self,
@@ -417,13 +401,6 @@ MEMOPT_FAST void memopt_impl_insert_zeros(memopt_storage *self,
             self->data + position * size, (self->size - position) * size);
   memset(self->data + position * size, 0, count * size);
   self->size += count;
-}
-
-/// Replaces the contents with `count` zeros.
-MEMOPT_FAST void memopt_impl_zeros(memopt_storage *self,
-                                   const memopt_type *type, size_t count) {
-  memopt_impl_clear(self, type);
-  memopt_impl_insert_zeros(self, type, 0, count);
 }
 
 /// The next two return the new element, which is zero.

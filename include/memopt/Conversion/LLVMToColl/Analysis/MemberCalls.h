@@ -1,5 +1,4 @@
-//===- MemberCalls.h - Recognize the calls of the containers' functions ------*-
-// C++ -*-===//
+//===- MemberCalls.h - Recognize the calls of members -----------*- C++ -*-===//
 
 #ifndef MEMOPT_CONVERSION_LLVMTOCOLL_ANALYSIS_MEMBERCALLS_H
 #define MEMOPT_CONVERSION_LLVMTOCOLL_ANALYSIS_MEMBERCALLS_H
@@ -12,7 +11,9 @@ namespace memopt::coll::lift {
 
 /// A `memopt_type`.
 struct ContainerType {
-  bool isTable, hasFloatKey, hasOwnEquality, mustLift;
+  bool isTable, hasFloatKey, isStandard, mustLift;
+  /// The bytes of the container itself.
+  int64_t size;
   int64_t entrySize, keySize, valueOffset, valueSize;
   const ContainerType *nested;
 
@@ -64,6 +65,9 @@ private:
 
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<ContainerType>> types;
 };
+
+/// The name of the function that `op` calls directly, or the empty string.
+llvm::StringRef getCalleeName(mlir::Operation *op);
 
 /// The arguments of a call or an invoke.
 mlir::ValueRange getArguments(mlir::Operation *call);

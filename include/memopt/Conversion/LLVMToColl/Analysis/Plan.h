@@ -71,6 +71,11 @@ struct Root {
   mlir::Operation *site = nullptr;
   bool isUsed = false, isChanged = false;
   size_t movesFrom = kNothingMoves;
+  /// Bit `d` of these is about the containers that are `d` levels inside. They
+  /// are set only for the standard ones.
+  unsigned rehashed = 0, reserved = 0, indexed = 0, grown = 0;
+  /// An op that shows the order of a standard table.
+  mlir::Operation *traversal = nullptr;
   Refusal refusal;
 };
 
@@ -101,6 +106,9 @@ struct Instance {
   unsigned numPassed = 0;
 
   llvm::MapVector<mlir::Value, Shapes> shapes;
+  /// The cursors that stand for the library's iterators, each with the shapes
+  /// of its entry.
+  llvm::DenseMap<mlir::Value, Shapes> cursors;
   llvm::MapVector<mlir::Operation *, std::map<std::vector<Shape>, Call>> calls;
   /// The functions that it calls or names without passing them a root.
   llvm::SetVector<mlir::Operation *> plainCallees;
@@ -110,6 +118,8 @@ struct Instance {
     mlir::Operation *op;
     int root;
     size_t from;
+    /// As in `Root`. These moves only make cursors stale.
+    unsigned rehashed = 0;
   };
   llvm::SmallVector<Move> moves;
   llvm::SmallVector<ValueAccess> accesses;
@@ -136,7 +146,10 @@ struct Instance {
 
 class Plan {
 public:
-  Plan(Program &program, Containers containers);
+  /// `waivesOrder` says whether the order of the standard tables in a stack
+  /// slot may change.
+  Plan(Program &program, Containers containers,
+       llvm::function_ref<bool(mlir::Operation *)> waivesOrder);
 
   /// Returns the callee for arguments of these shapes, one of which leads to a
   /// root. That is null if there are too many instances of `function`.
@@ -188,6 +201,11 @@ void findUses(Instance &instance, Plan &plan);
 
 /// Refuses the roots in which an address is held while entries move.
 void checkMoves(Instance &instance);
+
+/// Returns true if `pointer` may be what a standard vector without storage
+/// gives for `data()`, where `block` uses it. The library's is null then.
+bool mayBeNull(mlir::Value pointer, mlir::Block *block,
+               const Instance &instance, Program &program);
 
 } // namespace memopt::coll::lift
 

@@ -1,0 +1,58 @@
+//===- Binder.h - Call the models for containers on trial -------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_CONVERSION_LLVMTOCOLL_PREPARE_BINDER_H
+#define MEMOPT_LIB_CONVERSION_LLVMTOCOLL_PREPARE_BINDER_H
+
+#include "memopt/Containers/ModuleSummary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/ValueHandle.h"
+
+#include <map>
+
+namespace memopt::coll::lift {
+
+/// A slot has the number `2 * n` in its own function, and `2 * n + 1` in the
+/// copies that the binder makes of that.
+inline constexpr int64_t kInCopy = 1;
+
+/// Replaces the members that are called on a seeded slot, or on the containers
+/// in its elements, with their value thunks.
+class Binder {
+public:
+  /// `isOnTrial` says which of the marked slots are seeds from the start.
+  Binder(llvm::Module &module, const containers::Summary &summary, bool mayStop,
+         llvm::function_ref<bool(int64_t)> isOnTrial);
+
+  /// Binds the calls that the seeds now reach through SSA values and arguments.
+  /// Returns the functions that it has changed.
+  llvm::SetVector<llvm::Function *> run();
+
+  /// Removes the markers that the plan does not know.
+  void finish();
+
+private:
+  using Pointers = llvm::SetVector<llvm::Value *>;
+
+  void chooseSeeds(llvm::ArrayRef<llvm::CallBase *> markers);
+  bool seedOrigins(llvm::Value *pointer, llvm::CallBase &call);
+  void refuseOnce(llvm::CallBase &call, llvm::Value *pointer,
+                  const llvm::Twine &reason);
+  bool bindMember(llvm::CallBase &call, const Pointers &bound);
+  bool bindCallee(llvm::CallBase &call, const Pointers &bound);
+  bool bind(llvm::Function &function);
+
+  llvm::Module &module;
+  const containers::Summary &summary;
+  bool mayStop;
+  llvm::function_ref<bool(int64_t)> isOnTrial;
+  /// The functions that may call a member, and one that allocates.
+  llvm::SetVector<llvm::Function *> reaching, allocating;
+  llvm::SetVector<llvm::Function *> pending;
+  /// By the name of the function and the value of `kBoundAttribute`.
+  std::map<std::pair<std::string, std::string>, llvm::WeakVH> copies;
+};
+
+} // namespace memopt::coll::lift
+
+#endif // MEMOPT_LIB_CONVERSION_LLVMTOCOLL_PREPARE_BINDER_H

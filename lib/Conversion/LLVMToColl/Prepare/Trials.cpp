@@ -1,0 +1,255 @@
+//===- Trials.cpp - Find the standard containers that lift ----------------===//
+//
+// A standard container can only be judged once its members have been replaced
+// with the models, and then there is no way back to the library's code. So each
+// *trial* works on a copy of the module. The first puts all candidates on
+// trial. If the plan refuses some, the next starts again without those, and the
+// first trial in which all are lifted gives the new module.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Binder.h"
+#include "Handlers.h"
+#include "Markers.h"
+#include "Prepare.h"
+#include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace memopt::coll::lift {
+
+using containers::getPlace;
+
+constexpr unsigned kMostTrials = 6;
+
+namespace {
+/// A stack slot in which standard containers are constructed.
+struct Candidate {
+  AllocaInst *slot;
+  containers::SourcePlace place;
+  /// One of them is from <memopt/collections.hpp>.
+  bool isOurs = false;
+  /// One of them gains from being lifted on its own.
+  bool pays = false;
+  bool waivesOrder = true;
+  /// Why it is not on trial, in its own function and in the binder's copies.
+  std::string refusals[2];
+};
+
+class Trials {
+public:
+  Trials(const Module &module, const containers::Summary &summary, bool mayStop)
+      : base(CloneModule(module)), summary(summary), mayStop(mayStop) {}
+
+  detail::TrialResults run(function_ref<bool(Module &, detail::Trial &)> lift);
+
+private:
+  void findCandidates();
+  void refuseCaught();
+  std::set<int64_t> chooseSeeds();
+  std::unique_ptr<Module> prepare(const std::set<int64_t> &seeds);
+  bool exclude(int64_t number, StringRef reason);
+  void report(const detail::Trial &trial);
+
+  std::unique_ptr<Module> base;
+  const containers::Summary &summary;
+  bool mayStop;
+  std::vector<Candidate> candidates;
+  detail::TrialResults results;
+};
+} // namespace
+
+/// Follows each call of a constructor back to the memory that it works on.
+void Trials::findCandidates() {
+  candidates.clear();
+  results.outcomes.clear();
+  DenseMap<Value *, size_t> numbers;
+  for (Function &function : *base) {
+    auto [type, member] = containers::getMember(&function, summary);
+    if (!type || !type->valueObstacle.empty() ||
+        !(member->roles & containers::MemberSummary::Constructs))
+      continue;
+    for (CallBase *call : getCallsOf(*base, function.getName())) {
+      for (auto [object, site, isOurs] :
+           findOrigins(call->getArgOperand(0), call)) {
+        Function *owner = site->getFunction();
+        auto *slot = dyn_cast<AllocaInst>(object);
+        if (containers::isLibrarySymbol(owner->getName()) ||
+            isa<GlobalValue>(object))
+          continue;
+        if (!slot || owner->hasOptNone()) {
+          // A function that is only named has no container of its own.
+          if (isOurs && (!isa<Argument>(object) || owner->hasExternalLinkage()))
+            results.outcomes.push_back(
+                {getPlace(site), false, true,
+                 slot ? "its function is not optimized"
+                 : isa<Argument>(object)
+                     ? "it belongs to a caller that is not known"
+                     : "it is not a local variable"});
+          continue;
+        }
+        auto [known, isNew] = numbers.try_emplace(slot, candidates.size());
+        if (isNew)
+          candidates.push_back({slot, getPlace(site)});
+        Candidate &candidate = candidates[known->second];
+        candidate.place = std::min(candidate.place, getPlace(site));
+        candidate.isOurs |= isOurs;
+        candidate.pays |= isOurs || summary.isForced || type->paysToLift();
+        candidate.waivesOrder &= !type->holdsOrderedRows &&
+                                 (isOurs || type->has(__memopt::IsVector));
+      }
+    }
+  }
+}
+
+void Trials::refuseCaught() {
+  SetVector<Function *> wanted;
+  for (const Candidate &candidate : candidates)
+    if (candidate.pays)
+      wanted.insert(candidate.slot->getFunction());
+  SetVector<Function *> uncaught;
+  if (!handlesAllocation(*base))
+    uncaught = isolateUncaught(wanted.getArrayRef());
+  eraseUnused(*base);
+  findCandidates();
+  for (Candidate &candidate : candidates)
+    if (Function *function = candidate.slot->getFunction();
+        candidate.pays && !uncaught.contains(function))
+      candidate.refusals[0] = candidate.refusals[1] =
+          "a caller that is not known, or a handler, may catch "
+          "'std::bad_alloc'";
+}
+
+/// The candidates that do not pay are tried beside one that does, since keys
+/// may flow through them.
+std::set<int64_t> Trials::chooseSeeds() {
+  std::set<int64_t> seeds;
+  for (int64_t kind : {int64_t(0), kInCopy}) {
+    DenseSet<Function *> paying;
+    for (const Candidate &candidate : candidates)
+      if (candidate.pays && candidate.refusals[kind].empty())
+        paying.insert(candidate.slot->getFunction());
+    for (auto [number, candidate] : enumerate(candidates))
+      if (candidate.refusals[kind].empty() &&
+          paying.contains(candidate.slot->getFunction()))
+        seeds.insert(2 * number + kind);
+  }
+  return seeds;
+}
+
+/// A call of `kPrecedesFunction` that stays has two ordinary pointers.
+static void definePrecedes(Module &module) {
+  Function *function = module.getFunction(kPrecedesFunction);
+  if (!function)
+    return;
+  IRBuilder<> code(containers::restartBody(*function));
+  code.CreateRet(code.CreateICmpULT(function->getArg(0), function->getArg(1)));
+}
+
+std::unique_ptr<Module> Trials::prepare(const std::set<int64_t> &seeds) {
+  std::unique_ptr<Module> copy = CloneModule(*base);
+  auto isOnTrial = [&](int64_t number) { return seeds.contains(number); };
+  Binder binder(*copy, summary, mayStop, isOnTrial);
+  prepareTrial(*copy, binder);
+  containers::releaseThunks(*copy, summary);
+  definePrecedes(*copy);
+  eraseUnused(*copy);
+  restoreNames(*copy);
+  return copy;
+}
+
+/// Returns true if that is news.
+bool Trials::exclude(int64_t number, StringRef reason) {
+  if (number < 0 || !candidates[number / 2].refusals[number % 2].empty())
+    return false;
+  candidates[number / 2].refusals[number % 2] = reason;
+  return true;
+}
+
+/// A function may stay for callers in other files while its copies are lifted.
+/// Then only the copies are reported.
+void Trials::report(const detail::Trial &trial) {
+  std::set<containers::SourcePlace> lifted;
+  for (auto &[number, types] : trial.lifted) {
+    if (number < 0)
+      continue;
+    const Candidate &candidate = candidates[number / 2];
+    results.outcomes.push_back(
+        {candidate.place, true, candidate.isOurs, types});
+    if (candidate.place.line)
+      lifted.insert(candidate.place);
+  }
+  for (auto [number, candidate] : enumerate(candidates)) {
+    const auto &[own, inCopy] = candidate.refusals;
+    if (!lifted.contains(candidate.place) &&
+        !trial.lifted.contains(2 * number) &&
+        !trial.lifted.contains(2 * number + kInCopy) &&
+        !(own.empty() && inCopy.empty()))
+      results.outcomes.push_back({candidate.place, false, candidate.isOurs,
+                                  inCopy.empty() ? own : inCopy});
+  }
+}
+
+detail::TrialResults
+Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
+  promoteLocals(*base);
+  findCandidates();
+  if (!mayStop)
+    refuseCaught();
+  detail::Trial blank = {summary.allowsAnyOrder};
+  for (auto [number, candidate] : enumerate(candidates)) {
+    markSlot(candidate.slot, kSpareFunction, 2 * number);
+    if (candidate.waivesOrder)
+      blank.waived.insert({int64_t(2 * number), int64_t(2 * number + kInCopy)});
+  }
+
+  for (unsigned round = 1;; ++round) {
+    std::set<int64_t> seeds = chooseSeeds();
+    // Copies are only made for a seed that is in none.
+    if (all_of(seeds, [](int64_t number) { return number & kInCopy; }))
+      break;
+    std::unique_ptr<Module> copy = prepare(seeds);
+    SmallVector<int64_t> present =
+        map_to_vector(getCallsOf(*copy, kSeedFunction), getSeedNumber);
+    detail::Trial trial = blank;
+    if (lift(*copy, trial)) {
+      report(trial);
+      results.module = std::move(copy);
+      return std::move(results);
+    }
+    bool hasLearned = false;
+    for (auto &[number, reason] : trial.refused)
+      hasLearned |= exclude(number, reason);
+    for (int64_t number : present)
+      if (!hasLearned && !trial.lifted.contains(number))
+        trial.refused[number] = "it is in a function that cannot pass through "
+                                "MLIR, or in an array of variable length";
+    for (auto &[number, reason] : trial.refused)
+      hasLearned |= exclude(number, reason);
+    if (!hasLearned || round == kMostTrials)
+      for (int64_t number : seeds)
+        exclude(
+            number,
+            "not all uses of the containers in this file could be followed");
+  }
+  report({});
+  return std::move(results);
+}
+
+} // namespace memopt::coll::lift
+
+memopt::coll::detail::TrialResults memopt::coll::detail::tryLifting(
+    const Module &module, const containers::Summary &summary, bool mayStop,
+    function_ref<bool(Module &, Trial &)> lift) {
+  bool usesOurs = any_of(module, [](const Function &each) {
+    return containers::isOurSymbol(each.getName());
+  });
+  if (!summary.obstacle.empty() ||
+      none_of(summary.types, [&](const containers::TypeSummary &type) {
+        return type.valueObstacle.empty() && type.isUsed &&
+               (usesOurs || summary.isForced || type.paysToLift());
+      }))
+    return {};
+  return lift::Trials(module, summary, mayStop).run(lift);
+}

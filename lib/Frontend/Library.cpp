@@ -1,0 +1,97 @@
+//===- Library.cpp - Recognize the standard library -----------------------===//
+
+#include "Library.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace memopt::frontend {
+
+bool isLibrary(const Decl *decl) {
+  if (const auto *function = dyn_cast<FunctionDecl>(decl))
+    if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(
+            /*ForDefinition=*/false))
+      decl = pattern;
+  if (const auto *record = dyn_cast<CXXRecordDecl>(decl)) {
+    const auto *special = dyn_cast<ClassTemplateSpecializationDecl>(record);
+    if (const CXXRecordDecl *pattern =
+            record->getTemplateInstantiationPattern())
+      decl = pattern;
+    else if (special && !special->isExplicitSpecialization())
+      decl = special->getSpecializedTemplate();
+  }
+  // The presumed name is also right in a file that was preprocessed.
+  PresumedLoc place = decl->getASTContext().getSourceManager().getPresumedLoc(
+      decl->getLocation());
+  return place.isValid() && (getLibraryHeader(place.getFilename()) ||
+                             place.getFilename() == kModelsFile);
+}
+
+StringRef getIdentifier(const NamedDecl *decl) {
+  return decl && decl->getIdentifier() ? decl->getName() : "";
+}
+
+bool isLibrary(const NamedDecl *decl, std::initializer_list<StringRef> names) {
+  return llvm::is_contained(names, getIdentifier(decl)) && isLibrary(decl);
+}
+
+SmallVector<QualType> getTypeArguments(const Decl *decl) {
+  const TemplateArgumentList *list = nullptr;
+  if (const auto *record = dyn_cast<ClassTemplateSpecializationDecl>(decl))
+    list = &record->getTemplateArgs();
+  else if (const auto *function = dyn_cast<FunctionDecl>(decl))
+    list = function->getTemplateSpecializationArgs();
+  SmallVector<QualType> types;
+  if (!list)
+    return types;
+  for (const TemplateArgument &argument : list->asArray())
+    for (const TemplateArgument &each :
+         argument.getKind() == TemplateArgument::Pack ? argument.pack_elements()
+                                                      : ArrayRef(argument))
+      if (each.getKind() == TemplateArgument::Type)
+        types.push_back(each.getAsType());
+  return types;
+}
+
+std::optional<unsigned> getContainerKind(const CXXRecordDecl *record) {
+  using namespace __memopt;
+  if (!isa_and_present<ClassTemplateSpecializationDecl>(record) ||
+      !record->isInStdNamespace())
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<unsigned>>(record->getName())
+      .Case("vector", IsVector)
+      .Case("unordered_set", 0)
+      .Case("unordered_map", IsMap)
+      .Case("set", IsTree)
+      .Case("map", IsTree | IsMap)
+      .Default(std::nullopt);
+}
+
+const CXXRecordDecl *getContainer(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return nullptr;
+  record = record->getDefinition();
+  const auto *space = dyn_cast<NamespaceDecl>(record->getDeclContext());
+  if (getIdentifier(space) == "memopt" && record->getNumBases() == 1)
+    return getContainer(record->bases_begin()->getType());
+  return getContainerKind(record) ? record : nullptr;
+}
+
+QualType getMemberType(const CXXRecordDecl *record, StringRef name) {
+  auto *found = record->lookup(&record->getASTContext().Idents.get(name))
+                    .find_first<TypedefNameDecl>();
+  return found ? found->getUnderlyingType().getCanonicalType() : QualType();
+}
+
+containers::SourcePlace getPlace(const ASTContext &context,
+                                 SourceLocation location) {
+  PresumedLoc place = context.getSourceManager().getPresumedLoc(location);
+  if (place.isInvalid())
+    return {};
+  return {place.getFilename(), place.getLine(), place.getColumn()};
+}
+
+} // namespace memopt::frontend

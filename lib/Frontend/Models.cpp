@@ -1,0 +1,181 @@
+//===- Models.cpp - Instantiate the models --------------------------------===//
+
+#include "Models.h"
+
+#include "Library.h"
+
+using namespace clang;
+
+/// The text of runtime/Models.
+extern const char memoptModels[];
+
+namespace memopt::frontend {
+
+namespace {
+class Injector : public PPCallbacks {
+public:
+  explicit Injector(Preprocessor &preprocessor) : preprocessor(preprocessor) {}
+
+  /// The first is for the line markers of a file that was preprocessed. It is
+  /// also called on entering a real file, but too early to add tokens.
+  void FileChanged(SourceLocation location, FileChangeReason reason,
+                   SrcMgr::CharacteristicKind, FileID) override {
+    if (reason == EnterFile &&
+        preprocessor.getSourceManager().getFileOffset(location))
+      enter(location);
+  }
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      enter(preprocessor.getSourceManager().getLocForStartOfFile(file));
+  }
+
+private:
+  void enter(SourceLocation location);
+
+  Preprocessor &preprocessor;
+  std::vector<Token> tokens;
+};
+} // namespace
+
+void Injector::enter(SourceLocation location) {
+  SourceManager &sources = preprocessor.getSourceManager();
+  if (!tokens.empty())
+    return;
+  PresumedLoc place = sources.getPresumedLoc(location);
+  if (place.isInvalid() ||
+      !llvm::is_contained(
+          {"bits/stl_vector.h", "bits/hashtable.h", "bits/stl_tree.h"},
+          getLibraryHeader(place.getFilename()).value_or("")))
+    return;
+  // A precompiled header may have them already.
+  if (preprocessor.getIdentifierInfo("__memopt")->isFromAST())
+    return;
+
+  llvm::MemoryBufferRef text(memoptModels, kModelsFile);
+  FileID file = sources.createFileID(text, SrcMgr::C_System);
+  Lexer lexer(file, text, sources, preprocessor.getLangOpts());
+  bool isDirective = false;
+  for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
+    if (token.isAtStartOfLine())
+      isDirective = token.is(tok::hash);
+    if (isDirective)
+      continue;
+    if (token.is(tok::raw_identifier))
+      preprocessor.LookUpIdentifierInfo(token);
+    tokens.push_back(token);
+  }
+  preprocessor.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true,
+                                /*IsReinject=*/false);
+}
+
+void injectModels(Preprocessor &preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<Injector>(preprocessor));
+}
+
+template <typename DeclT>
+static DeclT *findMember(DeclContext *within, StringRef name) {
+  if (!within)
+    return nullptr;
+  return within->lookup(&within->getParentASTContext().Idents.get(name))
+      .find_first<DeclT>();
+}
+
+Models::Models(Sema &sema, bool showsErrors)
+    : sema(sema), context(sema.getASTContext()),
+      space(findMember<NamespaceDecl>(context.getTranslationUnitDecl(),
+                                      "__memopt")),
+      tags(findMember<NamespaceDecl>(space, "member")),
+      errors(sema.getDiagnostics()),
+      wereSuppressed(sema.getDiagnostics().getSuppressAllDiagnostics()) {
+  sema.getDiagnostics().setSuppressAllDiagnostics(!showsErrors);
+}
+
+Models::~Models() {
+  sema.getDiagnostics().setSuppressAllDiagnostics(wereSuppressed);
+}
+
+QualType Models::specialize(DeclContext *within, StringRef name,
+                            ArrayRef<TemplateArgument> arguments) {
+  SourceLocation location = space->getLocation();
+  TemplateArgumentListInfo list(location, location);
+  for (const TemplateArgument &argument : arguments) {
+    if (argument.getKind() == TemplateArgument::Type &&
+        argument.getAsType().isNull())
+      return {};
+    list.addArgument(
+        sema.getTrivialTemplateArgumentLoc(argument, QualType(), location));
+  }
+  QualType type = sema.CheckTemplateIdType(
+      ElaboratedTypeKeyword::None,
+      TemplateName(findMember<ClassTemplateDecl>(within, name)), location, list,
+      /*Scope=*/nullptr, /*ForNestedNameSpecifier=*/false);
+  return type.isNull() ? type : type.getCanonicalType();
+}
+
+QualType Models::specialize(StringRef name,
+                            ArrayRef<TemplateArgument> arguments) {
+  return specialize(space, name, arguments);
+}
+
+QualType Models::makeList(ArrayRef<QualType> types) {
+  return specialize("List", llvm::to_vector_of<TemplateArgument>(types));
+}
+
+TemplateArgument Models::makeNumber(uint64_t number) {
+  return {context, context.MakeIntValue(number, context.UnsignedIntTy),
+          context.UnsignedIntTy};
+}
+
+FunctionDecl *Models::require(QualType type, StringRef name) {
+  if (type.isNull() || !sema.isCompleteType(space->getLocation(), type))
+    return nullptr;
+  auto *function = findMember<FunctionDecl>(type->getAsCXXRecordDecl(), name);
+  if (function)
+    sema.MarkFunctionReferenced(space->getLocation(), function);
+  return function;
+}
+
+QualType Models::getTag(const FunctionDecl *member) {
+  StringRef name = isa<CXXConstructorDecl>(member)  ? "construct"
+                   : isa<CXXDestructorDecl>(member) ? "destroy"
+                                                    : getIdentifier(member);
+  for (auto [kind, spelling] :
+       {std::pair(OO_Equal, "assignment"), std::pair(OO_Subscript, "subscript"),
+        std::pair(OO_EqualEqual, "equality")})
+    if (member->getOverloadedOperator() == kind)
+      name = spelling;
+  auto *tag = name.empty() ? nullptr : findMember<TypeDecl>(tags, name);
+  if (!tag)
+    return {};
+  QualType type = context.getCanonicalTypeDeclType(tag);
+  return member->getPrimaryTemplate() ? specialize(tags, "generic", {type})
+                                      : type;
+}
+
+FunctionDecl *Models::bind(QualType model, const FunctionDecl *member) {
+  if (!isLibrary(member) || member->isVariadic())
+    return nullptr;
+  SmallVector<QualType> parameters;
+  if (const auto *method = dyn_cast<CXXMethodDecl>(member);
+      method && method->isInstance())
+    parameters.push_back(context.getLValueReferenceType(
+        method->getFunctionObjectParameterType()));
+  llvm::append_range(
+      parameters,
+      member->getType()->castAs<FunctionProtoType>()->param_types());
+  return require(
+      specialize("Bind", {model, getTag(member), member->getReturnType(),
+                          makeList(parameters)}),
+      "call");
+}
+
+bool Models::instantiate() {
+  do
+    sema.PerformPendingInstantiations();
+  while (sema.DefineUsedVTables());
+  return !errors.hasErrorOccurred();
+}
+
+} // namespace memopt::frontend

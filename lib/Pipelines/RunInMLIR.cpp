@@ -1,0 +1,81 @@
+//===- RunInMLIR.cpp - Run MLIR passes on an LLVM module ------------------===//
+
+#include "RunInMLIR.h"
+
+#include "memopt/Pipelines/LLVMRemarks.h"
+#include "memopt/Pipelines/Registration.h"
+#include "memopt/Target/LLVMIR.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+LogicalResult
+memopt::detail::runPipeline(mlir::ModuleOp module,
+                            void (*build)(mlir::OpPassManager &)) {
+  mlir::PassManager passes(module.getContext());
+  build(passes);
+  // Once, at the end, is enough to keep a fault of ours out of the program.
+  passes.enableVerifier(false);
+  return success(succeeded(passes.run(module)) &&
+                 succeeded(mlir::verify(module)));
+}
+
+static std::string describe(mlir::Diagnostic &diag) {
+  auto place = diag.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+  if (!place || !place.getLine())
+    return diag.str();
+  return formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
+                 place.getLine(), place.getColumn(), diag.str());
+}
+
+bool memopt::detail::runInMLIR(
+    Module &module, StringRef pipeline, DiagnosticSeverity onFailure,
+    function_ref<LogicalResult(mlir::ModuleOp)> transform) {
+  mlir::DialectRegistry registry;
+  memopt::registerAll(registry);
+  memopt::registerLLVMIRTranslations(registry);
+  // The build decides how many things run at once.
+  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  memopt::detail::forwardRemarks(context, module);
+  auto reportMissed = [&](mlir::Location loc, StringRef message) {
+    memopt::detail::reportRemark(module, mlir::remark::RemarkKind::RemarkMissed,
+                                 pipeline, "SetAside", loc, message);
+  };
+  SmallVector<std::string> errors;
+  bool isReported = false;
+  mlir::ScopedDiagnosticHandler listen(&context, [&](mlir::Diagnostic &diag) {
+    if (diag.getSeverity() != mlir::DiagnosticSeverity::Error) {
+      reportMissed(diag.getLocation(), diag.str());
+    } else if (onFailure == DS_Error) {
+      memopt::detail::reportError(module, diag.getLocation(), diag.str());
+      isReported = true;
+    } else {
+      errors.push_back(describe(diag));
+    }
+  });
+
+  bool hasStarted = false;
+  memopt::TransformResult result =
+      memopt::transformLLVMIR(module, &context, [&](mlir::ModuleOp view) {
+        hasStarted = true;
+        return transform(view);
+      });
+  if (result == memopt::TransformResult::Done)
+    return true;
+
+  std::string message =
+      formatv("{0} failed on '{1}': {2}", pipeline,
+              module.getModuleIdentifier(), join(errors, "\n"));
+  if (result == memopt::TransformResult::Broken)
+    reportFatalInternalError(StringRef(message));
+  // A transform that fails without an error has only changed its mind.
+  if (isReported || (hasStarted && errors.empty()))
+    return false;
+  if (hasStarted || onFailure == DS_Error)
+    module.getContext().diagnose(DiagnosticInfoGeneric(message, onFailure));
+  else
+    reportMissed(mlir::UnknownLoc::get(&context), message);
+  return false;
+}

@@ -1,0 +1,25 @@
+//===- RunInMLIR.h - Run MLIR passes on an LLVM module ----------*- C++ -*-===//
+
+#ifndef MEMOPT_LIB_PIPELINES_RUNINMLIR_H
+#define MEMOPT_LIB_PIPELINES_RUNINMLIR_H
+
+#include "mlir/Pass/PassManager.h"
+#include "llvm/IR/DiagnosticInfo.h"
+
+namespace memopt::detail {
+
+/// Takes `module` through MLIR, where `transform` takes and leaves the LLVM
+/// dialect. If that fails, the module stays as it is, and the result is false.
+/// Errors are reported with the severity `onFailure`.
+bool runInMLIR(
+    llvm::Module &module, llvm::StringRef pipeline,
+    llvm::DiagnosticSeverity onFailure,
+    llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform);
+
+/// Runs the passes that `build` adds, and verifies the result.
+mlir::LogicalResult runPipeline(mlir::ModuleOp module,
+                                void (*build)(mlir::OpPassManager &));
+
+} // namespace memopt::detail
+
+#endif // MEMOPT_LIB_PIPELINES_RUNINMLIR_H

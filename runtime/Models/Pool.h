@@ -1,0 +1,114 @@
+//===- Pool.h - Where a table keeps its nodes -------------------*- C++ -*-===//
+//
+// Nodes are cut from chunks and never move, so references and iterators are as
+// stable as the library's. Erased nodes are used again, and chunks are freed
+// when the table is cleared or destroyed.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MEMOPT_RUNTIME_MODELS_POOL_H
+#define MEMOPT_RUNTIME_MODELS_POOL_H
+
+#include "Binding.h"
+
+namespace __memopt {
+
+/// The head of a block of nodes.
+struct Chunk {
+  Chunk *next;
+  char *end;
+
+  /// The library's iterators point up to 32 bytes before an element, and that
+  /// must be within the block.
+  static constexpr Size kHead = 32;
+};
+
+/// The nodes of the first chunk follow this.
+struct Pool {
+  /// The start of the part of the last chunk that has never been used.
+  char *cursor;
+  char *free;
+  Chunk *last;
+  /// The nodes before the cursor that hold no element of the table.
+  Size holes;
+  Chunk first;
+
+  static constexpr Size kLargestChunk = 32 << 10;
+
+  char *getStart(Chunk *chunk) {
+    return reinterpret_cast<char *>(chunk) +
+           (chunk == &first ? sizeof first : Chunk::kHead);
+  }
+
+  void start(Size bytes) {
+    first = {nullptr, getStart(&first) + bytes};
+    rewind();
+  }
+  /// Forgets all nodes, and frees each chunk but the first.
+  void rewind() {
+    for (Chunk *chunk = first.next; chunk;) {
+      Chunk *next = chunk->next;
+      ::operator delete(chunk);
+      chunk = next;
+    }
+    first.next = nullptr;
+    last = &first;
+    cursor = getStart(last);
+    free = nullptr;
+    holes = 0;
+  }
+
+  /// Adds a chunk for about `count` nodes of `stride` bytes.
+  [[gnu::noinline]] void grow(Size count, Size stride) {
+    if (count * stride > kLargestChunk)
+      count = kLargestChunk / stride + 1;
+    auto *chunk =
+        static_cast<Chunk *>(::operator new(Chunk::kHead + count * stride));
+    cursor = getStart(chunk);
+    *chunk = {nullptr, cursor + count * stride};
+    last = last->next = chunk;
+  }
+
+  /// The result counts as a hole until the caller says otherwise. The link of a
+  /// free node is copied as bytes, since it overlays an element of any type.
+  [[gnu::always_inline]] char *take(Size size, Size stride) {
+    char *node = free;
+    if (node) {
+      __builtin_memcpy(&free, node, sizeof free);
+      return node;
+    }
+    // Small nodes come in larger steps, as they waste less.
+    if (__builtin_expect(cursor == last->end, 0))
+      grow(size / 2 + 96 / stride + 1, stride);
+    node = cursor;
+    cursor += stride;
+    ++holes;
+    return node;
+  }
+  [[gnu::always_inline]] void recycle(char *node) {
+    __builtin_memcpy(node, &free, sizeof free);
+    free = node;
+  }
+  /// Undoes `take` if nothing was taken since.
+  [[gnu::always_inline]] bool giveBack(char *node, Size stride) {
+    if (node + stride != cursor)
+      return false;
+    cursor = node;
+    --holes;
+    return true;
+  }
+
+  /// Visits all nodes, holes too, in the order in which they were first taken.
+  template <class Visit>
+  [[gnu::always_inline]] void forEach(Size stride, Visit visit) {
+    for (Chunk *chunk = &first; chunk; chunk = chunk->next)
+      for (char *node = getStart(chunk),
+                *end = chunk == last ? cursor : chunk->end;
+           node != end; node += stride)
+        visit(node);
+  }
+};
+
+} // namespace __memopt
+
+#endif // MEMOPT_RUNTIME_MODELS_POOL_H
