@@ -27,6 +27,22 @@ static void refuse(TypeSummary &type, const Twine &reason) {
     type.nodeObstacle = reason.str();
 }
 
+/// Returns the function `symbol` if it can stand in for `member`, or null.
+static Function *getThunk(Function &member, StringRef symbol) {
+  Function *thunk = member.getParent()->getFunction(symbol);
+  return thunk && thunk->getFunctionType() == member.getFunctionType()
+             ? thunk
+             : nullptr;
+}
+
+/// The functions of `TreeIndex` call the library's own members.
+static bool isTreeModel(const Function *function) {
+  return function && isModelSymbol(function->getName()) &&
+         function->getName()
+             .split("8__memopt")
+             .second.starts_with("9TreeIndex");
+}
+
 /// Finds out which members of `type` the program uses, and how.
 static void findUses(Module &module, const Summary &summary,
                      TypeSummary &type) {
@@ -38,7 +54,8 @@ static void findUses(Module &module, const Summary &summary,
         continue;
       if (!function->isDeclaration() && !function->isDiscardableIfUnused())
         refuse(type, "it is instantiated explicitly");
-      Function *thunk = module.getFunction(member.nodeThunk);
+      Function *thunk = module.getFunction(type.has(IsTree) ? member.treeThunk
+                                                            : member.nodeThunk);
       // Clang keeps each parameter in a stack slot. If those are gone, some
       // calls of members may have been inlined too.
       if (thunk && !thunk->empty() && !isa<AllocaInst>(thunk->front().front()))
@@ -46,16 +63,20 @@ static void findUses(Module &module, const Summary &summary,
       for (User *user : function->users()) {
         auto *instruction = dyn_cast<Instruction>(user);
         Function *caller = instruction ? instruction->getFunction() : nullptr;
-        if (getMember(caller, summary).type == &type)
+        if (getMember(caller, summary).type == &type || isTreeModel(caller))
           continue;
         type.isUsed = true;
         type.roles |= member.roles;
-        if (!thunk || thunk->getFunctionType() != function->getFunctionType())
-          refuse(type, "its member '" + member.name + "' is used" +
-                           getPlace(instruction).inParentheses());
+        std::string where = getPlace(instruction).inParentheses();
+        bool hasThunk = getThunk(*function, member.nodeThunk);
+        // A tree that needs one of the library's members keeps its nodes.
+        if (!hasThunk && type.has(IsTree) && type.traversal.empty())
+          type.traversal = "its member '" + member.name + "' is used" + where;
+        if (type.has(IsTree) ? member.roles & MemberSummary::ChangesThird
+                             : !hasThunk)
+          refuse(type, "its member '" + member.name + "' is used" + where);
         if (member.roles & MemberSummary::Traverses && type.traversal.empty())
-          type.traversal =
-              "it is traversed" + getPlace(instruction).inParentheses();
+          type.traversal = "it is traversed" + where;
         if (member.roles & MemberSummary::Constructs &&
             !(caller && isOurSymbol(caller->getName())))
           type.isOrderWaived = false;
@@ -84,9 +105,8 @@ static void refuseImpureKeys(Module &module, Summary &summary) {
 /// Sets the mode of a type whose uses are all known.
 static void chooseMode(TypeSummary &type) {
   bool isErased = type.roles & MemberSummary::Erases;
-  bool keepsOrder = !type.traversal.empty() && !type.isOrderWaived;
-  if (type.has(IsTree) && !type.traversal.empty())
-    refuse(type, "it is ordered, and " + type.traversal);
+  bool keepsOrder =
+      !type.has(IsTree) && !type.traversal.empty() && !type.isOrderWaived;
   // The library's order depends on the erased elements too, and to keep that
   // history would cost more than the flat index saves.
   if (keepsOrder && (isErased || type.roles & MemberSummary::ChangesOrder))
@@ -98,6 +118,8 @@ static void chooseMode(TypeSummary &type) {
     type.mode = 0;
   else if (type.traversal.empty())
     type.mode = IsEnabled;
+  else if (type.has(IsTree))
+    type.mode = IsIndexedTree;
   else
     type.mode = IsEnabled | IsTraversed | (keepsOrder ? KeepsOrder : 0) |
                 (isErased ? HasBackLinks : 0);
@@ -134,41 +156,88 @@ static void defineMode(Function &function, const TypeSummary &type,
   code.CreateRet(mode);
 }
 
-/// Gives all uses of `member` a function that calls `thunk`. With `getMode`, it
-/// does that only if the mode is not zero, and otherwise calls `member`.
-static void redirect(Function &member, Function &thunk, Function *getMode) {
-  LLVMContext &context = member.getContext();
-  Function *front =
-      Function::Create(member.getFunctionType(),
-                       member.hasLocalLinkage() ? Function::InternalLinkage
-                                                : Function::LinkOnceODRLinkage,
-                       member.getName() + ".nodes", member.getParent());
-  front->setAttributes(member.getAttributes());
+/// Gives all uses of `function` another that does the same to the tables of
+/// `type`. With `getMode`, that has the code for each mode that the link may
+/// choose. It is added to `changed`.
+static void redirect(Function &function, const MemberSummary &member,
+                     const TypeSummary &type, Function *getMode,
+                     SmallVectorImpl<GlobalValue *> &changed) {
+  Module &module = *function.getParent();
+  LLVMContext &context = module.getContext();
+  Function *nodeThunk =
+      type.mode & IsEnabled ? getThunk(function, member.nodeThunk) : nullptr;
+  Function *treeThunk = getThunk(function, member.treeThunk);
+  bool changesTree = type.has(IsTree) &&
+                     (treeThunk || member.roles & (MemberSummary::Constructs |
+                                                   MemberSummary::ChangesSelf));
+  if (!nodeThunk && !changesTree)
+    return;
+  Function *front = Function::Create(
+      function.getFunctionType(),
+      function.hasLocalLinkage() ? Function::InternalLinkage
+                                 : Function::LinkOnceODRLinkage,
+      function.getName() + (nodeThunk ? ".nodes" : ".tree"), module);
+  changed.push_back(front);
+  front->setAttributes(function.getAttributes());
   front->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
   if (!front->hasFnAttribute(Attribute::NoInline))
     front->addFnAttr(Attribute::InlineHint);
-  member.replaceAllUsesWith(front);
+  function.replaceUsesWithIf(front, [](Use &use) {
+    auto *call = dyn_cast<CallBase>(use.getUser());
+    return !call || !isTreeModel(call->getFunction());
+  });
 
   IRBuilder<> code(BasicBlock::Create(context, "", front));
-  auto forwardTo = [&](Function &callee) {
+  auto forwardTo = [&](Function &callee, function_ref<void()> finish) {
     SmallVector<Value *> arguments(make_pointer_range(front->args()));
     CallInst *call = code.CreateCall(&callee, arguments);
     call->setAttributes(callee.getAttributes().removeFnAttributes(context));
+    if (finish)
+      finish();
     if (call->getType()->isVoidTy())
       code.CreateRetVoid();
     else
       code.CreateRet(call);
   };
-  if (getMode) {
-    BasicBlock *ours = BasicBlock::Create(context, "", front),
-               *theirs = BasicBlock::Create(context, "", front);
-    code.CreateCondBr(code.CreateIsNotNull(code.CreateCall(getMode)), ours,
-                      theirs);
-    code.SetInsertPoint(theirs);
-    forwardTo(member);
-    code.SetInsertPoint(ours);
-  }
-  forwardTo(thunk);
+  // Returns true if no other mode is left.
+  auto inMode = [&](Mode mode, function_ref<void()> build) {
+    if (!getMode) {
+      if (type.mode & mode)
+        build();
+      return bool(type.mode & mode);
+    }
+    BasicBlock *chosen = BasicBlock::Create(context, "", front),
+               *rest = BasicBlock::Create(context, "", front);
+    code.CreateCondBr(
+        code.CreateIsNotNull(code.CreateAnd(code.CreateCall(getMode), mode)),
+        chosen, rest);
+    code.SetInsertPoint(chosen);
+    build();
+    code.SetInsertPoint(rest);
+    return false;
+  };
+  auto buildTree = [&] {
+    if (treeThunk)
+      return forwardTo(*treeThunk, nullptr);
+    Function *drop = module.getFunction(type.dropIndex);
+    Value *self = front->getArg(front->hasStructRetAttr());
+    if (member.roles & MemberSummary::ChangesOther)
+      code.CreateCall(drop, front->getArg(front->arg_size() - 1));
+    code.CreateCall(member.roles & MemberSummary::Constructs
+                        ? module.getFunction(type.initIndex)
+                        : drop,
+                    self);
+    forwardTo(function, [&] {
+      // An element's constructor or destructor may have searched the tree.
+      if (member.roles & MemberSummary::ChangesSelf &&
+          !StringRef(member.name).starts_with("~"))
+        code.CreateCall(drop, self);
+    });
+  };
+  if (!(nodeThunk &&
+        inMode(IsEnabled, [&] { forwardTo(*nodeThunk, nullptr); })) &&
+      !(changesTree && inMode(IsIndexedTree, buildTree)))
+    forwardTo(function, nullptr);
 }
 
 void redirectTables(Module &module, Summary &summary) {
@@ -188,14 +257,12 @@ void redirectTables(Module &module, Summary &summary) {
   bool ownsAllocator = allocator && !allocator->empty() && !summary.isForced;
 
   SmallVector<GlobalValue *> changed;
-  bool hasValueThunks = false;
   for (TypeSummary &type : summary.types) {
     if (ownsAllocator)
       type.nodeObstacle = type.valueObstacle =
           "the program defines its own operator new";
     if (type.has(IsVector))
       continue;
-    hasValueThunks |= type.valueObstacle.empty();
     if (const Exit *exit = exposure.findExit(type.name))
       refuse(type, explain(*exit, /*isLinking=*/false));
     // This file's share of the uses may already rule the type out.
@@ -207,13 +274,11 @@ void redirectTables(Module &module, Summary &summary) {
     changed.push_back(getMode);
     for (const MemberSummary &member : type.members)
       for (const std::string &symbol : member.symbols)
-        if (Function *function = module.getFunction(symbol),
-            *thunk = module.getFunction(member.nodeThunk);
-            function && thunk &&
-            function->getFunctionType() == thunk->getFunctionType())
-          redirect(*function, *thunk, summary.isForLTO ? getMode : nullptr);
+        if (Function *function = module.getFunction(symbol))
+          redirect(*function, member, type,
+                   summary.isForLTO ? getMode : nullptr, changed);
   }
-  if (changed.empty() && !hasValueThunks && !summary.isForLTO)
+  if (changed.empty() && !summary.hasValueThunks && !summary.isForLTO)
     return;
   redirectSteps(module);
   if (Function *step = module.getFunction(kStepFunction);

@@ -12,6 +12,8 @@ using namespace __memopt;
 namespace memopt::containers {
 
 static std::string describeMode(const TypeSummary &type) {
+  if (type.mode & IsIndexedTree)
+    return "is the library's tree, with a hash index once it is searched often";
   return std::string("is a flat index over pooled nodes, ") +
          (type.mode & KeepsOrder    ? "in the library's order"
           : type.mode & IsTraversed ? "in the order of insertion"

@@ -19,8 +19,8 @@ static const CXXRecordDecl *getClass(QualType type) {
   return type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
 
-static bool allSubobjects(const CXXRecordDecl *record,
-                          llvm::function_ref<bool(QualType)> holds) {
+bool allSubobjects(const CXXRecordDecl *record,
+                   llvm::function_ref<bool(QualType)> holds) {
   return llvm::all_of(record->bases(),
                       [&](const CXXBaseSpecifier &base) {
                         return holds(base.getType());

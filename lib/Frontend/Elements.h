@@ -7,6 +7,10 @@
 
 namespace memopt::frontend {
 
+/// Returns true if `holds` is for each direct base and field of `record`.
+bool allSubobjects(const clang::CXXRecordDecl *record,
+                   llvm::function_ref<bool(clang::QualType)> holds);
+
 /// Returns true if no program can tell when a `type` is destroyed, apart from
 /// the memory that is freed. The next is the same for copying one.
 bool destroysQuietly(clang::QualType type);

@@ -24,7 +24,7 @@ struct Described {
   unsigned number;
   TypeSummary summary;
   /// Its `__memopt::Type`, and its models. Each may be null.
-  QualType type, nodeModel, valueModel;
+  QualType type, nodeModel, valueModel, treeModel;
   llvm::DenseSet<const FunctionDecl *> seen;
 };
 
@@ -47,6 +47,7 @@ private:
   std::string findTraversal(const Described &container);
   Described &describe(const CXXRecordDecl *record);
   bool usesOurs();
+  bool mayBeLifted(QualType type, bool &pays);
   bool paysToLift();
   bool bindMembers(Described &container);
   void addTypes(QualType type, Declaration &declaration);
@@ -61,7 +62,6 @@ private:
   std::deque<Described> described;
   llvm::DenseMap<const CXXRecordDecl *, Described *> byRecord;
   llvm::StringSet<> ambiguousNames;
-  bool lifts = false;
   SmallVector<FunctionDecl *> kept;
 };
 } // namespace
@@ -125,6 +125,10 @@ const char *Summarizer::findObstacle(const Described &container) {
            "classes with one name";
   if (getMemberType(record, "value_type")->isIncompleteType())
     return "the type of its elements is not complete";
+  // Programs move from a key before they erase it.
+  if (QualType key = getMemberType(record, "key_type");
+      !key.isNull() && survey->unconsted.contains(key))
+    return "the program casts 'const' away from its type of keys";
   for (StringRef name : {"hasher", "key_equal", "key_compare"})
     if (QualType type = getMemberType(record, name);
         !type.isNull() && !isStateless(type))
@@ -280,17 +284,24 @@ Described &Summarizer::describe(const CXXRecordDecl *record) {
     return container;
 
   type.traversal = findTraversal(container);
+  QualType key = getMemberType(record, "key_type");
   if (context.getTypeAlignInChars(element).getQuantity() > 8)
     type.nodeObstacle = "its elements need more than 8 bytes of alignment";
-  else if (type.has(IsTree) && !type.traversal.empty())
-    type.nodeObstacle = "it is ordered, and " + type.traversal;
+  else if (type.has(IsTree) && !key->isPointerType() && holdsPointer(key))
+    type.nodeObstacle = "it is ordered, and its keys hold pointers";
   else if (type.has(IsTree) && parts.empty())
     type.nodeObstacle = "its keys have an order of their own";
   if (!type.nodeObstacle.empty())
     return container;
   QualType store = models.specialize("NodeStore", {container.type});
   type.modeFunction = keep(models.require(store, "getMode"));
-  container.nodeModel = getMembers(store);
+  if (type.has(IsTree)) {
+    container.treeModel = models.specialize("TreeIndex", {container.type});
+    type.initIndex = keep(models.require(container.treeModel, "init"));
+    type.dropIndex = keep(models.require(container.treeModel, "drop"));
+  }
+  if (!type.has(IsTree) || type.traversal.empty())
+    container.nodeModel = getMembers(store);
   return container;
 }
 
@@ -310,14 +321,26 @@ static unsigned getRoles(const FunctionDecl *member,
       (method && method->isConst()) || name == "at" ||
       (type.has(IsVector) && member->getOverloadedOperator() == OO_Subscript) ||
       name == "find";
-  bool takesContainer = member->getNumParams() &&
-                        member->parameters()
-                                .back()
-                                ->getType()
-                                .getNonReferenceType()
-                                ->getAsCXXRecordDecl() == container.record;
-  return (constructor ? MemberSummary::Constructs : 0) |
-         (takesContainer ? MemberSummary::TakesContainer : 0) |
+  unsigned roles = 0;
+  if (method && method->getParent() == container.record && !method->isConst() &&
+      !constructor &&
+      !llvm::is_contained({"begin", "end", "rbegin", "rend", "find", "at",
+                           "lower_bound", "upper_bound", "equal_range"},
+                          name))
+    roles |= MemberSummary::ChangesSelf;
+  for (const ParmVarDecl *parameter : member->parameters()) {
+    QualType object = parameter->getType().getNonReferenceType();
+    bool isLast = parameter == member->parameters().back();
+    if (object->getAsCXXRecordDecl() != container.record)
+      continue;
+    if (isLast)
+      roles |= MemberSummary::TakesContainer;
+    if (!object.isConstQualified())
+      roles |= isLast && method && method->getParent() == container.record
+                   ? MemberSummary::ChangesOther
+                   : MemberSummary::ChangesThird;
+  }
+  return roles | (constructor ? MemberSummary::Constructs : 0) |
          (traverses ? MemberSummary::Traverses : 0) |
          (name == "erase" ? MemberSummary::Erases : 0) |
          (name == "max_load_factor" ? MemberSummary::ChangesOrder : 0) |
@@ -326,7 +349,7 @@ static unsigned getRoles(const FunctionDecl *member,
 
 /// Returns true if it has met new members.
 bool Summarizer::bindMembers(Described &container) {
-  bool wantsValues = lifts && !container.valueModel.isNull();
+  bool wantsValues = summary.hasValueThunks && !container.valueModel.isNull();
   if (container.summary.has(IsVector) && !wantsValues)
     return false;
   SmallVector<const FunctionDecl *> members = getUsedMembers(container.record);
@@ -346,6 +369,8 @@ bool Summarizer::bindMembers(Described &container) {
     }
     if (!container.nodeModel.isNull())
       bound.nodeThunk = keep(models.bind(container.nodeModel, member));
+    if (!container.treeModel.isNull())
+      bound.treeThunk = keep(models.bind(container.treeModel, member));
     if (wantsValues)
       bound.valueThunk = keep(models.bind(container.valueModel, member));
     container.summary.members.push_back(std::move(bound));
@@ -359,12 +384,31 @@ bool Summarizer::usesOurs() {
   });
 }
 
+/// Returns false if an object of `type` has a part that points into itself,
+/// which keeps the containers beside it in memory. Sets `pays` if one of those
+/// would gain from being lifted.
+bool Summarizer::mayBeLifted(QualType type, bool &pays) {
+  const auto *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !type.isDestructedType())
+    return true;
+  if (Described *known = byRecord.lookup(record->getDefinition())) {
+    pays |= !known->valueModel.isNull() && known->summary.paysToLift();
+    return !known->valueModel.isNull() || known->summary.has(IsVector);
+  }
+  return !isLibrary(record, {"basic_string", "list"}) &&
+         allSubobjects(record->getDefinition(),
+                       [&](QualType each) { return mayBeLifted(each, pays); });
+}
+
 /// Returns true if the file has a container for which lifting may be tried.
 /// Otherwise the value models are not worth their compile time.
 bool Summarizer::paysToLift() {
   return summary.isForced || usesOurs() ||
-         llvm::any_of(described, [&](const Described &each) {
-           return !each.valueModel.isNull() && each.summary.paysToLift();
+         llvm::any_of(survey->declarations, [&](const DeclaratorDecl *each) {
+           const auto *variable = dyn_cast<VarDecl>(each);
+           bool pays = false;
+           return variable && variable->hasLocalStorage() &&
+                  mayBeLifted(variable->getType(), pays) && pays;
          });
 }
 
@@ -438,8 +482,8 @@ SmallVector<FunctionDecl *> Summarizer::run() {
   for (const CXXRecordDecl *record : records)
     describe(record);
   if (summary.obstacle.empty() && models.wereParsed()) {
-    lifts = paysToLift();
-    if (lifts)
+    summary.hasValueThunks = paysToLift();
+    if (summary.hasValueThunks)
       for (const FunctionDecl *function : survey->algorithms)
         if (FunctionDecl *thunk = models.bind(
                 models.specialize("Algorithms", {QualType(context.VoidTy)}),

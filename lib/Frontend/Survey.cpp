@@ -220,6 +220,18 @@ bool Surveyor::VisitStmt(const Stmt *statement) {
 }
 
 bool Surveyor::VisitCastExpr(const CastExpr *cast) {
+  if (const auto *written = dyn_cast<ExplicitCastExpr>(cast);
+      written && !isTrusted) {
+    QualType from = written->getSubExprAsWritten()->getType(),
+             to = cast->getType();
+    if (from->isPointerType() && to->isPointerType())
+      std::tie(from, to) =
+          std::pair(from->getPointeeType(), to->getPointeeType());
+    else if (!cast->isGLValue())
+      from = to;
+    if (from.isConstQualified() && !to.isConstQualified())
+      survey.unconsted.insert(from.getCanonicalType().getUnqualifiedType());
+  }
   switch (cast->getCastKind()) {
   case CK_Dynamic:
     if (!cast->getType()->isVoidPointerType())

@@ -43,6 +43,8 @@ struct Survey {
   /// For a container, a place that uses the iterator that `erase` returns.
   llvm::DenseMap<const clang::CXXRecordDecl *, clang::SourceLocation>
       usedErasures;
+  /// The types that the program casts `const` away from.
+  llvm::DenseSet<clang::QualType> unconsted;
   /// The functions through which <algorithm> treats elements as bytes.
   llvm::SetVector<const clang::FunctionDecl *> algorithms;
 };

@@ -7,6 +7,7 @@
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace llvm;
 
@@ -32,6 +33,7 @@ static std::string describe(mlir::Diagnostic &diag) {
 bool memopt::detail::runInMLIR(
     Module &module, StringRef pipeline, DiagnosticSeverity onFailure,
     function_ref<LogicalResult(mlir::ModuleOp)> transform) {
+  TimeTraceScope timer("RunInMLIR", pipeline);
   mlir::DialectRegistry registry;
   memopt::registerAll(registry);
   memopt::registerLLVMIRTranslations(registry);

@@ -26,6 +26,7 @@ namespace std __attribute__((visibility("default"))) {
   class tuple;
   template <class>
   class initializer_list;
+  struct nothrow_t;
   struct piecewise_construct_t;
   namespace __detail {
   struct _Prime_rehash_policy;
@@ -39,6 +40,9 @@ namespace __memopt {
 
 using Size = decltype(sizeof 0);
 using Word = unsigned long long;
+
+/// The values of `__ATOMIC_RELAXED` and its kin, since models expand no macros.
+enum MemoryOrder : int { Relaxed = 0, Acquire = 2, Release = 3 };
 
 template <class...>
 struct List {};
@@ -59,6 +63,12 @@ template <class T, class On>
 struct Later {
   using Type = T;
 };
+
+/// Unlike `__remove_cvref`, this may be part of a function's signature.
+template <class A, class B>
+constexpr bool isLike() {
+  return __is_same(__remove_cvref(A), __remove_cvref(B));
+}
 
 template <class T>
 T &&declare() noexcept;

@@ -17,20 +17,28 @@ namespace __memopt {
 struct Group {
   static constexpr unsigned kSlots = 7;
   static constexpr unsigned char kSaturated = 255;
-  using Bytes = unsigned char __attribute__((vector_size(8)));
+  /// The lowest and the highest bit of each tag.
+  static constexpr Word kLow = 0x01010101010101, kHigh = kLow << 7;
 
-  /// Zero for a free slot.
+  /// Zero for a free slot. The others have their highest bit set.
   unsigned char tags[kSlots];
   /// How many nodes passed this group by because it was full.
   unsigned char overflow;
   char *values[kSlots];
 
-  /// Bit `8 * slot` of the result is set for each slot that has `tag`.
-  [[gnu::always_inline]] Word match(unsigned char tag) const {
-    Bytes bytes;
-    __builtin_memcpy(&bytes, this, sizeof bytes);
-    return (Word)(bytes == tag) & 0x01010101010101;
+  [[gnu::always_inline]] Word getWord() const {
+    Word word;
+    __builtin_memcpy(&word, this, sizeof word);
+    return word;
   }
+  /// These give the highest bit of each tag that they select. The first may
+  /// also select a few other slots that are full.
+  [[gnu::always_inline]] Word match(unsigned char tag) const {
+    Word differences = getWord() ^ tag * kLow;
+    return (differences - kLow) & ~differences & kHigh;
+  }
+  [[gnu::always_inline]] Word matchFull() const { return getWord() & kHigh; }
+  [[gnu::always_inline]] Word matchFree() const { return ~getWord() & kHigh; }
   [[gnu::always_inline]] static unsigned getSlot(Word matches) {
     return __builtin_ctzll(matches) / 8;
   }
@@ -77,12 +85,10 @@ struct Index {
   [[gnu::always_inline]] void add(Word hash, char *value) const {
     for (Size at = hash;; at += getStep(hash)) {
       Group &group = groups[at & mask];
-      Word free = group.match(0);
+      Word free = group.matchFree();
       if (__builtin_expect(free != 0, 1)) {
         // A store of the whole word can be forwarded to the next `match`.
-        Word word;
-        __builtin_memcpy(&word, &group, sizeof word);
-        word |= (free & -free) * getTag(hash);
+        Word word = group.getWord() | ((free & -free) >> 7) * getTag(hash);
         __builtin_memcpy(&group, &word, sizeof word);
         group.values[Group::getSlot(free)] = value;
         return;
@@ -90,6 +96,8 @@ struct Index {
       group.overflow += group.overflow != Group::kSaturated;
     }
   }
+
+  struct Filler;
 
   [[gnu::always_inline]] void remove(Word hash, char **slot) const {
     for (Size at = hash;; at += getStep(hash)) {
@@ -106,8 +114,7 @@ struct Index {
   template <class Visit>
   [[gnu::always_inline]] void forEach(Visit visit) const {
     for (Group *group = groups; group <= groups + mask; ++group)
-      for (Word full = group->match(0) ^ 0x01010101010101; full;
-           full &= full - 1)
+      for (Word full = group->matchFull(); full; full &= full - 1)
         visit(group->values[Group::getSlot(full)]);
   }
 
@@ -116,25 +123,61 @@ struct Index {
       __builtin_memset(groups + at, 0, Group::kSlots + 1);
   }
 
-  /// Each group is one cache line. The word before the first holds the block.
-  [[gnu::noinline]] static Index allocate(Size mask) {
-    char *block =
-        static_cast<char *>(::operator new((mask + 2) * sizeof(Group)));
-    char *start = block + (sizeof(Group) - Size(block) % sizeof(Group));
-    __builtin_memcpy(start - sizeof block, &block, sizeof block);
+  /// In a large index each group is one cache line, and the word before the
+  /// first holds the block.
+  static constexpr bool isAligned(Size mask) { return mask >= 15; }
+  /// Returns an empty index for `wanted` nodes or more.
+  template <class Allocate>
+  [[gnu::always_inline]] static Index allocate(Size wanted, Allocate allocate) {
+    Size mask = 0;
+    while (getCapacity(mask) < wanted)
+      mask = mask * 2 + 1;
+    char *block = static_cast<char *>(
+             allocate((mask + 1 + isAligned(mask)) * sizeof(Group))),
+         *start = block;
+    if (!block)
+      return {};
+    if (isAligned(mask)) {
+      start += sizeof(Group) - Size(block) % sizeof(Group);
+      __builtin_memcpy(start - sizeof block, &block, sizeof block);
+    }
     Index index = {reinterpret_cast<Group *>(start), mask};
     index.clear();
     return index;
   }
-  /// A single group is part of the table's first block.
+  [[gnu::noinline]] static Index allocate(Size wanted) {
+    return allocate(wanted, [](Size bytes) { return ::operator new(bytes); });
+  }
   void release() const {
-    if (!mask)
-      return;
-    char *block;
-    __builtin_memcpy(&block, reinterpret_cast<char *>(groups) - sizeof block,
-                     sizeof block);
+    char *block = reinterpret_cast<char *>(groups);
+    if (isAligned(mask))
+      __builtin_memcpy(&block, block - sizeof block, sizeof block);
     ::operator delete(block);
   }
+};
+
+/// Adds many nodes in batches, so that their cache misses overlap.
+struct Index::Filler {
+  static constexpr unsigned kBatch = 32;
+
+  explicit Filler(Index index) : index(index) {}
+  [[gnu::always_inline]] void add(Word hash, char *value) {
+    __builtin_prefetch(index.groups + (hash & index.mask), 1);
+    hashes[count] = hash;
+    values[count] = value;
+    if (++count == kBatch)
+      flush();
+  }
+  [[gnu::noinline]] void flush() {
+    for (unsigned each = 0; each < count; ++each)
+      index.add(hashes[each], values[each]);
+    count = 0;
+  }
+
+  Index index;
+  unsigned count = 0;
+  Word hashes[kBatch];
+  char *values[kBatch];
 };
 
 } // namespace __memopt

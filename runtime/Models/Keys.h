@@ -54,33 +54,66 @@ struct Hashing {
             0};
   }
 
-  static Word ofText(Word seed, const char *text, Size size) {
-    seed ^= 0x8bb84b93962eacc9;
-    Ends ends;
-    if (size <= 16) {
-      ends = readShort(text, size);
-    } else {
-      const char *last = text + size - 16;
-      for (; text < last; text += 16)
-        seed = fold(read<Word>(text) ^ 0x4b33a62ed433d4a3,
-                    read<Word>(text + 8) ^ seed);
-      ends = {read<Word>(last), read<Word>(last + 8)};
-    }
-    return fold(ends.first ^ 0xa0761d6478bd642f, ends.last ^ seed) + size;
+  using Block = Word __attribute__((vector_size(16)));
+  [[gnu::always_inline]] static Block readBlock(const char *bytes) {
+    Block block;
+    __builtin_memcpy(&block, bytes, sizeof block);
+    return block;
+  }
+  /// Returns the first `size` bytes of a block, up to 16, followed by zeros.
+  /// All 16 must be readable.
+  [[gnu::always_inline]] static Block readStart(const char *text, Size size) {
+    const char *mask =
+        &"\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377"
+         "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[16 - size];
+    Block block;
+    __builtin_memcpy(&block, text, sizeof block);
+    return block & readBlock(mask);
   }
 
+  /// With `IsRoomy`, 16 bytes of the text are readable even if it is shorter.
+  /// Since this is a pure call, LLVM makes one for several tables, and hoists
+  /// it.
+  template <bool IsRoomy>
+  [[gnu::noinline, gnu::pure]] static Word ofText(Word seed, const char *text,
+                                                  Size size) noexcept {
+    seed ^= 0x8bb84b93962eacc9 + size;
+    Ends ends;
+    if (size > 16) {
+      const char *last = text + size - 16;
+      do
+        seed = fold(read<Word>(text) ^ 0x4b33a62ed433d4a3,
+                    read<Word>(text + 8) ^ seed);
+      while ((text += 16) < last);
+      ends = {read<Word>(last), read<Word>(last + 8)};
+    } else if (IsRoomy) {
+      Block block = readStart(text, size);
+      ends = {block[0], block[1]};
+    } else {
+      ends = readShort(text, size);
+    }
+    return fold(ends.first ^ 0xa0761d6478bd642f, ends.last ^ seed);
+  }
+
+  /// This makes no call, so a search needs no stack frame.
+  template <bool IsRoomy>
   [[gnu::always_inline]] static bool isSameText(const char *a, const char *b,
                                                 Size size) {
-    auto differs = [&](Size at) {
-      return read<Word>(a + at) ^ read<Word>(b + at);
+    auto isSame = [](Block x, Block y) __attribute__((always_inline)) {
+      return !__builtin_reduce_or(x ^ y);
     };
-    if (size > 32)
-      return !__builtin_memcmp(a, b, size);
-    if (size > 16)
-      return !(differs(0) | differs(8) | differs(size - 16) |
-               differs(size - 8));
-    Ends x = readShort(a, size), y = readShort(b, size);
-    return !((x.first ^ y.first) | (x.last ^ y.last));
+    if (size <= 16 && IsRoomy)
+      return isSame(readStart(a, size), readStart(b, size));
+    if (size <= 16) {
+      Ends x = readShort(a, size), y = readShort(b, size);
+      return !((x.first ^ y.first) | (x.last ^ y.last));
+    }
+    Size at = 0;
+    do {
+      if (!isSame(readBlock(a + at), readBlock(b + at)))
+        return false;
+    } while ((at += 16) < size - 16);
+    return isSame(readBlock(a + size - 16), readBlock(b + size - 16));
   }
 };
 
@@ -102,17 +135,29 @@ struct PartsOf<List<Parts...>> : Hashing {
     return *reinterpret_cast<const String *>(key + Offset);
   }
 
+  /// A `std::string` has room for 16 bytes or more, in itself or on the heap. A
+  /// view, and a string of the library's old ABI, are smaller objects.
+  template <class String>
+  static constexpr bool isRoomy() {
+    return sizeof(String) >= 32;
+  }
+
   [[gnu::always_inline]] static Word add(Word hash, Word word) {
     return mix(hash + word);
   }
   template <class String>
   [[gnu::always_inline]] static Word add(Word hash, const String &text) {
-    return ofText(hash, text.data(), text.size());
+    return ofText<isRoomy<String>()>(hash, text.data(), text.size());
   }
   template <Size Offset, Size Length>
   [[gnu::always_inline]] static Word hash(List<Scalar<Offset, Length>>,
                                           const char *key) {
     return ofNumber(get(Scalar<Offset, Length>(), key));
+  }
+  template <Size Offset, class String>
+  [[gnu::always_inline]] static Word hash(List<Text<Offset, String>>,
+                                          const char *key) {
+    return add(0, get(Text<Offset, String>(), key));
   }
   template <class Many>
   [[gnu::always_inline]] static Word hash(Many, const char *key) {
@@ -124,7 +169,8 @@ struct PartsOf<List<Parts...>> : Hashing {
   [[gnu::always_inline]] static bool isSame(Word a, Word b) { return a == b; }
   template <class String>
   [[gnu::always_inline]] static bool isSame(const String &a, const String &b) {
-    return a.size() == b.size() && isSameText(a.data(), b.data(), a.size());
+    return a.size() == b.size() &&
+           isSameText<isRoomy<String>()>(a.data(), b.data(), a.size());
   }
   [[gnu::always_inline]] static bool isEqual(const char *a, const char *b) {
     return (isSame(get(Parts(), a), get(Parts(), b)) && ...);

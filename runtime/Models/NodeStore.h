@@ -15,7 +15,7 @@
 
 namespace __memopt {
 
-/// The bytes of the library's object, as we use them. Zeros are an empty table.
+/// The bytes of the library's object, as we use them.
 struct [[gnu::may_alias]] Table {
   Index index;
   Size size;
@@ -54,6 +54,9 @@ struct NodeStore {
   static constexpr Size kValueSize = (sizeof(Value) + 7) / 8 * 8;
   /// How far before the element an iterator points.
   static constexpr Size kIteratorOffset = T::has(IsTree) ? 32 : sizeof(Link);
+  /// That must be within the element's block.
+  static constexpr Size kChunkPadding =
+      T::has(IsTree) ? kIteratorOffset - sizeof(Chunk) : 0;
 
   [[gnu::always_inline]] static Size getPrefix() {
     return (is(IsTraversed) + is(HasBackLinks)) * sizeof(Link);
@@ -102,8 +105,6 @@ struct NodeStore {
 
   [[gnu::always_inline]] static char **locate(const Table &table,
                                               const Key &key, Word code) {
-    if (!table.size)
-      return nullptr;
     return table.index.find(spread(code), [&](char *node) __attribute__((
                                               always_inline)) {
       const Key &other = Keys<T>::of(at(node));
@@ -120,7 +121,7 @@ struct NodeStore {
     if (table.pool->holes)
       table.index.forEach(visit);
     else
-      table.pool->forEach(getStride(),
+      table.pool->forEach(getStride(), kChunkPadding,
                           [&](char *start) { visit(start + getPrefix()); });
   }
 
@@ -129,29 +130,51 @@ struct NodeStore {
   //===--------------------------------------------------------------------===//
 
   /// The first block holds a group, the order if there is one, the pool, and a
-  /// few nodes.
+  /// few nodes. Where it holds the order, the group has no more slots than
+  /// that, so that a tiny table is no larger than the library's.
+  [[gnu::always_inline]] static Size getFirstNodes() {
+    return getStride() <= 8    ? Group::kSlots
+           : getStride() <= 32 ? 64 / getStride()
+                               : 1;
+  }
+  [[gnu::always_inline]] static Size getFirstSlots() {
+    return is(IsTraversed) ? getFirstNodes() : Group::kSlots;
+  }
   [[gnu::always_inline]] static Size getHeadSize() {
-    return sizeof(Group) + is(IsTraversed) * sizeof(Order);
+    return (1 + getFirstSlots()) * sizeof(char *) +
+           is(IsTraversed) * sizeof(Order);
+  }
+  [[gnu::always_inline]] static char *getFirstBlock(const Table &table) {
+    return reinterpret_cast<char *>(table.pool) - getHeadSize();
+  }
+  static void releaseIndex(const Table &table) {
+    if (reinterpret_cast<char *>(table.index.groups) != getFirstBlock(table))
+      table.index.release();
+  }
+  static void replay(Order *order) {
+    Exact::replay(*order, getStride(), getLibraryHash);
+  }
+  /// Starts the list of a table that is empty.
+  [[gnu::always_inline]] static void startOrder(Order &order) {
+    order.head.next = nullptr;
+    order.tail = is(KeepsOrder) ? nullptr : &order.head;
+    if (is(KeepsOrder))
+      order.replay = replay;
   }
   static void start(Table &table) {
-    Size bytes = (getStride() <= 32 ? 64 / getStride() : 1) * getStride();
+    Size bytes = getFirstNodes() * getStride();
     char *block = static_cast<char *>(
         ::operator new(getHeadSize() + sizeof(Pool) + bytes));
     table.index = {reinterpret_cast<Group *>(block), 0};
     table.index.clear();
-    table.capacity = Group::kSlots;
+    table.capacity = getFirstSlots();
     table.pool = reinterpret_cast<Pool *>(block + getHeadSize());
     table.pool->start(bytes);
     if (!is(IsTraversed))
       return;
     Order &order = table.getOrder() = Order();
-    order.tail = &order.head;
-    if (is(KeepsOrder)) {
-      order.bucketCount = 1;
-      order.stride = getStride();
-      order.getHash = getLibraryHash;
-      order.replay = Exact::replay;
-    }
+    order.bucketCount = 1;
+    startOrder(order);
   }
 
   /// Makes room in the index for `wanted` nodes or more.
@@ -163,15 +186,14 @@ struct NodeStore {
     // An announced size is approached in steps, as it may never be reached.
     if (table.expected > wanted)
       wanted = table.expected / 8 > wanted ? wanted * 8 : table.expected;
-    Size mask = 3;
-    while (Index::getCapacity(mask) < wanted)
-      mask = mask * 2 + 1;
-    Index index = Index::allocate(mask);
+    Index index = Index::allocate(wanted);
+    Index::Filler filler(index);
     forEach(table,
-            [&](char *node) { index.add(spread(getNodeCode(node)), node); });
-    table.index.release();
+            [&](char *node) { filler.add(spread(getNodeCode(node)), node); });
+    filler.flush();
+    releaseIndex(table);
     table.index = index;
-    table.capacity = Index::getCapacity(mask);
+    table.capacity = Index::getCapacity(index.mask);
   }
 
   /// Frees a node that has not been added.
@@ -187,7 +209,8 @@ struct NodeStore {
   [[gnu::always_inline]] static char *build(Table &table, Args &&...args) {
     if (__builtin_expect(!table.pool, 0))
       grow(table, 0);
-    char *node = table.pool->take(table.size, getStride()) + getPrefix();
+    char *node =
+        table.pool->take(table.size, getStride(), kChunkPadding) + getPrefix();
     if (is(KeepsOrder))
       getLink(node)->next = nullptr;
     auto undo = [&] { discard(table, node); };
@@ -225,19 +248,18 @@ struct NodeStore {
       grow(table, table.size + 1);
     // The pool is the history only while each node is added before the next is
     // built.
-    bool isPending = is(KeepsOrder) &&
-                     table.getOrder().state == Order::Pending &&
+    bool isPending = is(KeepsOrder) && table.getOrder().replay &&
                      node - getPrefix() + getStride() == table.pool->cursor &&
                      table.size < Exact::kMostPending;
     if (is(KeepsOrder) && !isPending)
-      Exact::makeRoom(table.getOrder());
+      Exact::makeRoom(table.getOrder(), getLibraryHash);
     guard.isArmed = false;
 
     enter(table, node, code);
     if (isPending)
       getLink(node)->next = table.getOrder().getMark();
     else if (is(KeepsOrder))
-      Exact::add(table.getOrder(), getLink(node));
+      Exact::add(table.getOrder(), getLink(node), getLibraryHash);
     else if (is(IsTraversed))
       append(table.getOrder(), getLink(node));
     if (is(KeepsOrder))
@@ -302,8 +324,8 @@ struct NodeStore {
     if (is(KeepsOrder))
       ::operator delete(table.getOrder().buckets);
     table.pool->rewind();
-    table.index.release();
-    ::operator delete(reinterpret_cast<char *>(table.pool) - getHeadSize());
+    releaseIndex(table);
+    ::operator delete(getFirstBlock(table));
   }
 
   [[gnu::always_inline]] static Link *getFirst(const Table &table) {
@@ -342,7 +364,14 @@ struct NodeStore {
     return open(self).size;
   }
   [[gnu::always_inline]] static void meet(const C &, const C &) {}
-  [[gnu::always_inline]] static void init(C &self) { open(self) = Table(); }
+  [[gnu::always_inline]] static void init(C &self) {
+    // An empty table can be searched as any other, so a search always needs the
+    // hash, and that can be hoisted.
+    static const Word kEmptyGroup[sizeof(Group) / sizeof(Word)] = {};
+    open(self) = Table();
+    open(self).index.groups =
+        reinterpret_cast<Group *>(const_cast<Word *>(kEmptyGroup));
+  }
   [[gnu::always_inline]] static void destroy(C &self) {
     if (open(self).pool)
       release(open(self));
@@ -424,7 +453,7 @@ struct NodeStore {
     if (is(KeepsOrder))
       Exact::clear(table.getOrder());
     if (is(IsTraversed))
-      (table.getOrder().tail = &table.getOrder().head)->next = nullptr;
+      startOrder(table.getOrder());
   }
 
   /// A count of buckets that the library could not allocate throws here too.
@@ -445,7 +474,7 @@ struct NodeStore {
   static void rehash(C &self, Size count) {
     expect(open(self), count);
     if (is(KeepsOrder))
-      Exact::rehash(open(self).getOrder(), count);
+      Exact::rehash(open(self).getOrder(), count, getLibraryHash);
   }
   /// What assigning a list does, after `clear`.
   static void rehashIfBelow(C &self, Size count) {
@@ -466,8 +495,7 @@ struct NodeStore {
     auto copyNode = [&](char *original) {
       char *node = build(table, const_cast<const Value &>(at(original)));
       enter(table, node, getNodeCode(original));
-      if (is(IsTraversed))
-        append(table.getOrder(), getLink(node));
+      return getLink(node);
     };
     if (!is(IsTraversed))
       return forEach(source, copyNode);
@@ -477,10 +505,16 @@ struct NodeStore {
       order.bucketCount = source.getOrder().bucketCount;
       order.nextResize = source.getOrder().nextResize;
       order.size = source.size;
-      order.state = link ? Order::Settled : Order::Pending;
+      if (link)
+        order.replay = nullptr;
     }
-    for (; link; link = link->next)
-      copyNode(getNode(link));
+    for (Link *last = &table.getOrder().head; link; link = link->next) {
+      Link *copy = copyNode(getNode(link));
+      if (is(KeepsOrder))
+        last = last->next = copy;
+      else
+        append(table.getOrder(), copy);
+    }
   }
   static void assign(C &self, const C &other) {
     if (__builtin_addressof(self) == __builtin_addressof(other))

@@ -16,9 +16,6 @@
 
 namespace __memopt {
 
-/// The values of `__ATOMIC_RELAXED` and its kin, since models expand no macros.
-enum MemoryOrder : int { Relaxed = 0, Acquire = 2, Release = 3 };
-
 /// The word before an element. The library's iterators point here.
 struct Link {
   Link *next;
@@ -26,25 +23,24 @@ struct Link {
 
 /// The list of a table that is traversed. It comes right before the pool.
 struct Order {
-  enum State : int { Pending, Settling, Settled };
-
   Link head;
-  /// The last link, if the order is that of insertion.
-  Link *tail;
+  union {
+    /// The last link, if the order is that of insertion.
+    Link *tail;
+    /// As in the library, each holds the link before its first node. They are
+    /// only made if a node is added to a table that is settled.
+    Link **buckets;
+  };
 
   // The rest is for the library's order.
 
-  /// As in the library, each holds the link before its first node. They are
-  /// only made if a node is added to a table that is settled.
-  Link **buckets;
   /// The library's state: when the table was empty if it is pending, and
   /// otherwise now.
   Size bucketCount, nextResize;
-  /// The number of nodes, and the bytes of each.
-  Size size, stride;
-  Size (*getHash)(Link *);
+  Size size;
+  /// What settles a table that is pending, `wait` while that runs, and null
+  /// from then on.
   void (*replay)(Order *);
-  int state;
 
   Pool &getPool() { return *reinterpret_cast<Pool *>(this + 1); }
   /// What a node has for `next` while the table is pending.
@@ -54,18 +50,22 @@ struct Order {
 
   /// Makes the links real. Threads that only read the table may race to it.
   [[gnu::always_inline]] void settle() noexcept {
-    if (__builtin_expect(__atomic_load_n(&state, Acquire) != Settled, 0))
+    if (__builtin_expect(__atomic_load_n(&replay, Acquire) != nullptr, 0))
       settleOnce();
   }
-  [[gnu::noinline]] void settleOnce() noexcept {
-    int expected = Pending;
-    if (__atomic_compare_exchange_n(&state, &expected, Settling, false, Acquire,
-                                    Acquire)) {
-      replay(this);
-      __atomic_store_n(&state, Settled, Release);
-    }
-    while (__atomic_load_n(&state, Acquire) != Settled)
+  static void wait(Order *self) {
+    while (__atomic_load_n(&self->replay, Acquire))
       ;
+  }
+  [[gnu::noinline]] void settleOnce() noexcept {
+    auto *action = __atomic_load_n(&replay, Acquire);
+    while (action && !__atomic_compare_exchange_n(&replay, &action, &wait,
+                                                  false, Acquire, Acquire))
+      ;
+    if (!action)
+      return;
+    action(this);
+    __atomic_store_n(&replay, nullptr, Release);
   }
 
   /// What `++` does to an iterator of any hash table, ours or the library's.
@@ -83,6 +83,9 @@ template <class>
 struct Stepper {
   static Link *call(Link *link) noexcept { return Order::step(link); }
 };
+
+/// The library's hash of the element that follows a link.
+using LinkHash = Size (*)(Link *);
 
 /// Keeps the library's order. This is a template only so that it can name the
 /// library's policy, which is defined later.
@@ -122,8 +125,8 @@ struct LibraryOrder {
   /// front of its bucket, or of the whole list if the bucket is empty. So each
   /// number of buckets maps the list before, followed by the nodes added since,
   /// to its buckets in reverse order of first appearance, each reversed too.
-  [[gnu::noinline]] static void replay(Order *self) {
-    Order &order = *self;
+  [[gnu::noinline]] static void replay(Order &order, Size stride,
+                                       LinkHash getHash) {
     Size count = order.size;
     Order last = {};
     last.bucketCount = order.bucketCount;
@@ -146,10 +149,10 @@ struct LibraryOrder {
     auto forEachLink = [&](bool wantsHash) {
       Entry *entry = entries;
       // The link is the first word of a node.
-      order.getPool().forEach(order.stride, [&](char *node) {
+      order.getPool().forEach(stride, 0, [&](char *node) {
         auto *link = reinterpret_cast<Link *>(node);
         if (link->next && wantsHash)
-          entry++->hash = order.getHash(link);
+          entry++->hash = getHash(link);
         else if (link->next)
           entry++->link = link;
       });
@@ -195,15 +198,16 @@ struct LibraryOrder {
     ::operator delete(entries);
   }
 
-  static Link *&getBucket(Order &order, Link *link) {
-    return order.buckets[order.getHash(link) % order.bucketCount];
+  static Link *&getBucket(Order &order, Link *link, LinkHash getHash) {
+    return order.buckets[getHash(link) % order.bucketCount];
   }
   /// The table must be settled, and have buckets.
-  [[gnu::noinline]] static void add(Order &order, Link *link) {
-    Link *&bucket = getBucket(order, link);
+  [[gnu::noinline]] static void add(Order &order, Link *link,
+                                    LinkHash getHash) {
+    Link *&bucket = getBucket(order, link, getHash);
     if (!bucket) {
       if (order.head.next)
-        getBucket(order, order.head.next) = link;
+        getBucket(order, order.head.next, getHash) = link;
       bucket = &order.head;
     }
     link->next = bucket->next;
@@ -212,14 +216,14 @@ struct LibraryOrder {
 
   /// Gives a settled table `count` buckets. If it has that many, its order
   /// stays.
-  static void makeBuckets(Order &order, Size count) {
+  static void makeBuckets(Order &order, Size count, LinkHash getHash) {
     auto *buckets = static_cast<Link **>(::operator new(count * sizeof(Link)));
     __builtin_memset(buckets, 0, count * sizeof(Link));
     ::operator delete(order.buckets);
     order.buckets = buckets;
     if (count == order.bucketCount) {
       for (Link *link = &order.head; link->next; link = link->next)
-        if (Link *&bucket = getBucket(order, link->next); !bucket)
+        if (Link *&bucket = getBucket(order, link->next, getHash); !bucket)
           bucket = link;
       return;
     }
@@ -227,18 +231,19 @@ struct LibraryOrder {
     Link *link = order.head.next;
     for (order.head.next = nullptr; link;) {
       Link *next = link->next;
-      add(order, link);
+      add(order, link, getHash);
       link = next;
     }
   }
 
   /// Settles the table, and gets it ready for `add`.
-  [[gnu::noinline]] static void makeRoom(Order &order) {
+  [[gnu::noinline]] static void makeRoom(Order &order, LinkHash getHash) {
     order.settle();
     Policy policy = getPolicy(order);
     auto growth = policy._M_need_rehash(order.bucketCount, order.size, 1);
     if (growth.first || !order.buckets)
-      makeBuckets(order, growth.first ? growth.second : order.bucketCount);
+      makeBuckets(order, growth.first ? growth.second : order.bucketCount,
+                  getHash);
     order.nextResize = policy._M_state();
   }
 
@@ -248,26 +253,25 @@ struct LibraryOrder {
     order.bucketCount = policy._M_next_bkt(count);
     order.nextResize = policy._M_state();
   }
-  static void rehash(Order &order, Size count) {
+  static void rehash(Order &order, Size count, LinkHash getHash) {
     if (order.size)
       order.settle();
     Policy policy = getPolicy(order);
     count = policy._M_next_bkt(count > order.size ? count : order.size + 1);
     if (count == order.bucketCount)
       return;
-    if (order.state == Order::Settled)
-      makeBuckets(order, count);
+    if (!order.replay)
+      makeBuckets(order, count, getHash);
     order.bucketCount = count;
     order.nextResize = policy._M_state();
   }
 
   /// As in the library, the number of buckets stays.
   static void clear(Order &order) {
-    if (order.state == Order::Pending)
+    if (order.replay)
       advance(order, [](Size) {});
     ::operator delete(order.buckets);
     order.buckets = nullptr;
-    order.state = Order::Pending;
     order.size = 0;
   }
 };

@@ -17,10 +17,6 @@ namespace __memopt {
 struct Chunk {
   Chunk *next;
   char *end;
-
-  /// The library's iterators point up to 32 bytes before an element, and that
-  /// must be within the block.
-  static constexpr Size kHead = 32;
 };
 
 /// The nodes of the first chunk follow this.
@@ -35,9 +31,8 @@ struct Pool {
 
   static constexpr Size kLargestChunk = 32 << 10;
 
-  char *getStart(Chunk *chunk) {
-    return reinterpret_cast<char *>(chunk) +
-           (chunk == &first ? sizeof first : Chunk::kHead);
+  static char *getStart(Chunk *chunk) {
+    return reinterpret_cast<char *>(chunk + 1);
   }
 
   void start(Size bytes) {
@@ -58,20 +53,21 @@ struct Pool {
     holes = 0;
   }
 
-  /// Adds a chunk for about `count` nodes of `stride` bytes.
-  [[gnu::noinline]] void grow(Size count, Size stride) {
+  /// Adds a chunk for about `count` nodes of `stride` bytes, which start
+  /// `padding` bytes after its head.
+  [[gnu::noinline]] void grow(Size count, Size stride, Size padding) {
     if (count * stride > kLargestChunk)
       count = kLargestChunk / stride + 1;
-    auto *chunk =
-        static_cast<Chunk *>(::operator new(Chunk::kHead + count * stride));
-    cursor = getStart(chunk);
+    auto *chunk = static_cast<Chunk *>(
+        ::operator new(sizeof(Chunk) + padding + count * stride));
+    cursor = getStart(chunk) + padding;
     *chunk = {nullptr, cursor + count * stride};
     last = last->next = chunk;
   }
 
   /// The result counts as a hole until the caller says otherwise. The link of a
   /// free node is copied as bytes, since it overlays an element of any type.
-  [[gnu::always_inline]] char *take(Size size, Size stride) {
+  [[gnu::always_inline]] char *take(Size size, Size stride, Size padding) {
     char *node = free;
     if (node) {
       __builtin_memcpy(&free, node, sizeof free);
@@ -79,7 +75,7 @@ struct Pool {
     }
     // Small nodes come in larger steps, as they waste less.
     if (__builtin_expect(cursor == last->end, 0))
-      grow(size / 2 + 96 / stride + 1, stride);
+      grow(size / 2 + 64 / stride + 1, stride, padding);
     node = cursor;
     cursor += stride;
     ++holes;
@@ -100,9 +96,9 @@ struct Pool {
 
   /// Visits all nodes, holes too, in the order in which they were first taken.
   template <class Visit>
-  [[gnu::always_inline]] void forEach(Size stride, Visit visit) {
+  [[gnu::always_inline]] void forEach(Size stride, Size padding, Visit visit) {
     for (Chunk *chunk = &first; chunk; chunk = chunk->next)
-      for (char *node = getStart(chunk),
+      for (char *node = getStart(chunk) + (chunk == &first ? 0 : padding),
                 *end = chunk == last ? cursor : chunk->end;
            node != end; node += stride)
         visit(node);

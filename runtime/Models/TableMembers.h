@@ -37,11 +37,6 @@ struct TableMembers {
   /// Members that depend on the order of a tree have no model.
   template <class Result, class U>
   using IfHashed = If<!U::has(IsTree), Result>;
-  /// Unlike `__remove_cvref`, this may be part of a function's signature.
-  template <class A, class B>
-  static constexpr bool isLike() {
-    return __is_same(__remove_cvref(A), __remove_cvref(B));
-  }
 
   [[gnu::always_inline]] static Iterator wrap(void *position) {
     Iterator it;
@@ -106,7 +101,10 @@ struct TableMembers {
     return lookFirst(self, value);
   }
   [[gnu::always_inline]] static Added put(C &self, Value &&value) {
-    return lookFirst(self, static_cast<Value &&>(value));
+    if constexpr (T::has(IsMap) && !T::has(IsTree))
+      return Store::emplace(self, static_cast<Value &&>(value));
+    else
+      return lookFirst(self, static_cast<Value &&>(value));
   }
   template <class P, class U = T>
   [[gnu::always_inline]] static If<U::has(IsMap), Added> put(C &self,
@@ -175,7 +173,7 @@ struct TableMembers {
   template <class V, class = If<isLike<V, Value>()>>
   [[gnu::always_inline]] static Iterator run(member::insert, C &self,
                                              ConstIterator, V &&value) {
-    return wrap(lookFirst(self, static_cast<V &&>(value)).first);
+    return wrap(put(self, static_cast<V &&>(value)).first);
   }
   template <class... Args>
   [[gnu::always_inline]] static Iterator

@@ -37,7 +37,10 @@ enum Mode : unsigned {
   /// The links are in the library's order.
   KeepsOrder = 4,
   /// Each node also has a link to the one before.
-  HasBackLinks = 8
+  HasBackLinks = 8,
+  /// This comes alone. The table is the library's tree, with an index beside
+  /// it.
+  IsIndexedTree = 16
 };
 
 } // namespace __memopt

@@ -49,19 +49,24 @@ struct MemberSummary {
     ChangesOrder = 8,
     MayAllocate = 16,
     /// Its last parameter is another container of the same type.
-    TakesContainer = 32
+    TakesContainer = 32,
+    /// It may add or remove elements of its own container, and of that other.
+    ChangesSelf = 64,
+    ChangesOther = 128,
+    /// It may do so to a container that is neither.
+    ChangesThird = 256
   };
 
   std::string name;
   unsigned roles = 0;
   /// A constructor or destructor has two.
   std::vector<std::string> symbols;
-  /// The thunks that do the same to pooled nodes and to a lifted value. Each is
-  /// empty if there is none.
-  std::string nodeThunk, valueThunk;
+  /// The thunks that do the same to pooled nodes, to a lifted value and to a
+  /// tree with an index. Each is empty if there is none.
+  std::string nodeThunk, valueThunk, treeThunk;
 
   void visit(auto &&field) {
-    field(name, roles, symbols, nodeThunk, valueThunk);
+    field(name, roles, symbols, nodeThunk, valueThunk, treeThunk);
   }
 };
 
@@ -87,6 +92,8 @@ struct TypeSummary {
   /// The symbols of `NodeStore::getMode`, and of `Keys::probe` if that calls
   /// code of the program's.
   std::string modeFunction, probe;
+  /// Those of `TreeIndex::init` and `drop`.
+  std::string initIndex, dropIndex;
   std::vector<MemberSummary> members;
 
   /// These are found on LLVM IR. `roles` are those of the members that are
@@ -105,7 +112,7 @@ struct TypeSummary {
   void visit(auto &&field) {
     field(name, facts, elementSize, nodeObstacle, valueObstacle, isExempt,
           isNested, hasRows, holdsOrderedRows, traversal, modeFunction, probe,
-          members, isUsed, isOrderWaived, roles);
+          initIndex, dropIndex, members, isUsed, isOrderWaived, roles);
   }
 };
 
@@ -156,6 +163,8 @@ struct Summary {
   bool allowsAnyOrder = false, mustLift = false;
   /// Rewrites are made even where they would not pay.
   bool isForced = false;
+  /// Some container may be worth lifting, so members have value thunks.
+  bool hasValueThunks = false;
   /// Only the front end reads this: it describes no file that lacks a container
   /// of <memopt/collections.hpp>.
   bool wantsOnlyOurs = false;
@@ -176,8 +185,8 @@ struct Summary {
 
   void visit(auto &&field) {
     field(isForLTO, isWholeProgram, allowsAnyOrder, mustLift, isForced,
-          obstacle, types, algorithms, stepper, declarations, graph, exits,
-          steps);
+          hasValueThunks, obstacle, types, algorithms, stepper, declarations,
+          graph, exits, steps);
   }
 };
 

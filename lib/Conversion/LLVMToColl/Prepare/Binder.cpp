@@ -37,8 +37,10 @@ static constexpr StringLiteral
     kCaught = "it may grow where 'std::bad_alloc' is caught";
 
 Binder::Binder(Module &module, const containers::Summary &summary, bool mayStop,
-               function_ref<bool(int64_t)> isOnTrial)
-    : module(module), summary(summary), mayStop(mayStop), isOnTrial(isOnTrial) {
+               function_ref<bool(int64_t)> isOnTrial,
+               function_ref<bool(int64_t)> isRefused)
+    : module(module), summary(summary), mayStop(mayStop), isOnTrial(isOnTrial),
+      isRefused(isRefused) {
   chooseSeeds(getCallsOf(module, kSpareFunction));
 }
 
@@ -51,8 +53,9 @@ static void setMarker(CallBase *marker, StringRef function) {
 
 void Binder::chooseSeeds(ArrayRef<CallBase *> markers) {
   for (CallBase *marker : markers)
-    if (isOnTrial(getSeedNumber(marker)))
-      setMarker(marker, kSeedFunction);
+    if (int64_t number = getSeedNumber(marker);
+        number >= 0 && (isOnTrial(number) || isRefused(number)))
+      setMarker(marker, isRefused(number) ? kSpareFunction : kSeedFunction);
 }
 
 /// Puts the slots that `pointer` comes from on trial too. Returns true if one
@@ -68,7 +71,10 @@ bool Binder::seedOrigins(Value *pointer, CallBase &call) {
     };
     if (!slot || findMarker(kSeedFunction))
       continue;
-    if (CallBase *spare = findMarker(kSpareFunction))
+    CallBase *spare = findMarker(kSpareFunction);
+    if (spare && isRefused(getSeedNumber(spare)))
+      continue;
+    if (spare)
       setMarker(spare, kSeedFunction);
     else
       markSlot(slot, kSeedFunction, -1);

@@ -20,9 +20,11 @@ inline constexpr int64_t kInCopy = 1;
 /// in its elements, with their value thunks.
 class Binder {
 public:
-  /// `isOnTrial` says which of the marked slots are seeds from the start.
+  /// `isOnTrial` says which of the marked slots are seeds from the start, and
+  /// `isRefused` which never become one.
   Binder(llvm::Module &module, const containers::Summary &summary, bool mayStop,
-         llvm::function_ref<bool(int64_t)> isOnTrial);
+         llvm::function_ref<bool(int64_t)> isOnTrial,
+         llvm::function_ref<bool(int64_t)> isRefused);
 
   /// Binds the calls that the seeds now reach through SSA values and arguments.
   /// Returns the functions that it has changed.
@@ -45,7 +47,7 @@ private:
   llvm::Module &module;
   const containers::Summary &summary;
   bool mayStop;
-  llvm::function_ref<bool(int64_t)> isOnTrial;
+  llvm::function_ref<bool(int64_t)> isOnTrial, isRefused;
   /// The functions that may call a member, and one that allocates.
   llvm::SetVector<llvm::Function *> reaching, allocating;
   llvm::SetVector<llvm::Function *> pending;

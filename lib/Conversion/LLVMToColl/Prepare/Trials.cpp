@@ -13,6 +13,8 @@
 #include "Markers.h"
 #include "Prepare.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "llvm/Support/DebugLog.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -22,6 +24,8 @@ namespace memopt::coll::lift {
 using containers::getPlace;
 
 constexpr unsigned kMostTrials = 6;
+/// Each use of a lifted table is inlined, which costs compile time.
+constexpr size_t kMostTableUses = 200;
 
 namespace {
 /// A stack slot in which standard containers are constructed.
@@ -46,6 +50,7 @@ public:
 
 private:
   void findCandidates();
+  size_t countTableUses();
   void refuseCaught();
   std::set<int64_t> chooseSeeds();
   std::unique_ptr<Module> prepare(const std::set<int64_t> &seeds);
@@ -103,6 +108,15 @@ void Trials::findCandidates() {
   }
 }
 
+size_t Trials::countTableUses() {
+  size_t count = 0;
+  for (Function &function : *base)
+    if (const auto *type = containers::getMember(&function, summary).type;
+        type && type->valueObstacle.empty() && !type->has(__memopt::IsVector))
+      count += function.getNumUses();
+  return count;
+}
+
 void Trials::refuseCaught() {
   SetVector<Function *> wanted;
   for (const Candidate &candidate : candidates)
@@ -148,9 +162,13 @@ static void definePrecedes(Module &module) {
 }
 
 std::unique_ptr<Module> Trials::prepare(const std::set<int64_t> &seeds) {
+  TimeTraceScope timer("PrepareTrial");
   std::unique_ptr<Module> copy = CloneModule(*base);
   auto isOnTrial = [&](int64_t number) { return seeds.contains(number); };
-  Binder binder(*copy, summary, mayStop, isOnTrial);
+  auto isRefused = [&](int64_t number) {
+    return !candidates[number / 2].refusals[number % 2].empty();
+  };
+  Binder binder(*copy, summary, mayStop, isOnTrial, isRefused);
   prepareTrial(*copy, binder);
   containers::releaseThunks(*copy, summary);
   definePrecedes(*copy);
@@ -195,8 +213,13 @@ detail::TrialResults
 Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
   promoteLocals(*base);
   findCandidates();
-  if (!mayStop)
+  if (!summary.mustLift && !summary.isForced &&
+      countTableUses() > kMostTableUses) {
+    for (Candidate &candidate : candidates)
+      candidate.refusals[0] = "the file uses its tables in too many places";
+  } else if (!mayStop) {
     refuseCaught();
+  }
   detail::Trial blank = {summary.allowsAnyOrder};
   for (auto [number, candidate] : enumerate(candidates)) {
     markSlot(candidate.slot, kSpareFunction, 2 * number);
@@ -218,6 +241,9 @@ Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
       results.module = std::move(copy);
       return std::move(results);
     }
+    for (auto &[number, reason] : trial.refused)
+      LDBG("coll-lift") << "trial " << round << " refuses seed " << number
+                        << ": " << reason;
     bool hasLearned = false;
     for (auto &[number, reason] : trial.refused)
       hasLearned |= exclude(number, reason);
@@ -242,14 +268,8 @@ Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
 memopt::coll::detail::TrialResults memopt::coll::detail::tryLifting(
     const Module &module, const containers::Summary &summary, bool mayStop,
     function_ref<bool(Module &, Trial &)> lift) {
-  bool usesOurs = any_of(module, [](const Function &each) {
-    return containers::isOurSymbol(each.getName());
-  });
-  if (!summary.obstacle.empty() ||
-      none_of(summary.types, [&](const containers::TypeSummary &type) {
-        return type.valueObstacle.empty() && type.isUsed &&
-               (usesOurs || summary.isForced || type.paysToLift());
-      }))
+  if (!summary.obstacle.empty() || !summary.hasValueThunks)
     return {};
+  TimeTraceScope timer("Trials");
   return lift::Trials(module, summary, mayStop).run(lift);
 }
