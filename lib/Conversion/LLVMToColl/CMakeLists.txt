@@ -14,6 +14,7 @@ memopt_library(MemOptLLVMToColl
   Prepare/Positions.cpp
   Prepare/Prepare.cpp
   Prepare/Trials.cpp
+  Rewrite/Commuting.cpp
   Rewrite/Elements.cpp
   Rewrite/Folds.cpp
   Rewrite/Functions.cpp

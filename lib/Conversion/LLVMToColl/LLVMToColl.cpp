@@ -128,6 +128,36 @@ static void judge(const Plan &plan, const FieldLayouts &layouts,
   }
 }
 
+namespace {
+/// A call that may show the order of the tables of some seeds, which must then
+/// stay the library's.
+struct Traversal {
+  SmallVector<int64_t, 1> seeds;
+  std::string reason;
+};
+} // namespace
+
+/// Gives each such call its position in the result, as `kTraversalAttr`.
+static SmallVector<Traversal> markTraversals(const Plan &plan,
+                                             const detail::Trial &trial) {
+  llvm::MapVector<Operation *, Traversal> traversals;
+  for (Instance *instance : plan.live)
+    for (const Root &root :
+         llvm::drop_begin(instance->roots, instance->numPassed))
+      for (int64_t number : getSeeds(root.slot))
+        if (!trial.allowsAnyOrder && !trial.waived.contains(number))
+          for (Operation *op : root.traversals)
+            traversals[op].seeds.push_back(number);
+  for (auto [number, entry] : llvm::enumerate(traversals)) {
+    entry.first->setDiscardableAttr(kTraversalAttr,
+                                    Builder(entry.first).getIndexAttr(number));
+    entry.second.reason =
+        explain({entry.first, "its order may show"}) +
+        "; if the order does not matter, use -fcoll-any-order";
+  }
+  return llvm::to_vector(traversals.values());
+}
+
 /// Returns false if the module still needs a function that has no body.
 static bool isComplete(ModuleOp module) {
   bool result = true;
@@ -148,19 +178,21 @@ LogicalResult detail::liftContainers(ModuleOp module, bool isRequired,
   for (LLVM::LLVMFuncOp function : program.getFunctions())
     if (function.getOps<LLVM::BlockTagOp>().empty())
       (void)eraseUnreachableBlocks(rewriter, function.getBody());
-  Plan plan(program, findContainers(program), [&](Operation *slot) {
-    return trial.allowsAnyOrder ||
-           llvm::any_of(getSeeds(slot), [&](int64_t number) {
-             return trial.waived.contains(number);
-           });
-  });
+  Plan plan(program, findContainers(program));
   FieldLayouts layouts(plan);
   judge(plan, layouts, trial);
   if (!trial.refused.empty() ||
       failed(PlanReporter(isRequired).run(plan, layouts)))
     return failure();
+  SmallVector<Traversal> traversals = markTraversals(plan, trial);
   rewriteFunctions(plan, layouts, raiseLoops);
-  return success(isComplete(module));
+  module.walk([&](Operation *op) {
+    if (auto mark = dyn_cast_if_present<IntegerAttr>(
+            op->removeDiscardableAttr(kTraversalAttr)))
+      for (int64_t number : traversals[mark.getInt()].seeds)
+        trial.refused.try_emplace(number, traversals[mark.getInt()].reason);
+  });
+  return success(trial.refused.empty() && isComplete(module));
 }
 
 } // namespace memopt::coll

@@ -131,7 +131,8 @@ bool Plan::propagate(Instance &instance) {
         raise(root.isUsed, inner.isUsed);
         raise(root.isChanged, inner.isChanged);
         raise(root.refusal, inner.refusal);
-        raise(root.traversal, inner.traversal);
+        for (Operation *op : llvm::to_vector(inner.traversals))
+          changed |= root.traversals.insert(op);
         lower(root.movesFrom, inner.movesFrom);
         join(root.rehashed, inner.rehashed);
         join(root.reserved, inner.reserved);
@@ -188,24 +189,15 @@ findNamedFunctions(Program &program,
   return named;
 }
 
-/// Refuses the local standard containers whose uses, taken together, would show
-/// that they are not the library's.
-static void checkLocals(Instance &instance,
-                        function_ref<bool(Operation *)> waivesOrder) {
-  for (Root &root : instance.roots) {
-    if (!root.slot || root.refusal)
-      continue;
-    if (root.traversal && !waivesOrder(root.slot))
-      root.refusal = {root.traversal,
-                      "it is traversed, and -fcoll-any-order is not given"};
-    // Some programs write to the room that they have reserved.
-    else if (root.reserved & root.indexed & ~root.grown)
+/// Some programs write to the room that they have reserved in a vector.
+static void checkReserved(Instance &instance) {
+  for (Root &root : instance.roots)
+    if (root.slot && !root.refusal &&
+        root.reserved & root.indexed & ~root.grown)
       root.refusal = {root.site, "it is reserved and indexed, but never grows"};
-  }
 }
 
-Plan::Plan(Program &program, Containers found,
-           function_ref<bool(Operation *)> waivesOrder)
+Plan::Plan(Program &program, Containers found)
     : program(program), containers(std::move(found)) {
   for (LLVM::LLVMFuncOp function : program.getFunctions()) {
     originals[function] = &instances.emplace_back();
@@ -229,7 +221,7 @@ Plan::Plan(Program &program, Containers found,
     settle();
     for (Instance *instance : live) {
       checkMoves(*instance);
-      checkLocals(*instance, waivesOrder);
+      checkReserved(*instance);
     }
     settle();
     for (Instance *instance : live)

@@ -9,6 +9,7 @@
 
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
 
+#include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Utils/ImportedAttrs.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -155,13 +156,9 @@ void UseChecker::noteCursor(Value cursor, const Shape &entry) {
       continue;
     instance.cursors[value].push_back(entry);
     for (OpOperand &use : value.getUses()) {
-      auto branch = dyn_cast<BranchOpInterface>(use.getOwner());
+      llvm::append_range(pending, getReceivers(use));
       if (isa<LLVM::SelectOp>(use.getOwner()))
         pending.push_back(use.getOwner()->getResult(0));
-      else if (auto argument = branch ? branch.getSuccessorBlockArgument(
-                                            use.getOperandNumber())
-                                      : std::nullopt)
-        pending.push_back(*argument);
     }
   }
 }
@@ -191,8 +188,8 @@ void UseChecker::noteStandard(const Shape &shape, Access access, int root,
   }
   if (is(Member::Claim, Member::Reserve))
     instance.moves.push_back({op, root, kNothingMoves, bit});
-  if (is(Member::First, Member::Next) && !facts.traversal)
-    facts.traversal = op;
+  if (is(Member::First, Member::Next))
+    facts.traversals.insert(op);
   if (operand || access.member->result != 'i' || is(Member::Size))
     return;
   // The result of a lookup needs no cursor if it is only tested, or followed by

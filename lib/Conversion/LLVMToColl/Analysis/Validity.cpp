@@ -8,6 +8,7 @@
 
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
 
+#include "memopt/Analysis/ControlFlow/Phis.h"
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/IR/Dominance.h"
 
@@ -105,12 +106,8 @@ bool mayBeNull(Value pointer, Block *block, const Instance &instance,
                            LLVM::LLVMDialect::getNonNullAttrName()))
         return true;
     } else {
-      for (BlockOperand &edge : argument.getOwner()->getUses())
-        if (Value source =
-                cast<BranchOpInterface>(edge.getOwner())
-                    .getSuccessorOperands(
-                        edge.getOperandNumber())[argument.getArgNumber()])
-          sources.insert({source, edge.getOwner()->getBlock()});
+      for (OpOperand *source : getIncoming(argument))
+        sources.insert({source->get(), source->getOwner()->getBlock()});
     }
   }
   return false;

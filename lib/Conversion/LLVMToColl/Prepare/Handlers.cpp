@@ -27,21 +27,57 @@ static bool onlyTerminates(const BasicBlock *pad) {
   return true;
 }
 
-bool catchesAllocation(const CallBase &call) {
+/// Returns true if the function of `call` may catch one of `types`, or a
+/// `std::logic_error`.
+static bool catches(const CallBase &call, ArrayRef<StringRef> types) {
   const auto *invoke = dyn_cast<InvokeInst>(&call);
   if (!invoke)
     return false;
   const LandingPadInst *pad = invoke->getLandingPadInst();
   return any_of(pad->operands(),
-                [](const Value *clause) {
+                [&](const Value *clause) {
                   return !isa<GlobalValue>(clause) ||
-                         is_contained({"_ZTISt9exception", "_ZTISt9bad_alloc",
-                                       "_ZTISt20bad_array_new_length",
-                                       "_ZTISt11logic_error",
-                                       "_ZTISt12length_error"},
-                                      clause->getName());
+                         is_contained(types, clause->getName()) ||
+                         is_contained(
+                             {"_ZTISt9exception", "_ZTISt11logic_error"},
+                             clause->getName());
                 }) &&
          !onlyTerminates(pad->getParent());
+}
+
+bool catchesAllocation(const CallBase &call) {
+  return catches(call, {"_ZTISt9bad_alloc", "_ZTISt20bad_array_new_length",
+                        "_ZTISt12length_error"});
+}
+
+static bool isMain(const Function &function) {
+  return function.getName() == "main" && function.use_empty();
+}
+
+void markUncaughtRanges(Module &module) {
+  if (handlesAllocation(module))
+    return;
+  constexpr StringLiteral kType = "_ZTISt12out_of_range";
+  // The functions that a handler may be above.
+  SetVector<Function *> covered;
+  for (Function &function : module)
+    if (!isMain(function) &&
+        (!function.hasLocalLinkage() || function.hasAddressTaken() ||
+         any_of(getCallsOf(module, function.getName()), [&](CallBase *call) {
+           return catches(*call, StringRef(kType));
+         })))
+      covered.insert(&function);
+  for (size_t next = 0; next < covered.size(); ++next)
+    for (Instruction &instruction : instructions(covered[next]))
+      if (auto *call = dyn_cast<CallBase>(&instruction);
+          call && call->getCalledFunction())
+        covered.insert(call->getCalledFunction());
+  for (StringRef name :
+       {"_ZSt20__throw_out_of_rangePKc", "_ZSt24__throw_out_of_range_fmtPKcz"})
+    for (CallBase *call : getCallsOf(module, name))
+      if (!covered.contains(call->getFunction()) &&
+          !catches(*call, StringRef(kType)))
+        call->setDoesNotThrow();
 }
 
 bool handlesAllocation(const Module &module) {
@@ -62,8 +98,7 @@ SetVector<Function *> findCallers(ArrayRef<Function *> functions) {
 SetVector<Function *> isolateUncaught(ArrayRef<Function *> wanted) {
   SetVector<Function *> leading = findCallers(wanted), uncaught;
   for (Function *function : leading)
-    if (function->doesNotThrow() ||
-        (function->getName() == "main" && function->use_empty()))
+    if (function->doesNotThrow() || isMain(*function))
       uncaught.insert(function);
   DenseMap<Function *, Function *> copies;
   for (size_t next = 0; next < uncaught.size(); ++next) {

@@ -24,6 +24,10 @@ bool catchesAllocation(const llvm::CallBase &call);
 /// even if it catches nothing.
 bool handlesAllocation(const llvm::Module &module);
 
+/// Marks the throws of `std::out_of_range` that nothing can catch as calls that
+/// do not unwind. They stop the program either way.
+void markUncaughtRanges(llvm::Module &module);
+
 /// Returns `functions`, and all that call one of them, directly or not.
 llvm::SetVector<llvm::Function *>
 findCallers(llvm::ArrayRef<llvm::Function *> functions);

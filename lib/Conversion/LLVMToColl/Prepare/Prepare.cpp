@@ -14,6 +14,7 @@
 
 #include "Binder.h"
 #include "Closures.h"
+#include "Handlers.h"
 #include "Markers.h"
 #include "Positions.h"
 #include "memopt/Conversion/LLVMToColl/Analysis/MemberCalls.h"
@@ -470,6 +471,9 @@ void Preparation::run(Binder *binder) {
   }
   if (binder) {
     binder->finish();
+    markUncaughtRanges(module);
+    while (dropInvokes())
+      findRecursionAndUnwinding();
     simplify(resolvePositions(module));
   }
   copyByValueArguments();

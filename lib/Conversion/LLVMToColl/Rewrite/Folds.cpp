@@ -522,6 +522,9 @@ Operation *LoopRaiser::rewrite() {
   header->eraseArguments(0, header->getNumArguments());
   enter.getDestOperandsMutable().clear();
   buildStep(step, region, yielded, !targets.empty());
+  if (Attribute mark = source->removeDiscardableAttr(kTraversalAttr);
+      mark && !commutes(loop, targets))
+    loop->setDiscardableAttr(kTraversalAttr, mark);
   return loop;
 }
 

@@ -311,6 +311,8 @@ void UseRewriter::rewriteMember(Operation *op, Access access,
   if (root < 0)
     return;
   Value result = builder.apply(access, self, choice.back(), current.key);
+  if (Attribute mark = op->getDiscardableAttr(kTraversalAttr))
+    result.getDefiningOp()->setDiscardableAttr(kTraversalAttr, mark);
   if (access.member->result == 'e') {
     char step = !access.type->isTable ? Shape::Position
                 : current.key         ? Shape::Key

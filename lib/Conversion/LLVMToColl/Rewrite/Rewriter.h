@@ -110,6 +110,10 @@ rewriteUses(ElementBuilder &builder, const Instance &instance,
             const mlir::IRMapping &mapping,
             llvm::DenseMap<mlir::Value, Places> arguments);
 
+/// Returns true if the order of the steps of `loop`, a fold or an update, does
+/// not matter. `exits` are where it goes on if it ends early.
+bool commutes(mlir::Operation *loop, llvm::ArrayRef<mlir::Block *> exits);
+
 /// Turns the loops over a root into folds and updates, where they fit.
 void raiseLoops(mlir::Region &body);
 

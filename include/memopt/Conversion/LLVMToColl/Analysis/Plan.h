@@ -74,10 +74,14 @@ struct Root {
   /// Bit `d` of these is about the containers that are `d` levels inside. They
   /// are set only for the standard ones.
   unsigned rehashed = 0, reserved = 0, indexed = 0, grown = 0;
-  /// An op that shows the order of a standard table.
-  mlir::Operation *traversal = nullptr;
+  /// The calls that start or step a traversal of a standard table.
+  llvm::SmallSetVector<mlir::Operation *, 2> traversals;
   Refusal refusal;
 };
+
+/// Marks each of `Root::traversals`, and the op that it becomes, for as long as
+/// that may show the table's order.
+inline constexpr llvm::StringLiteral kTraversalAttr = "coll.traversal";
 
 struct Instance;
 
@@ -146,10 +150,7 @@ struct Instance {
 
 class Plan {
 public:
-  /// `waivesOrder` says whether the order of the standard tables in a stack
-  /// slot may change.
-  Plan(Program &program, Containers containers,
-       llvm::function_ref<bool(mlir::Operation *)> waivesOrder);
+  Plan(Program &program, Containers containers);
 
   /// Returns the callee for arguments of these shapes, one of which leads to a
   /// root. That is null if there are too many instances of `function`.
