@@ -34,6 +34,7 @@ fuzz: build sanitize
 	build-sanitize/bin/memopt-lit -sv -Dslow test
 	python3 utils/csmith.py build --first-seed $(SEED) --count $(COUNT)
 	python3 utils/containers.py build --first-seed $(SEED) --count $(COUNT)
+	python3 utils/library_tests.py build
 	python3 utils/variants.py build --first-seed $(SEED) --count $(COUNT)
 	python3 utils/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 

@@ -50,6 +50,11 @@ std::optional<Summary> takeSummary(Module &module) {
     global->eraseFromParent();
   }
 
+  for (const std::string &symbol : summary.exported)
+    if (Function *function = module.getFunction(symbol);
+        function && function->hasLinkOnceODRLinkage())
+      function->setLinkage(Function::WeakODRLinkage);
+
   auto mark = [&](size_t type, ArrayRef<MemberSummary> members) {
     for (auto [number, member] : enumerate(members))
       for (const std::string &symbol : member.symbols)

@@ -75,6 +75,8 @@ static void findUses(Module &module, const Summary &summary,
         if (type.has(IsTree) ? member.roles & MemberSummary::ChangesThird
                              : !hasThunk)
           refuse(type, "its member '" + member.name + "' is used" + where);
+        if (member.roles & MemberSummary::CountsBuckets)
+          type.traversal = "its buckets are counted" + where;
         if (member.roles & MemberSummary::Traverses && type.traversal.empty())
           type.traversal = "it is traversed" + where;
         if (member.roles & MemberSummary::Constructs &&
@@ -106,14 +108,17 @@ static void refuseImpureKeys(Module &module, Summary &summary) {
 static void chooseMode(TypeSummary &type) {
   bool isErased = type.roles & MemberSummary::Erases;
   bool keepsOrder =
-      !type.has(IsTree) && !type.traversal.empty() && !type.isOrderWaived;
+      !type.has(IsTree) && !type.traversal.empty() &&
+      (!type.isOrderWaived || type.roles & MemberSummary::CountsBuckets);
   // The library's order depends on the erased elements too, and to keep that
   // history would cost more than the flat index saves.
   if (keepsOrder && (isErased || type.roles & MemberSummary::ChangesOrder))
     refuse(type,
            type.traversal + ", and " +
                (isErased ? "elements are erased" : "its load factor is set") +
-               "; if the order does not matter, use -fcoll-any-order");
+               (type.roles & MemberSummary::CountsBuckets
+                    ? ""
+                    : "; if the order does not matter, use -fcoll-any-order"));
   if (!type.nodeObstacle.empty() || !type.isUsed)
     type.mode = 0;
   else if (type.traversal.empty())
@@ -254,7 +259,7 @@ void redirectTables(Module &module, Summary &summary) {
       exposure.open(exit);
   // Such a program may count the library's allocations, or make some fail.
   Function *allocator = module.getFunction("_Znwm");
-  bool ownsAllocator = allocator && !allocator->empty() && !summary.isForced;
+  bool ownsAllocator = allocator && !allocator->empty();
 
   SmallVector<GlobalValue *> changed;
   for (TypeSummary &type : summary.types) {
@@ -401,7 +406,7 @@ std::vector<Summary> chooseAtLink(Module &module) {
       refuse(type, explain(*exit, /*isLinking=*/true));
     if (!isComplete)
       refuse(type, "a part of the program was linked on its own");
-    if (allocator && !allocator->empty() && !summaries.front().isForced)
+    if (allocator && !allocator->empty())
       refuse(type, "the program defines its own operator new");
     chooseMode(type);
     if (GlobalVariable *global =

@@ -161,10 +161,10 @@ bool isStateless(QualType type) {
 // Keys
 //===----------------------------------------------------------------------===//
 
-/// Returns the functions that the body of `function` names.
-static SmallVector<const FunctionDecl *>
-getCallees(const FunctionDecl *function) {
-  SmallVector<const FunctionDecl *> callees;
+/// Returns the declarations of one kind that the body of `function` names.
+template <typename DeclT>
+static SmallVector<const DeclT *> getNamed(const FunctionDecl *function) {
+  SmallVector<const DeclT *> found;
   SmallVector<const Stmt *> pending = {function->getBody()};
   while (!pending.empty()) {
     const Stmt *statement = pending.pop_back_val();
@@ -178,18 +178,25 @@ getCallees(const FunctionDecl *function) {
     else if (const auto *made = dyn_cast<CXXConstructExpr>(statement))
       named = made->getConstructor()->isTrivial() ? nullptr
                                                   : made->getConstructor();
-    if (const auto *callee = dyn_cast_if_present<FunctionDecl>(named))
-      callees.push_back(callee);
+    if (const auto *decl = dyn_cast_if_present<DeclT>(named))
+      found.push_back(decl);
     llvm::append_range(pending, statement->children());
   }
-  return callees;
+  return found;
+}
+
+bool namesGlobal(const FunctionDecl *function) {
+  return llvm::any_of(getNamed<VarDecl>(function), [](const VarDecl *each) {
+    return each->hasGlobalStorage() && !(each->getType().isConstQualified() &&
+                                         each->getType()->isArithmeticType());
+  });
 }
 
 SmallVector<const FunctionDecl *> findOwnCallees(const FunctionDecl *function) {
   llvm::SetVector<const FunctionDecl *> reached;
   reached.insert(function);
   for (size_t next = 0; next < reached.size(); ++next)
-    reached.insert_range(getCallees(reached[next]));
+    reached.insert_range(getNamed<FunctionDecl>(reached[next]));
   return llvm::filter_to_vector(reached, [](const FunctionDecl *each) {
     return !each->getBuiltinID() && !isLibrary(each);
   });
@@ -319,7 +326,7 @@ bool KeyFlattener::add(QualType type, uint64_t offset) {
                           .getQuantity()))
       return false;
   return llvm::all_of(record->fields(), [&](const FieldDecl *field) {
-    return !field->isBitField() &&
+    return !field->isBitField() && !field->isMutable() &&
            add(field->getType(),
                offset + layout.getFieldOffset(field->getFieldIndex()) / 8);
   });

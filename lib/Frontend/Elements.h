@@ -43,6 +43,9 @@ struct KeyPart {
 llvm::SmallVector<KeyPart> findKeyParts(clang::QualType key,
                                         const clang::FunctionDecl *compare);
 
+/// Returns true if the body of `function` names a global that may change.
+bool namesGlobal(const clang::FunctionDecl *function);
+
 /// Returns the program's own functions that `function` may call, directly or
 /// through others.
 llvm::SmallVector<const clang::FunctionDecl *>

@@ -10,10 +10,15 @@ using namespace clang;
 namespace memopt::frontend {
 
 bool isLibrary(const Decl *decl) {
-  if (const auto *function = dyn_cast<FunctionDecl>(decl))
-    if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(
-            /*ForDefinition=*/false))
+  if (const auto *function = dyn_cast<FunctionDecl>(decl)) {
+    if (function->getMostRecentDecl()->getTemplateSpecializationKind() ==
+        TSK_ExplicitSpecialization)
+      decl = function->getMostRecentDecl();
+    else if (const FunctionDecl *pattern =
+                 function->getTemplateInstantiationPattern(
+                     /*ForDefinition=*/false))
       decl = pattern;
+  }
   if (const auto *record = dyn_cast<CXXRecordDecl>(decl)) {
     const auto *special = dyn_cast<ClassTemplateSpecializationDecl>(record);
     if (const CXXRecordDecl *pattern =

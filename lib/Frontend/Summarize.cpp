@@ -115,8 +115,11 @@ bool Summarizer::hasStableName(StringRef mangled) {
 /// Returns why no model fits the container, or null.
 const char *Summarizer::findObstacle(const Described &container) {
   const CXXRecordDecl *record = container.record;
-  if (!isLibrary(record))
-    return "the program has its own specialization of it";
+  if (!isLibrary(record) ||
+      !llvm::all_of(getUsedMembers(record), [](const FunctionDecl *each) {
+        return each->isImplicit() || isLibrary(each);
+      }))
+    return "the program has its own specialization of it, or of a member";
   if (!isLibrary(getMemberType(record, "allocator_type")->getAsCXXRecordDecl(),
                  {"allocator"}))
     return "it has an allocator other than std::allocator";
@@ -152,12 +155,21 @@ SmallVector<KeyPart> Summarizer::describeKeys(Described &container) {
   // The library's own hashes and comparisons have no effects.
   if (!findOwnCallees(probe).empty())
     type.probe = keep(probe);
-  if (!isLibrary(getMemberType(container.record,
-                               type.has(IsTree) ? "key_compare" : "key_equal")
-                     ->getAsCXXRecordDecl(),
-                 {"equal_to", "less", "greater"}))
+  if (!type.has(IsTree) && llvm::any_of(findOwnCallees(probe), namesGlobal))
+    type.facts |= CachesHash;
+  // `std::less<std::string_view>` does not compare a `const char *` as it is.
+  QualType key =
+      getMemberType(container.record, "key_type").getUnqualifiedType();
+  const CXXRecordDecl *relation =
+      getMemberType(container.record,
+                    type.has(IsTree) ? "key_compare" : "key_equal")
+          ->getAsCXXRecordDecl();
+  if (!isLibrary(relation, {"equal_to", "less", "greater"}))
     return {};
-  return findKeyParts(getMemberType(container.record, "key_type"), compare);
+  QualType compared = getTypeArguments(relation).front().getUnqualifiedType();
+  if (compared != key && !compared->isVoidType())
+    return {};
+  return findKeyParts(key, compare);
 }
 
 /// Returns why the container cannot be lifted, or null. If its values are
@@ -322,6 +334,8 @@ static unsigned getRoles(const FunctionDecl *member,
       (type.has(IsVector) && member->getOverloadedOperator() == OO_Subscript) ||
       name == "find";
   unsigned roles = 0;
+  if (name == "bucket_count" || name == "load_factor")
+    roles |= MemberSummary::CountsBuckets;
   if (method && method->getParent() == container.record && !method->isConst() &&
       !constructor &&
       !llvm::is_contained({"begin", "end", "rbegin", "rend", "find", "at",
@@ -507,6 +521,8 @@ SmallVector<FunctionDecl *> Summarizer::run() {
   }
 
   addDeclarations();
+  for (const FunctionDecl *function : survey->exported)
+    llvm::append_range(summary.exported, symbols.get(function));
   SmallVector<const CXXRecordDecl *> tables;
   for (Described &each : described) {
     if (!each.summary.has(IsVector))

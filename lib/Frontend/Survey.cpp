@@ -7,6 +7,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -52,6 +53,7 @@ private:
   }
   void noteExtraArguments(ArrayRef<const Expr *> arguments, unsigned declared);
   void noteDiscarded(const Stmt *statement);
+  void noteUnconsted(const Stmt *operand);
   void noteStep(const CXXRecordDecl *iterator, SourceLocation location);
 
   ASTContext &context;
@@ -94,6 +96,13 @@ bool Surveyor::VisitFunctionDecl(const FunctionDecl *decl) {
       (!isTrusted || isTemplateExplicitInstantiationOrSpecialization(
                          decl->getTemplateSpecializationKind())))
     survey.symbols.insert(decl->getCanonicalDecl());
+  // Other files may count on this one to instantiate a template that they have
+  // only declared.
+  if (const FunctionDecl *pattern = decl->getTemplateInstantiationPattern();
+      pattern && decl->isExternallyVisible() && !pattern->isInlined() &&
+      context.getSourceManager().isInMainFile(pattern->getLocation()) &&
+      pattern->getPreviousDecl())
+    survey.exported.insert(decl->getCanonicalDecl());
   if (decl->isMultiVersion())
     escape(decl->getType(), "is passed to a function with several versions",
            decl->getLocation());
@@ -143,7 +152,23 @@ bool Surveyor::VisitCXXRecordDecl(const CXXRecordDecl *decl) {
   if (decl->getNumVBases())
     escape(context.getCanonicalTagType(decl),
            "is in a class with virtual bases", decl->getLocation());
+  // The library hands such objects out again, as `std::ostream::rdbuf` does.
+  if (!decl->forallBases([](const CXXRecordDecl *base) {
+        return !base->isPolymorphic() || !isLibrary(base);
+      }))
+    escape(context.getCanonicalTagType(decl),
+           "is in a class that derives from a polymorphic one of the library",
+           decl->getLocation());
+  decl->forallBases([&](const CXXRecordDecl *base) {
+    survey.bases.insert({base, decl});
+    return true;
+  });
   for (const FieldDecl *field : decl->fields()) {
+    // Another file that knows the class may find the whole from a part, as
+    // intrusive lists do.
+    if (const auto *part = field->getType()->getAsCXXRecordDecl();
+        part && decl->isExternallyVisible() && !isLibrary(part))
+      survey.links.insert({part, decl});
     if (decl->isUnion())
       escape(field->getType(), "is in a union", field->getLocation());
     if (field->getType().isDestructedType() && field->getIdentifier())
@@ -194,6 +219,9 @@ bool Surveyor::VisitStmt(const Stmt *statement) {
   } else if (const auto *made = dyn_cast<CXXNewExpr>(statement)) {
     if (isTrusted)
       harmless.insert_range(made->placement_arguments());
+    else if (made->getNumPlacementArgs() &&
+             !made->getPlacementArg(0)->getType()->isNothrowT())
+      escapeHere(made->getAllocatedType(), "is made by a placement 'new'");
   } else if (const auto *made = dyn_cast<CXXConstructExpr>(statement)) {
     noteExtraArguments({made->getArgs(), made->getNumArgs()},
                        made->getConstructor()->getNumParams());
@@ -205,18 +233,37 @@ bool Surveyor::VisitStmt(const Stmt *statement) {
   } else if (isa<AsmStmt>(statement)) {
     for (const Stmt *operand : statement->children())
       escapeHere(cast<Expr>(operand)->getType(), "is passed to assembly");
-  } else if (const auto *address = dyn_cast<UnaryOperator>(statement);
-             address && address->getOpcode() == UO_AddrOf && !isTrusted) {
-    // Other code may find the whole from a hook, as intrusive lists do.
-    const auto *member =
-        dyn_cast<MemberExpr>(address->getSubExpr()->IgnoreParens());
-    const auto *field =
-        member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-    const auto *hook = field ? field->getType()->getAsCXXRecordDecl() : nullptr;
-    if (hook && !isLibrary(hook))
-      survey.links.insert({hook, cast<CXXRecordDecl>(field->getParent())});
   }
   return true;
+}
+
+/// The operand may be a part of a key, as `key.second` and `std::get<0>(key)`
+/// are.
+void Surveyor::noteUnconsted(const Stmt *operand) {
+  if (const auto *value = dyn_cast_if_present<Expr>(operand)) {
+    QualType type = value->getType()->isPointerType()
+                        ? value->getType()->getPointeeType()
+                        : QualType();
+    for (QualType each : {value->getType(), type})
+      if (!each.isNull() && each.isConstQualified())
+        survey.unconsted.insert(each.getCanonicalType().getUnqualifiedType());
+    const auto *member = dyn_cast<MemberExpr>(value);
+    const auto *call = dyn_cast<CallExpr>(value);
+    const auto *name = dyn_cast<DeclRefExpr>(value);
+    if (const auto *binding =
+            name ? dyn_cast<BindingDecl>(name->getDecl()) : nullptr)
+      survey.unconsted.insert(binding->getDecomposedDecl()
+                                  ->getType()
+                                  .getNonReferenceType()
+                                  .getCanonicalType()
+                                  .getUnqualifiedType());
+    if (member)
+      noteUnconsted(member->getBase());
+    else if (call && call->getNumArgs() && call->isGLValue())
+      noteUnconsted(call->getArg(0));
+    else if (isa<ParenExpr, CastExpr, UnaryOperator, ArraySubscriptExpr>(value))
+      noteUnconsted(*value->child_begin());
+  }
 }
 
 bool Surveyor::VisitCastExpr(const CastExpr *cast) {
@@ -230,7 +277,7 @@ bool Surveyor::VisitCastExpr(const CastExpr *cast) {
     else if (!cast->isGLValue())
       from = to;
     if (from.isConstQualified() && !to.isConstQualified())
-      survey.unconsted.insert(from.getCanonicalType().getUnqualifiedType());
+      noteUnconsted(written->getSubExprAsWritten());
   }
   switch (cast->getCastKind()) {
   case CK_Dynamic:
@@ -298,7 +345,13 @@ bool Surveyor::VisitCallExpr(const CallExpr *call) {
   if (!type->getPointeeType().isNull())
     type = type->getPointeeType();
   const auto *signature = type->getAs<FunctionProtoType>();
-  if (!signature || signature->isVariadic())
+  // A pointer that is printed, as with `%p`, is not followed.
+  unsigned format = 0;
+  bool takesList = false;
+  bool onlyPrints = callee && callee->getBuiltinID() &&
+                    context.BuiltinInfo.isPrintfLike(callee->getBuiltinID(),
+                                                     format, takesList);
+  if (!signature || (signature->isVariadic() && !onlyPrints))
     noteExtraArguments({call->getArgs(), call->getNumArgs()},
                        signature ? signature->getNumParams() : 0);
 

@@ -22,6 +22,8 @@ struct Survey {
   llvm::SmallVector<Escape> escapes;
   /// The functions and variables that other files can name.
   llvm::SetVector<const clang::ValueDecl *> symbols;
+  /// Those of them that may be instantiated only here.
+  llvm::SetVector<const clang::FunctionDecl *> exported;
   /// The program's classes that have a definition.
   llvm::SetVector<const clang::CXXRecordDecl *> classes;
   /// Pairs of classes where an object of the first may lead to one of the
@@ -29,6 +31,10 @@ struct Survey {
   llvm::SetVector<
       std::pair<const clang::CXXRecordDecl *, const clang::CXXRecordDecl *>>
       links;
+  /// Pairs of a direct or indirect base, and a class of the program.
+  llvm::SetVector<
+      std::pair<const clang::CXXRecordDecl *, const clang::CXXRecordDecl *>>
+      bases;
 
   /// The program's variables and fields that need to be destroyed.
   llvm::SetVector<const clang::DeclaratorDecl *> declarations;

@@ -57,10 +57,8 @@ private:
 TypeGraph::TypeGraph(ASTContext &context, const Survey &survey,
                      ArrayRef<const CXXRecordDecl *> tables)
     : context(context) {
-  for (const CXXRecordDecl *derived : survey.classes)
-    for (const CXXBaseSpecifier &base : derived->bases())
-      extras[getNode(base.getType()->getAsCXXRecordDecl(), Pointer)].insert(
-          getNode(derived, Pointer));
+  for (auto [base, derived] : survey.bases)
+    extras[getNode(base, Pointer)].insert(getNode(derived, Pointer));
   for (auto [from, to] : survey.links)
     extras[getNode(from, isLibrary(from) ? Object : Pointer)].insert(
         getNode(to, Pointer));

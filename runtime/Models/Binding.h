@@ -73,6 +73,13 @@ constexpr bool isLike() {
 template <class T>
 T &&declare() noexcept;
 
+/// Returns null if there is no memory.
+template <class Unused>
+void *tryNew(Size bytes) {
+  return __builtin_operator_new(bytes,
+                                typename Later<std::nothrow_t, Unused>::Type());
+}
+
 /// The parts of a key: a scalar and a string of `char`, each at an offset.
 template <Size Offset, Size Length>
 struct Scalar {};
@@ -104,6 +111,7 @@ struct assign {};
 struct at {};
 struct back {};
 struct begin {};
+struct bucket_count {};
 struct clear {};
 struct contains {};
 struct count {};
@@ -119,6 +127,7 @@ struct find {};
 struct front {};
 struct insert {};
 struct insert_or_assign {};
+struct load_factor {};
 struct max_load_factor {};
 struct max_size {};
 struct pop_back {};

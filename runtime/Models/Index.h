@@ -148,6 +148,12 @@ struct Index {
   [[gnu::noinline]] static Index allocate(Size wanted) {
     return allocate(wanted, [](Size bytes) { return ::operator new(bytes); });
   }
+  /// The result has no groups if there is no memory for them.
+  template <class Unused>
+  static Index tryToAllocate(Size wanted) {
+    return allocate(wanted,
+                    [](Size bytes) { return __memopt::tryNew<Unused>(bytes); });
+  }
   void release() const {
     char *block = reinterpret_cast<char *>(groups);
     if (isAligned(mask))

@@ -15,7 +15,8 @@
 
 namespace __memopt {
 
-/// The bytes of the library's object, as we use them.
+/// The bytes of the library's object, as we use them. Zeros are an empty table,
+/// which a static initializer may search before the constructor has run.
 struct [[gnu::may_alias]] Table {
   Index index;
   Size size;
@@ -34,7 +35,8 @@ struct NodeStore {
   using Key = typename C::key_type;
   using Value = typename C::value_type;
   using Parts = PartsOf<typename T::Parts>;
-  using Exact = LibraryOrder<void>;
+  using Exact =
+      __type_pack_element<T::has(IsTree), LibraryOrder<true>, NoOrder>;
   using Added = std::pair<void *, typename Later<bool, T>::Type>;
   static_assert(sizeof(Table) <= sizeof(C), "");
 
@@ -105,8 +107,16 @@ struct NodeStore {
 
   [[gnu::always_inline]] static char **locate(const Table &table,
                                               const Key &key, Word code) {
-    return table.index.find(spread(code), [&](char *node) __attribute__((
-                                              always_inline)) {
+    // With no branch for an empty table, a search always needs the hash, so
+    // that can be hoisted.
+    static const Word kEmptyGroup[sizeof(Group) / sizeof(Word)] = {};
+    Index index = table.index;
+    index.groups =
+        __builtin_unpredictable(index.groups != nullptr)
+            ? index.groups
+            : reinterpret_cast<Group *>(const_cast<Word *>(kEmptyGroup));
+    return index.find(spread(code), [&](char *node) __attribute__((
+                                        always_inline)) {
       const Key &other = Keys<T>::of(at(node));
       if constexpr (kUsesParts)
         return Parts::isEqual(Keys<T>::getBytes(key), Keys<T>::getBytes(other));
@@ -186,7 +196,9 @@ struct NodeStore {
     // An announced size is approached in steps, as it may never be reached.
     if (table.expected > wanted)
       wanted = table.expected / 8 > wanted ? wanted * 8 : table.expected;
-    Index index = Index::allocate(wanted);
+    moveTo(table, Index::allocate(wanted));
+  }
+  static void moveTo(Table &table, Index index) {
     Index::Filler filler(index);
     forEach(table,
             [&](char *node) { filler.add(spread(getNodeCode(node)), node); });
@@ -290,6 +302,11 @@ struct NodeStore {
   // Removal
   //===--------------------------------------------------------------------===//
 
+  [[gnu::noinline]] static void shrink(Table &table) {
+    if (Index index = Index::tryToAllocate<T>(table.size * 2); index.groups)
+      moveTo(table, index);
+  }
+
   /// A table that keeps the library's order never gets here.
   [[gnu::always_inline]] static Link *removeSlot(Table &table, char **slot,
                                                  Word code) {
@@ -305,6 +322,9 @@ struct NodeStore {
     at(node).~Value();
     table.pool->recycle(node - getPrefix());
     --table.size;
+    // Copying and destroying a tree must cost its size.
+    if (T::has(IsTree) && table.size * 64 + 64 < table.capacity)
+      shrink(table);
     return next;
   }
 
@@ -364,14 +384,7 @@ struct NodeStore {
     return open(self).size;
   }
   [[gnu::always_inline]] static void meet(const C &, const C &) {}
-  [[gnu::always_inline]] static void init(C &self) {
-    // An empty table can be searched as any other, so a search always needs the
-    // hash, and that can be hoisted.
-    static const Word kEmptyGroup[sizeof(Group) / sizeof(Word)] = {};
-    open(self) = Table();
-    open(self).index.groups =
-        reinterpret_cast<Group *>(const_cast<Word *>(kEmptyGroup));
-  }
+  [[gnu::always_inline]] static void init(C &self) { open(self) = Table(); }
   [[gnu::always_inline]] static void destroy(C &self) {
     if (open(self).pool)
       release(open(self));
@@ -445,6 +458,11 @@ struct NodeStore {
     Table &table = open(self);
     if (!table.pool)
       return;
+    // The library keeps a hash table's buckets, but nothing of a tree.
+    if (T::has(IsTree) && table.size * 8 + 64 < table.capacity) {
+      release(table);
+      return init(self);
+    }
     destroyElements(table);
     if (table.size)
       table.index.clear();
@@ -475,6 +493,10 @@ struct NodeStore {
     expect(open(self), count);
     if (is(KeepsOrder))
       Exact::rehash(open(self).getOrder(), count, getLibraryHash);
+  }
+  /// This is only called if the table keeps the library's order.
+  static Size countBuckets(const C &self) {
+    return open(self).pool ? Exact::countBuckets(open(self).getOrder()) : 1;
   }
   /// What assigning a list does, after `clear`.
   static void rehashIfBelow(C &self, Size count) {

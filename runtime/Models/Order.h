@@ -89,10 +89,10 @@ using LinkHash = Size (*)(Link *);
 
 /// Keeps the library's order. This is a template only so that it can name the
 /// library's policy, which is defined later.
-template <class Unused>
+template <bool Unused>
 struct LibraryOrder {
   using Policy =
-      typename Later<std::__detail::_Prime_rehash_policy, Unused>::Type;
+      typename Later<std::__detail::_Prime_rehash_policy, Flag<Unused>>::Type;
   /// The replay numbers the nodes with 32 bits.
   static constexpr Size kMostPending = Size(1) << 30;
 
@@ -266,6 +266,11 @@ struct LibraryOrder {
     order.nextResize = policy._M_state();
   }
 
+  static Size countBuckets(Order &order) {
+    order.settle();
+    return order.bucketCount;
+  }
+
   /// As in the library, the number of buckets stays.
   static void clear(Order &order) {
     if (order.replay)
@@ -274,6 +279,16 @@ struct LibraryOrder {
     order.buckets = nullptr;
     order.size = 0;
   }
+};
+
+/// What a tree has instead. Its file may lack the library's policy.
+struct NoOrder {
+  static constexpr Size kMostPending = 0;
+  static void replay(Order &, Size, LinkHash) {}
+  static void add(Order &, Link *, LinkHash) {}
+  static void makeRoom(Order &, LinkHash) {}
+  static void rehash(Order &, Size, LinkHash) {}
+  static void clear(Order &) {}
 };
 
 } // namespace __memopt

@@ -395,6 +395,16 @@ struct TableMembers {
   [[gnu::always_inline]] static void run(member::rehash, C &self, Size count) {
     Store::rehash(self, count);
   }
+  template <class S = Store>
+  [[gnu::always_inline]] static auto run(member::bucket_count, const C &self)
+      -> decltype(S::countBuckets(self)) {
+    return S::countBuckets(self);
+  }
+  template <class S = Store, class = decltype(&S::countBuckets)>
+  [[gnu::always_inline]] static float run(member::load_factor, const C &self) {
+    return static_cast<float>(S::size(self)) /
+           static_cast<float>(S::countBuckets(self));
+  }
   /// This changes only the order, and a table that keeps that refuses it.
   [[gnu::always_inline]] static void run(member::max_load_factor, C &, float) {}
 };

@@ -86,13 +86,10 @@ struct TreeIndex {
   /// A tree does without an index if there is no memory for one. Threads that
   /// only read the tree may race to this.
   [[gnu::noinline]] static void build(const C &self) noexcept {
-    auto allocate = [](Size bytes) {
-      return ::operator new(bytes, typename Later<std::nothrow_t, T>::Type());
-    };
-    Index index = Index::allocate(self.size() + 1, allocate);
+    Index index = Index::tryToAllocate<T>(self.size() + 1);
     if (!index.groups)
       return;
-    auto *side = static_cast<Side *>(allocate(sizeof(Side)));
+    auto *side = static_cast<Side *>(__memopt::tryNew<T>(sizeof(Side)));
     if (!side)
       return index.release();
     *side = {index, 0};

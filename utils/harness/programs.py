@@ -82,6 +82,15 @@ def _download(package: str, folder: Path) -> None:
     (folder / "unpacking").rename(folder / "src")
 
 
+def get_source(package: str, build: Path) -> Path:
+    """Returns the folder of a source package, which is downloaded once."""
+    folder = build / "programs" / package
+    with _locked(folder):
+        if not (folder / "src").exists():
+            _download(package, folder)
+    return folder / "src"
+
+
 @dataclass(frozen=True)
 class Program:
     package: str
@@ -92,11 +101,7 @@ class Program:
     job: Callable[[Path, Path], bytes]
 
     def source(self, build: Path) -> Path:
-        folder = build / "programs" / self.package
-        with _locked(folder):
-            if not (folder / "src").exists():
-                _download(self.package, folder)
-        return folder / "src"
+        return get_source(self.package, build)
 
     def front_end_ir(self, build: Path) -> tuple[list[Path], Path]:
         """Returns the front-end IR of each file, and that of the whole program."""

@@ -28,6 +28,10 @@ class Timer:
         self.launcher, self.rounds = folder / "measure", rounds
         run("clang", "-O2", Path(__file__).with_name("measure.c"), "-o", self.launcher)
 
+    def run_once(self, command: Command) -> Cost:
+        *_, seconds, kibibytes = run(self.launcher, *command).split()
+        return Cost(float(seconds), int(kibibytes) / 1024)
+
     def compare(self, commands: Sequence[Command]) -> list[Cost]:
         """Returns the best round of each command. They take turns, so that a change of load
         affects them alike. One that takes over twice the time of the others runs only once."""

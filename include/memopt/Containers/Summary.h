@@ -54,7 +54,9 @@ struct MemberSummary {
     ChangesSelf = 64,
     ChangesOther = 128,
     /// It may do so to a container that is neither.
-    ChangesThird = 256
+    ChangesThird = 256,
+    /// No waiver of the order applies to what it returns.
+    CountsBuckets = 512
   };
 
   std::string name;
@@ -176,6 +178,8 @@ struct Summary {
   std::vector<MemberSummary> algorithms;
   /// The symbol of the function that steps an iterator over pooled nodes.
   std::string stepper;
+  /// The instantiations of templates that other files may need from this one.
+  std::vector<std::string> exported;
   std::vector<Declaration> declarations;
   std::vector<TypeNode> graph;
   std::vector<Exit> exits;
@@ -185,8 +189,8 @@ struct Summary {
 
   void visit(auto &&field) {
     field(isForLTO, isWholeProgram, allowsAnyOrder, mustLift, isForced,
-          hasValueThunks, obstacle, types, algorithms, stepper, declarations,
-          graph, exits, steps);
+          hasValueThunks, obstacle, types, algorithms, stepper, exported,
+          declarations, graph, exits, steps);
   }
 };
 
