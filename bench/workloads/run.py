@@ -17,7 +17,16 @@ SETS = {
     "first six": ["bfs", "churn", "group_by", "pagerank", "particles", "union_find"],
     "other four": ["cache", "interpreter", "join", "worklist"],
 }
-LIBRARIES = {"std": "USE_STD", "Abseil": "USE_ABSL", "Boost": "USE_BOOST", "mem-c++": "USE_MEMOPT"}
+# The compiler and the flags of each build.
+LIBRARIES = {
+    "std": ["clang++", "-DUSE_STD"],
+    "Abseil": ["clang++", "-DUSE_ABSL"],
+    "Boost": ["clang++", "-DUSE_BOOST"],
+    "mem-c++": ["mem-c++", "-DUSE_MEMOPT", "-fcoll-require-lift"],
+    "Unchanged": ["mem-c++", "-DUSE_STD"],
+    "Any order": ["mem-c++", "-DUSE_STD", "-fcoll-any-order"],
+}
+ON_STD = ["Unchanged", "Any order"]
 PEERS = ["Abseil", "Boost"]
 # For each pass, a program on which it gains without the others.
 ALONE = {
@@ -46,13 +55,12 @@ class Bench:
 
     def build_on_libraries(self, name: str) -> list[Path]:
         def build(program: Path) -> Path:
-            macro = program.suffix[1:]
-            compiler = ["mem-c++", "-fcoll-require-lift"] if macro == "USE_MEMOPT" else ["clang++"]
-            libraries = self.abseil if macro == "USE_ABSL" else []
-            run(*compiler, *FLAGS, f"-D{macro}", HERE / f"{name}.cpp", *libraries, "-o", program)
+            library = program.suffix[1:]
+            linked = self.abseil if library == "Abseil" else []
+            run(*LIBRARIES[library], *FLAGS, HERE / f"{name}.cpp", *linked, "-o", program)
             return program
 
-        return in_parallel(build, [self.folder / f"{name}.{macro}" for macro in LIBRARIES.values()])
+        return in_parallel(build, [self.folder / f"{name}.{each}" for each in LIBRARIES])
 
     def build_with_pass(self, name: str, option: str) -> list[Path]:
         """Returns the program without the pass, and with it. Both are lifted and simplified."""
@@ -81,7 +89,7 @@ class Bench:
 
 
 def compare_libraries(bench: Bench, programs: dict[str, list[Path]], scale: float) -> None:
-    print_heading(f"Size x {scale:g}", *LIBRARIES, "Speed-up", "Memory", "On huge pages")
+    print_heading(f"Size x {scale:g}", *LIBRARIES, "Speed-up", "Memory", "On huge pages", *ON_STD)
     ratios = {}
     for name, builds in programs.items():
         commands: list[Command] = [[each] for each in builds]
@@ -93,11 +101,12 @@ def compare_libraries(bench: Bench, programs: dict[str, list[Path]], scale: floa
             min(peer.seconds for peer in peers) / ours.seconds,
             ours.megabytes / min(peer.megabytes for peer in peers),
             min(peer.seconds for peer in found[len(builds) :]) / ours.seconds,
+            *(min(peer.seconds for peer in peers) / costs[each].seconds for each in ON_STD),
         )
         print_row(name, *costs.values(), *(f"{each:.2f}" for each in ratios[name]))
     for title, names in SETS.items():
         if all(name in ratios for name in names):
-            means = [geometric_mean(ratios[name][column] for name in names) for column in range(3)]
+            means = [geometric_mean(ratios[name][column] for name in names) for column in range(5)]
             blanks = [""] * len(LIBRARIES)
             print_row(f"Geometric mean, {title}", *blanks, *(f"{mean:.2f}" for mean in means))
 
@@ -128,7 +137,8 @@ def main() -> None:
 
     if programs := {name: bench.build_on_libraries(name) for name in chosen if name in workloads}:
         print("\nSpeed-up and memory are against the better of Abseil and Boost in each.")
-        print("The last column is the speed-up when their malloc asks for huge pages too.")
+        print("Then come the speed-up when their malloc asks for huge pages too, and those of")
+        print("mem-c++ on std::, without and with -fcoll-any-order.")
         for scale in arguments.scales:
             compare_libraries(bench, programs, scale)
     if options := [name for name in chosen if name in ALONE]:

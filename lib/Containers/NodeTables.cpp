@@ -376,10 +376,10 @@ std::vector<Summary> chooseAtLink(Module &module) {
         exposure.open(exit);
     for (const TypeSummary &part : summary.types) {
       TypeSummary &whole = types.try_emplace(part.name, part).first->second;
+      refuse(whole, part.nodeObstacle);
       // These two say nothing about the nodes.
       if ((whole.facts ^ part.facts) & ~(StartsAsZero | IsCxx17))
         refuse(whole, "two files disagree on its keys or elements");
-      refuse(whole, part.nodeObstacle);
       if (whole.traversal.empty())
         whole.traversal = part.traversal;
       whole.isUsed |= part.isUsed;

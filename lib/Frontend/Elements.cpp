@@ -73,9 +73,9 @@ bool Quietness::checkLibrary(const CXXRecordDecl *record) {
       !allocator.isNull() && !isLibrary(getClass(allocator), {"allocator"}))
     return false;
   return (isTuple(record) || getContainerKind(record) ||
-          isLibrary(record, {"basic_string", "deque", "list", "forward_list",
-                             "multimap", "multiset", "optional", "variant",
-                             "queue", "stack", "priority_queue"})) &&
+          isLibrary(record, {"basic_string", "forward_list", "multimap",
+                             "multiset", "optional", "variant", "queue",
+                             "stack", "priority_queue"})) &&
          llvm::all_of(arguments, [&](QualType each) { return check(each); });
 }
 

@@ -67,6 +67,8 @@ std::optional<unsigned> getContainerKind(const CXXRecordDecl *record) {
     return std::nullopt;
   return llvm::StringSwitch<std::optional<unsigned>>(record->getName())
       .Case("vector", IsVector)
+      .Case("deque", IsVector | IsQueue)
+      .Case("list", IsVector | IsQueue | IsList)
       .Case("unordered_set", 0)
       .Case("unordered_map", IsMap)
       .Case("set", IsTree)

@@ -45,9 +45,10 @@ void Injector::enter(SourceLocation location) {
     return;
   PresumedLoc place = sources.getPresumedLoc(location);
   if (place.isInvalid() ||
-      !llvm::is_contained(
-          {"bits/stl_vector.h", "bits/hashtable.h", "bits/stl_tree.h"},
-          getLibraryHeader(place.getFilename()).value_or("")))
+      !llvm::is_contained({"bits/stl_vector.h", "bits/stl_deque.h",
+                           "bits/stl_list.h", "bits/hashtable.h",
+                           "bits/stl_tree.h"},
+                          getLibraryHeader(place.getFilename()).value_or("")))
     return;
   // A precompiled header may have them already.
   if (preprocessor.getIdentifierInfo("__memopt")->isFromAST())

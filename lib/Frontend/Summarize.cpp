@@ -87,8 +87,8 @@ SmallVector<const CXXRecordDecl *> Summarizer::findContainers() {
   auto *space = context.getTranslationUnitDecl()
                     ->lookup(&context.Idents.get("std"))
                     .find_first<NamespaceDecl>();
-  for (StringRef name :
-       {"vector", "unordered_map", "unordered_set", "map", "set"})
+  for (StringRef name : {"vector", "deque", "list", "unordered_map",
+                         "unordered_set", "map", "set"})
     if (auto *generic = space ? space->lookup(&context.Idents.get(name))
                                     .find_first<ClassTemplateDecl>()
                               : nullptr)
@@ -128,10 +128,6 @@ const char *Summarizer::findObstacle(const Described &container) {
            "classes with one name";
   if (getMemberType(record, "value_type")->isIncompleteType())
     return "the type of its elements is not complete";
-  // Programs move from a key before they erase it.
-  if (QualType key = getMemberType(record, "key_type");
-      !key.isNull() && survey->unconsted.contains(key))
-    return "the program casts 'const' away from its type of keys";
   for (StringRef name : {"hasher", "key_equal", "key_compare"})
     if (QualType type = getMemberType(record, name);
         !type.isNull() && !isStateless(type))
@@ -182,7 +178,8 @@ const char *Summarizer::findValueObstacle(Described &container,
            key = getMemberType(container.record, "key_type");
   if (type.has(IsTree))
     return "it is ordered";
-  if (type.has(IsVector) ? element->isBooleanType() : key->isFloatingType()) {
+  if (type.has(IsVector) ? element->isBooleanType() && !type.has(IsQueue)
+                         : key->isFloatingType()) {
     type.isExempt = true;
     return type.has(IsVector) ? "its elements are bits"
                               : "its keys are floating-point numbers";
@@ -270,6 +267,13 @@ Described &Summarizer::describe(const CXXRecordDecl *record) {
             : parts.empty() && !isPlain(key))
       type.facts |= CachesHash;
   }
+  // Programs move from a key before they erase it, or change a part of one.
+  bool mayChangeKeys =
+      !type.has(IsVector) &&
+      survey->unconsted.contains(
+          getMemberType(record, "key_type").getUnqualifiedType());
+  if (mayChangeKeys && !type.has(IsTree))
+    type.facts |= CachesHash;
   container.type = models.specialize(
       "Type", {self, models.makeNumber(type.facts),
                models.makeList(llvm::map_to_vector(
@@ -290,7 +294,9 @@ Described &Summarizer::describe(const CXXRecordDecl *record) {
   if (type.valueObstacle.empty())
     container.valueModel =
         type.has(IsVector)
-            ? models.specialize("VectorMembers", {container.type})
+            ? models.specialize(type.has(IsQueue) ? "QueueMembers"
+                                                  : "VectorMembers",
+                                {container.type})
             : getMembers(models.specialize("ValueStore", {container.type}));
   if (type.has(IsVector))
     return container;
@@ -301,6 +307,8 @@ Described &Summarizer::describe(const CXXRecordDecl *record) {
     type.nodeObstacle = "its elements need more than 8 bytes of alignment";
   else if (type.has(IsTree) && !key->isPointerType() && holdsPointer(key))
     type.nodeObstacle = "it is ordered, and its keys hold pointers";
+  else if (type.has(IsTree) && mayChangeKeys)
+    type.nodeObstacle = "the program casts 'const' away from its type of keys";
   else if (type.has(IsTree) && parts.empty())
     type.nodeObstacle = "its keys have an order of their own";
   if (!type.nodeObstacle.empty())
@@ -334,6 +342,9 @@ static unsigned getRoles(const FunctionDecl *member,
       (type.has(IsVector) && member->getOverloadedOperator() == OO_Subscript) ||
       name == "find";
   unsigned roles = 0;
+  if ((name == "insert" || name == "assign") && member->getPrimaryTemplate() &&
+      type.has(IsVector))
+    roles |= MemberSummary::CopiesRange;
   if (name == "bucket_count" || name == "load_factor")
     roles |= MemberSummary::CountsBuckets;
   if (method && method->getParent() == container.record && !method->isConst() &&
@@ -374,6 +385,13 @@ bool Summarizer::bindMembers(Described &container) {
   for (const FunctionDecl *member : members) {
     MemberSummary bound = {member->getNameAsString(),
                            getRoles(member, container), symbols.get(member)};
+    // The code generator calls the destructor of a list's base in its place.
+    if (container.summary.has(IsList) && isa<CXXDestructorDecl>(member))
+      llvm::append_range(bound.symbols,
+                         symbols.get(container.record->bases_begin()
+                                         ->getType()
+                                         ->getAsCXXRecordDecl()
+                                         ->getDestructor()));
     // A member template may be given a lambda that the type does not name.
     if (!hasStableName(bound.symbols.front())) {
       container.summary.nodeObstacle = container.summary.valueObstacle =
@@ -407,9 +425,10 @@ bool Summarizer::mayBeLifted(QualType type, bool &pays) {
     return true;
   if (Described *known = byRecord.lookup(record->getDefinition())) {
     pays |= !known->valueModel.isNull() && known->summary.paysToLift();
-    return !known->valueModel.isNull() || known->summary.has(IsVector);
+    return !known->valueModel.isNull() ||
+           (known->summary.has(IsVector) && !known->summary.has(IsList));
   }
-  return !isLibrary(record, {"basic_string", "list"}) &&
+  return !isLibrary(record, {"basic_string"}) &&
          allSubobjects(record->getDefinition(),
                        [&](QualType each) { return mayBeLifted(each, pays); });
 }

@@ -187,8 +187,8 @@ void summarizeExits(ASTContext &context, const Survey &survey,
       return summary.isForLTO && node.second != TypeGraph::Pointer;
     const CXXRecordDecl *record = node.first->getAsCXXRecordDecl();
     if (summary.isForLTO)
-      return getContainerKind(record).value_or(__memopt::IsVector) !=
-                 __memopt::IsVector ||
+      return !(getContainerKind(record).value_or(__memopt::IsVector) &
+               __memopt::IsVector) ||
              isLibrary(record, {"function"}) || !isLibrary(record);
     return llvm::is_contained(tables, record);
   });

@@ -15,7 +15,7 @@ namespace __memopt {
 
 /// This has the layout of `StandardType`, in ContainerABI.h.
 struct Description {
-  enum : Size { IsTable = 1, IsStandard = 16 };
+  enum : Size { IsTable = 1, IsStandard = 16, HasTwoEnds = 32 };
   Size flags, entrySize, keySize, valueOffset, valueSize;
   const Description *nested;
   Size objectSize;
@@ -95,7 +95,8 @@ struct Described<void> {
 };
 template <class T>
 const Description Described<T>::kValue = {
-    Description::IsStandard | (T::has(IsVector) ? 0 : Description::IsTable),
+    Description::IsStandard | (T::has(IsVector) ? 0 : Description::IsTable) |
+        (T::has(IsQueue) ? Description::HasTwoEnds : 0),
     sizeof(typename T::Container::value_type),
     Entry<T>::kKeySize,
     Entry<T>::kOffset,

@@ -255,7 +255,7 @@ struct VectorMembers {
   }
   [[gnu::always_inline]] static void copyRow(Value &row, const Value &source) {
     using Inner = typename T::Inner;
-    if constexpr (Inner::has(IsVector)) {
+    if constexpr (Inner::has(IsVector) && !Inner::has(IsQueue)) {
       using Row = VectorMembers<Inner>;
       Row::assignRange(row, Row::element(source, 0),
                        Row::element(source, Row::size(source)));

@@ -107,6 +107,15 @@ static void nullData() {
   SHOW(empty.data() == nullptr);
 }
 
+static void rangeOfBytes() {
+  Map map = {{1, 2}};
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} container is not lifted: the library copies a range of bytes faster
+  std::vector<char> bytes;
+  const char *text = "text";
+  bytes.insert(bytes.end(), text, text + unknown(3));
+  SHOW(bytes[map.at(1)]);
+}
+
 static Map global;
 static void meetsAnother() {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} container is not lifted: it is copied, moved or swapped with a container that is not lifted
@@ -129,5 +138,6 @@ int main() {
   readAfterPop();
   onlyReserved();
   nullData();
+  rangeOfBytes();
   meetsAnother();
 }

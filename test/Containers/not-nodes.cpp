@@ -66,7 +66,7 @@ static std::set<int, ByTens> coarse;
 static std::set<std::string_view> views;
 
 // CHECK-DAG: :[[@LINE+1]]:{{.*}} table stays the library's: the program casts 'const' away from its type of keys
-static std::unordered_set<std::string> drained;
+static std::set<std::string> drained;
 
 // CHECK-DAG: :[[@LINE+1]]:{{.*}} table stays the library's: its member '_S_get_tree' is used
 static std::map<int, Own<4>, std::greater<>> source;

@@ -25,7 +25,10 @@ enum Fact : unsigned {
   IsCxx17 = 128,
   /// A key's hash is taken once and kept, since it may be slow to take, or read
   /// memory that the key does not own.
-  CachesHash = 256
+  CachesHash = 256,
+  /// A `deque` or a `list`. These count as vectors too.
+  IsQueue = 512,
+  IsList = 1024
 };
 
 /// What all tables of a type must support. It is decided on LLVM IR, perhaps

@@ -56,7 +56,10 @@ struct MemberSummary {
     /// It may do so to a container that is neither.
     ChangesThird = 256,
     /// No waiver of the order applies to what it returns.
-    CountsBuckets = 512
+    CountsBuckets = 512,
+    /// It copies a range into a vector, which the library may do with
+    /// `memmove`.
+    CopiesRange = 1024
   };
 
   std::string name;
@@ -107,9 +110,10 @@ struct TypeSummary {
 
   bool has(__memopt::Fact fact) const { return facts & fact; }
   /// A vector gains from being lifted on its own only if its elements have
-  /// fields to drop or to split off.
+  /// fields to drop or to split off. A list always loses its nodes.
   bool paysToLift() const {
-    return !has(__memopt::IsVector) || (elementSize >= 32 && !hasRows);
+    return !has(__memopt::IsVector) || has(__memopt::IsList) ||
+           (elementSize >= 32 && !hasRows && !has(__memopt::IsQueue));
   }
   void visit(auto &&field) {
     field(name, facts, elementSize, nodeObstacle, valueObstacle, isExempt,

@@ -21,9 +21,11 @@
 
 namespace memopt::coll::lift {
 
-/// The description of a standard container. It has this flag.
+/// The description of a standard container. Each has the first flag.
 struct StandardType {
   static constexpr size_t kFlag = 16;
+  /// A sequence that changes cheaply at both ends, and then moves no element.
+  static constexpr size_t kQueueFlag = 32;
 
   memopt_type type;
   /// The bytes of the container itself.

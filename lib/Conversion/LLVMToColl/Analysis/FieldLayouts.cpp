@@ -139,7 +139,7 @@ Type FieldLayouts::getCollectionType(const ContainerType *type) const {
                                    : TupleType::get(context, parts);
   if (type->isTable)
     return AssocType::get(context, getKeyType(type), value, "");
-  return SeqType::get(context, value, "");
+  return SeqType::get(context, value, type->isQueue ? "deque" : "");
 }
 
 } // namespace memopt::coll::lift

@@ -109,10 +109,17 @@ const ContainerType *Program::readType(Value address, unsigned depth) {
       valueOffset + valueSize > entrySize || !entrySize ||
       (hasFloatKey && keySize != 4 && keySize != 8))
     return nullptr;
-  ContainerType type = {
-      isTable,   hasFloatKey, isStandard, bool(flags & MEMOPT_MUST_LIFT),
-      size,      entrySize,   keySize,    valueOffset,
-      valueSize, nested};
+  ContainerType type = {isTable,
+                        hasFloatKey,
+                        isStandard,
+                        bool(flags & StandardType::kQueueFlag),
+                        bool(flags & MEMOPT_MUST_LIFT),
+                        size,
+                        entrySize,
+                        keySize,
+                        valueOffset,
+                        valueSize,
+                        nested};
   return (types[global] = std::make_unique<ContainerType>(type)).get();
 }
 

@@ -181,8 +181,10 @@ void UseChecker::noteStandard(const Shape &shape, Access access, int root,
       facts.grown |= -bit;
     if (is(Member::InsertZeros, Member::Zeros, Member::Insert, Member::Append))
       facts.grown |= bit;
-    // Programs often read an element that they have just popped.
-    if (is(Member::Pop, Member::Truncate, Member::Clear))
+    // Programs often read an element that they have just popped. In a queue,
+    // a change at the front shifts all positions.
+    if (is(Member::Pop, Member::Truncate, Member::Clear) ||
+        (access.type->isQueue && is(Member::Insert, Member::EraseRange)))
       instance.moves.push_back({op, root, depth + 1});
     return;
   }

@@ -114,6 +114,9 @@ bool Binder::bindMember(CallBase &call, const Pointers &bound) {
   if (!mayStop && member->roles & MemberSummary::MayAllocate &&
       catchesAllocation(call))
     refuseOnce(call, *found, kCaught);
+  if (member->roles & MemberSummary::CopiesRange && type->elementSize == 1 &&
+      !summary.mustLift && !summary.isForced)
+    refuseOnce(call, *found, "the library copies a range of bytes faster");
   // The model's code then has the line of the call.
   stripDebugInfo(*thunk);
   Function *original = call.getCalledFunction();

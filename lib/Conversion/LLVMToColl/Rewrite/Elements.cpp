@@ -322,7 +322,9 @@ void ElementBuilder::fill(const Place &place, Value byte, int64_t size) {
 /// Returns true if `end` is `start + 1`.
 static bool isSuccessor(Value end, Value start) {
   auto sum = end.getDefiningOp<LLVM::AddOp>();
-  return sum && sum.getLhs() == start && matchPattern(sum.getRhs(), m_One());
+  return (sum && sum.getLhs() == start &&
+          matchPattern(sum.getRhs(), m_One())) ||
+         (matchPattern(start, m_Zero()) && matchPattern(end, m_One()));
 }
 
 Value ElementBuilder::apply(Access access, const Place &self,

@@ -11,7 +11,7 @@ namespace memopt::coll::lift {
 
 /// A `memopt_type`.
 struct ContainerType {
-  bool isTable, hasFloatKey, isStandard, mustLift;
+  bool isTable, hasFloatKey, isStandard, isQueue, mustLift;
   /// The bytes of the container itself.
   int64_t size;
   int64_t entrySize, keySize, valueOffset, valueSize;
