@@ -185,8 +185,6 @@ static void redirect(Function &function, const MemberSummary &member,
   changed.push_back(front);
   front->setAttributes(function.getAttributes());
   front->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  if (!front->hasFnAttribute(Attribute::NoInline))
-    front->addFnAttr(Attribute::InlineHint);
   function.replaceUsesWithIf(front, [](Use &use) {
     auto *call = dyn_cast<CallBase>(use.getUser());
     return !call || !isTreeModel(call->getFunction());

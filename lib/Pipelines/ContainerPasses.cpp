@@ -10,6 +10,7 @@
 #include "memopt/Pipelines/LLVMRemarks.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Instrumentation/InstrProfiling.h"
 #include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
@@ -149,6 +150,9 @@ bool LiftPass::liftStandard(Module &module, containers::Summary &summary,
   }
   *toSkip = {};
   containers::releaseThunks(module, summary);
+  // LLVM would simplify the thunks before it drops them.
+  if (!summary.types.empty())
+    analyses.invalidate(module, GlobalDCEPass().run(module, analyses));
   return false;
 }
 
