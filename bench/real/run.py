@@ -116,7 +116,9 @@ def main() -> None:
         (folder / "remarks.txt").write_text(printed)
         ends, reasons = count_containers(printed)
         all_reasons += reasons
-        clang, ours = timer.compare([[folder / n / package.program, *job] for n in ("clang", "ours")])
+        clang, ours = timer.compare(
+            [[folder / n / package.program, *job] for n in ("clang", "ours")]
+        )
         gain = f"{clang.seconds / ours.seconds:.2f}"
         print_row(package.name, *(ends[kind] for kind in kinds), clang, ours, gain)
     print_heading("Why a table stays the library's", "Declarations")

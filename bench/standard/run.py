@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from harness.programs import in_parallel, run, use_tools_of
-from harness.timing import Timer, print_heading, print_row
+from harness.timing import Command, Timer, print_heading, print_row
 
 HERE = Path(__file__).resolve().parent
 FLAGS = ["-std=c++17", "-O2"]
@@ -46,7 +46,7 @@ class Bench:
             if program.parent == HERE:
                 return self.build_peer(source, program.name)
             compiler, *flags = program.name.split(",")
-            command = ["/usr/bin/env", compiler, *FLAGS, *flags, *files, "-o", program]
+            command: Command = ["/usr/bin/env", compiler, *FLAGS, *flags, *files, "-o", program]
             compiling[program] = self.timer.run_once(command).seconds
             return program
 

@@ -220,7 +220,7 @@ std::string Summarizer::findTraversal(const Described &container) {
   };
   if (!container.summary.has(DestroysQuietly))
     return "the order in which its elements are destroyed may show";
-  if (auto step =
+  if (auto *step =
           survey->steps.find({getMemberType(container.record, "value_type"),
                               container.summary.has(IsTree)});
       step != survey->steps.end())

@@ -94,6 +94,7 @@ static void effectsOfElements() {
   // The library builds a node from an rvalue before it looks for the key.
   holder->table.insert({1, Loud(60)});
   Holder copy = *holder;
+  copy.table.clear();
 }
 
 static void treeThatIsNotTraversed() {

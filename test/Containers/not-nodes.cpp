@@ -95,5 +95,5 @@ int main() {
   std::string taken = std::move(const_cast<std::string &>(*found));
   drained.erase(found);
   SHOW(digest(erased) + bucketed.bucket_size(3) + hashes + coarse.size() +
-       views.size() + merged.size() + drained.size());
+       views.size() + merged.size() + drained.size() + taken.size());
 }

@@ -7,6 +7,8 @@
 #ifndef MEMOPT_CONTAINERS_FACTS_H
 #define MEMOPT_CONTAINERS_FACTS_H
 
+// The models are part of the implementation, and no program's name may clash.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 namespace __memopt {
 
 /// What the front end has found out about a container's type.

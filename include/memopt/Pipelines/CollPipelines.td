@@ -6,15 +6,16 @@
 include "mlir/Pass/PassBase.td"
 
 def ConvertLLVMToColl : Pass<"convert-llvm-to-coll", "::mlir::ModuleOp"> {
-  let summary = "Lift the containers of memopt/collections.h[pp] into values";
+  let summary = "Lift the containers of C and C++ into values";
   let description = [{
     Turns each container that lives on the stack, and whose every use is known,
     into `coll` values. A function that takes one gets a private `func.func`
     copy. Any other container stays as it is, and a remark of the category
     `coll-lift` says why.
 
-    The input must not have been optimized. If the headers' wrappers are still
-    calls, the pass first runs LLVM's inliner and SROA on the module.
+    The input must not have been optimized, and C++ must come from `mem-c++`,
+    which describes its containers. If members are still calls, the pass
+    first runs LLVM's inliner and SROA on the module.
   }];
   let options = [
     Option<"requireLift", "require-lift", "bool", "false",
