@@ -91,10 +91,14 @@ Models::Models(Sema &sema, bool showsErrors)
       errors(sema.getDiagnostics()),
       wereSuppressed(sema.getDiagnostics().getSuppressAllDiagnostics()) {
   sema.getDiagnostics().setSuppressAllDiagnostics(!showsErrors);
+  // The file's scope has been left, but a builtin that an implicit member needs
+  // is declared there.
+  sema.TUScope = sema.getCurScope();
 }
 
 Models::~Models() {
   sema.getDiagnostics().setSuppressAllDiagnostics(wereSuppressed);
+  sema.TUScope = nullptr;
 }
 
 QualType Models::specialize(DeclContext *within, StringRef name,

@@ -98,8 +98,10 @@ class Home:
 
 
 HOLDER = "struct Holder { char tag = 1; C a, b; };"
-STATICS = (
-    "inline C &first() { static C c; return c; }\ninline C &second() { static C c; return c; }"
+# g++ and clang give different symbols to a static whose own type has an ABI tag, as std::string has.
+STATICS = "\n".join(
+    f"inline C &{name}() {{ static struct Box {{ C c; }} box; return box.c; }}"
+    for name in ("first", "second")
 )
 LOCALS = Home("", "C a; C b;")
 MEMBERS = Home(HOLDER, "Holder holder;", ("holder.a", "holder.b"))
