@@ -57,6 +57,9 @@ static DiagnosticLocation convert(const SourcePlace &place,
 void memopt::detail::reportRemark(Module &module, RemarkKind kind,
                                   StringRef pass, StringRef name,
                                   mlir::Location loc, StringRef message) {
+  // C and C++ have no checks of positions and keys to drop.
+  if (pass == "coll-drop-checks")
+    return;
   SourcePlace place = getUserPlace(loc);
   // Users cannot act on what happens to a container inside the library.
   if (!pass.starts_with("coll-") || !containers::getLibraryHeader(place.file))

@@ -2,6 +2,11 @@
 // memopt:: are in Integration/Containers/not-lifted.cpp.
 // RUN: %compare | FileCheck %s
 
+// No remark is about a check that C++ does not have, or is in the library.
+// RUN: mem-c++ -std=c++20 -O2 -c %s -o %t.o -Rpass=coll- -Rpass-missed=coll- 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=QUIET --implicit-check-not=drop-checks --implicit-check-not='bits/{{.*}}: remark'
+// QUIET: coll-select
+
 #include "Inputs/show.h"
 
 #include <stdexcept>

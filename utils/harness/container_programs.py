@@ -98,7 +98,7 @@ class Home:
 
 
 HOLDER = "struct Holder { char tag = 1; C a, b; };"
-# g++ and clang give different symbols to a static whose own type has an ABI tag, as std::string has.
+# g++ and clang name a static differently if its own type has an ABI tag, as std::string has.
 STATICS = "\n".join(
     f"inline C &{name}() {{ static struct Box {{ C c; }} box; return box.c; }}"
     for name in ("first", "second")
