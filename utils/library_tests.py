@@ -15,8 +15,9 @@ from pathlib import Path
 
 from harness.programs import run, use_tools_of
 
-# The containers that mem-c++ changes, and the adaptor that holds a vector.
-CHANGED = ["unordered_map", "unordered_set", "map", "set", "vector", "priority_queue"]
+# The containers that mem-c++ changes, and their adaptors.
+CHANGED = ["unordered_map", "unordered_set", "map", "set", "vector", "deque", "list"]
+CHANGED += ["priority_queue", "queue", "stack"]
 WAYS = {"default": [], "forced": ["-fplugin-arg-memopt-force"]}
 REMARKS = ["-Rpass=coll-(lift|nodes)", "-fno-caret-diagnostics"]
 
