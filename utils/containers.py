@@ -5,8 +5,6 @@ Consecutive seeds are compiled together, as a batch. A seed always gets the same
 of a batch that differs is kept, with the commands.
 """
 
-import argparse
-import os
 import shlex
 import shutil
 import subprocess
@@ -16,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby, zip_longest
 from pathlib import Path
 
+from harness.campaigns import start_campaign
 from harness.container_programs import make_files
-from harness.programs import use_tools_of
 
 INCLUDE = Path(__file__).resolve().parents[1] / "runtime/include"
 BATCH_SIZE = 25
@@ -111,19 +109,10 @@ def check_batch(build: Path, seeds: list[int]) -> Counter[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path)
-    parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    options = parser.parse_args()
-    if options.first_seed < 0:
-        parser.error("--first-seed must not be negative")
-    build = options.build.resolve()
-    use_tools_of(build)
-    seeds = range(options.first_seed, options.first_seed + options.count)
+    campaign = start_campaign(__doc__)
+    build, seeds = campaign.build, campaign.seeds
     batches = [list(batch) for _, batch in groupby(seeds, batch_number)]
-    with ThreadPoolExecutor(options.jobs) as pool:
+    with ThreadPoolExecutor(campaign.jobs) as pool:
         counts = sum(pool.map(lambda batch: check_batch(build, batch), batches), Counter[str]())
     unbuilt = f", {counts['unbuilt']} not built" if counts["unbuilt"] else ""
     print(

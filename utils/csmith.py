@@ -4,9 +4,7 @@ Each program runs after --mem-optimize per file and whole, and after one further
 its seed picks. The folder BUILD/csmith/SEED of a program that differs is kept, with the commands.
 """
 
-import argparse
 import contextlib
-import os
 import re
 import shlex
 import shutil
@@ -16,8 +14,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from harness.campaigns import start_campaign
 from harness.pipelines import FRONT_END, INSTRUMENT, OPTIMIZE, THROUGH_SCF
-from harness.programs import use_tools_of
 
 # The seed picks one. Volatile accesses stand in the way of most rewrites.
 PROFILES = [
@@ -115,16 +113,9 @@ def check_seed(build: Path, seed: int) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path)
-    parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    options = parser.parse_args()
-    build = options.build.resolve()
-    use_tools_of(build)
-    seeds = range(options.first_seed, options.first_seed + options.count)
-    with ThreadPoolExecutor(options.jobs) as pool:
+    campaign = start_campaign(__doc__)
+    build, seeds = campaign.build, campaign.seeds
+    with ThreadPoolExecutor(campaign.jobs) as pool:
         verdicts = Counter(pool.map(lambda seed: check_seed(build, seed), seeds))
     print(
         f"Csmith: {verdicts['same']} the same, {verdicts['different']} different; left out "

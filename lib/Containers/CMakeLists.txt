@@ -5,4 +5,5 @@ memopt_library(MemOptContainers
   Purity.cpp
   Reports.cpp
   Sharing.cpp
+  Shortcuts.cpp
   Summary.cpp)

@@ -16,6 +16,7 @@ public:
 
   /// Notes that other code can get through `exit`.
   void open(const Exit &exit);
+  void closeAll() { reached.clear(); }
 
   /// Returns the first open exit that leads to `node`, or null.
   const Exit *findExit(llvm::StringRef node) const {

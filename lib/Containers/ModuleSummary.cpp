@@ -121,6 +121,11 @@ bool isOurSymbol(StringRef name) {
   return getOutermostName(name).starts_with("6memopt");
 }
 
+bool definesOperatorNew(const Module &module) {
+  const Function *allocator = module.getFunction("_Znwm");
+  return allocator && !allocator->empty();
+}
+
 BasicBlock *restartBody(Function &function) {
   GlobalValue::LinkageTypes linkage =
       function.empty() ? Function::InternalLinkage : function.getLinkage();

@@ -255,13 +255,10 @@ void redirectTables(Module &module, Summary &summary) {
         (!summary.isForLTO &&
          isShared(module.getNamedValue(exit.symbol), summary)))
       exposure.open(exit);
-  // Such a program may count the library's allocations, or make some fail.
-  Function *allocator = module.getFunction("_Znwm");
-  bool ownsAllocator = allocator && !allocator->empty();
 
   SmallVector<GlobalValue *> changed;
   for (TypeSummary &type : summary.types) {
-    if (ownsAllocator)
+    if (definesOperatorNew(module))
       type.nodeObstacle = type.valueObstacle =
           "the program defines its own operator new";
     if (type.has(IsVector))
@@ -291,11 +288,12 @@ void redirectTables(Module &module, Summary &summary) {
   // No object of a class that leads to a changed table is shared, so its table
   // of virtual functions need not be. At link time that is checked instead.
   StringSet<> privateClasses;
+  Exposure own(summary);
   for (const Exit &exit : summary.exits) {
     if (summary.isForLTO || !StringRef(exit.symbol).starts_with("_ZTV") ||
         !module.getNamedValue(exit.symbol))
       continue;
-    Exposure own(summary);
+    own.closeAll();
     own.open(exit);
     if (any_of(summary.types, [&](const TypeSummary &type) {
           return type.mode && own.findExit(type.name);
@@ -398,13 +396,12 @@ std::vector<Summary> chooseAtLink(Module &module) {
     return each.hasLocalLinkage() || each.use_empty() ||
            !(isUnshared(each) || each.getName().starts_with(kModePrefix));
   });
-  Function *allocator = module.getFunction("_Znwm");
   for (auto &[name, type] : types) {
     if (const Exit *exit = exposure.findExit(name))
       refuse(type, explain(*exit, /*isLinking=*/true));
     if (!isComplete)
       refuse(type, "a part of the program was linked on its own");
-    if (allocator && !allocator->empty())
+    if (definesOperatorNew(module))
       refuse(type, "the program defines its own operator new");
     chooseMode(type);
     if (GlobalVariable *global =

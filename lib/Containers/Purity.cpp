@@ -2,58 +2,39 @@
 
 #include "Purity.h"
 
+#include "memopt/Support/Callees.h"
+#include "memopt/Support/LLVMAnalyses.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace memopt::containers {
 
-static SetVector<const Function *> findCallees(const Function *function) {
-  SetVector<const Function *> reached;
-  reached.insert(function);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (const Instruction &instruction : instructions(reached[next]))
-      if (const auto *call = dyn_cast<CallBase>(&instruction);
-          call && call->getCalledFunction())
-        reached.insert(call->getCalledFunction());
-  return reached;
-}
-
 /// Has LLVM inline all that it can, and infer attributes.
 static void inferAttributes(Module &module) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
   PassBuilder builder;
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
+  LLVMAnalyses analyses(builder);
   ModulePassManager passes;
   cantFail(builder.parsePassPipeline(
       passes,
       "inferattrs,always-inline,cgscc(function(sroa,early-cse,"
       "simplifycfg,sroa,instcombine<no-verify-fixpoint>),function-attrs)"));
-  passes.run(module, modules);
+  passes.run(module, analyses.modules);
 }
 
 SmallPtrSet<const Function *, 4>
 findImpure(const Module &module, ArrayRef<const Function *> functions) {
   if (functions.empty())
     return {};
-  DenseSet<const GlobalValue *> needed;
-  for (const Function *function : functions)
-    needed.insert_range(findCallees(function));
+  SetVector<const Function *> needed(from_range, functions);
+  addCallees(needed);
 
   ValueToValueMapTy copies;
   std::unique_ptr<Module> scratch =
       CloneModule(module, copies, [&](const GlobalValue *each) {
-        return needed.contains(each) && !each->isInterposable();
+        return needed.contains(dyn_cast<Function>(each)) &&
+               !each->isInterposable();
       });
   StripDebugInfo(*scratch);
   for (Function &function : *scratch) {

@@ -80,6 +80,11 @@ static const Declaration *findDeclaration(const Summary &summary,
   return found;
 }
 
+std::string introduce(const Summary &summary, const SourcePlace &place) {
+  const Declaration *declaration = findDeclaration(summary, place);
+  return declaration ? "'" + declaration->name + "': " : "";
+}
+
 void forgetLifted(Summary &summary, ArrayRef<LiftOutcome> outcomes) {
   std::map<SourcePlace, bool> isLifted;
   for (const LiftOutcome &outcome : outcomes)
@@ -106,7 +111,7 @@ std::vector<Report> reportFile(const Summary &summary,
                        : outcome.isOurs && summary.mustLift ? Report::Error
                                                             : Report::Missed,
                        kLiftRemarks, place,
-                       (declaration ? "'" + declaration->name + "': " : "") +
+                       introduce(summary, outcome.place) +
                            (outcome.isLifted ? "container is lifted to "
                                              : "container is not lifted: ") +
                            outcome.text});

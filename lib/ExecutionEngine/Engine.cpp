@@ -9,6 +9,7 @@
 #include "memopt/ExecutionEngine/Engine.h"
 
 #include "Entries.h"
+#include "memopt/Support/LLVMAnalyses.h"
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -23,7 +24,6 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -196,22 +196,15 @@ static void adaptToHost(Module &module, const TargetMachine &machine) {
 }
 
 static void optimize(Module &module, TargetMachine &machine, unsigned level) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.SLPVectorization = level >= 2;
   PassBuilder builder(&machine, tuning);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
+  memopt::LLVMAnalyses analyses(builder);
   const OptimizationLevel levels[] = {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
-  builder.buildPerModuleDefaultPipeline(levels[level]).run(module, modules);
+  builder.buildPerModuleDefaultPipeline(levels[level])
+      .run(module, analyses.modules);
 }
 
 //===----------------------------------------------------------------------===//

@@ -105,12 +105,13 @@ bool Quietness::check(QualType type) {
 bool destroysQuietly(QualType type) { return Quietness{false}.check(type); }
 bool copiesQuietly(QualType type) { return Quietness{true}.check(type); }
 
-bool isPlain(QualType type) {
+/// Is `isPlain`, for a type that may also have strings if `allowsStrings`.
+static bool isMadeOfPlain(QualType type, bool allowsStrings) {
   const CXXRecordDecl *record = getClass(type);
   if (type.isVolatileQualified() || type->isReferenceType() ||
       type->isAtomicType())
     return false;
-  if (!record)
+  if (!record || (allowsStrings && isPlainString(record)))
     return true;
   if (!record->hasDefinition() || record->isDynamicClass())
     return false;
@@ -126,8 +127,13 @@ bool isPlain(QualType type) {
   });
   if (isLibrary(record) && !isTuple(record))
     return record->isTriviallyCopyable();
-  return (!runsOwnCode || isTuple(record)) && allSubobjects(record, isPlain);
+  return (!runsOwnCode || isTuple(record)) &&
+         allSubobjects(record, [&](QualType each) {
+           return isMadeOfPlain(each, allowsStrings);
+         });
 }
+
+bool isPlain(QualType type) { return isMadeOfPlain(type, false); }
 
 bool startsAsZero(QualType type) {
   const CXXRecordDecl *record = getClass(type);
@@ -200,6 +206,16 @@ SmallVector<const FunctionDecl *> findOwnCallees(const FunctionDecl *function) {
   return llvm::filter_to_vector(reached, [](const FunctionDecl *each) {
     return !each->getBuiltinID() && !isLibrary(each);
   });
+}
+
+bool swapsQuietly(QualType type, const FunctionDecl *algorithm) {
+  return isMadeOfPlain(type, /*allowsStrings=*/true) &&
+         llvm::all_of(
+             getNamed<FunctionDecl>(algorithm), [](const FunctionDecl *callee) {
+               return getIdentifier(callee) != "iter_swap" ||
+                      llvm::all_of(findOwnCallees(callee),
+                                   std::mem_fn(&FunctionDecl::isDefaulted));
+             });
 }
 
 /// If `test` is a conjunction of terms like `a.x == b.x`, adds their fields.

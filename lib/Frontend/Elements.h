@@ -20,6 +20,10 @@ bool copiesQuietly(clang::QualType type);
 /// destroying it does nothing.
 bool isPlain(clang::QualType type);
 
+/// Returns true if no program can tell whether the library's `algorithm` swaps
+/// two objects of `type`, or three moves do.
+bool swapsQuietly(clang::QualType type, const clang::FunctionDecl *algorithm);
+
 /// Returns true if a value-initialized `type` is all zeros.
 bool startsAsZero(clang::QualType type);
 

@@ -87,10 +87,53 @@ const CXXRecordDecl *getContainer(QualType type) {
   return getContainerKind(record) ? record : nullptr;
 }
 
-QualType getMemberType(const CXXRecordDecl *record, StringRef name) {
-  auto *found = record->lookup(&record->getASTContext().Idents.get(name))
-                    .find_first<TypedefNameDecl>();
+bool isPlainString(const CXXRecordDecl *record) {
+  if (!isLibrary(record, {"basic_string"}) || !record->hasDefinition() ||
+      getIdentifier(dyn_cast<NamespaceDecl>(record->getDeclContext())) !=
+          "__cxx11")
+    return false;
+  SmallVector<QualType> arguments = getTypeArguments(record);
+  return arguments[0] == record->getASTContext().CharTy &&
+         isLibrary(arguments[1]->getAsCXXRecordDecl(), {"char_traits"}) &&
+         isLibrary(arguments[2]->getAsCXXRecordDecl(), {"allocator"});
+}
+
+DeclContext *findNamespace(const ASTContext &context,
+                           std::initializer_list<StringRef> path) {
+  DeclContext *space = context.getTranslationUnitDecl();
+  for (StringRef name : path)
+    space = findMember<NamespaceDecl>(space, name);
+  return space;
+}
+
+QualType getMemberType(const DeclContext *within, StringRef name) {
+  auto *found = findMember<TypedefNameDecl>(within, name);
   return found ? found->getUnderlyingType().getCanonicalType() : QualType();
+}
+
+static SmallVector<FunctionDecl *> getUsedAmong(const auto &decls) {
+  SmallVector<FunctionDecl *> functions;
+  for (Decl *decl : decls) {
+    if (auto *generic = dyn_cast<FunctionTemplateDecl>(decl))
+      llvm::append_range(functions, generic->specializations());
+    else if (auto *function = dyn_cast<FunctionDecl>(decl))
+      functions.push_back(function);
+  }
+  llvm::erase_if(functions, [](const FunctionDecl *each) {
+    return !each->isUsed() && each->getTemplateSpecializationKind() !=
+                                  TSK_ExplicitInstantiationDefinition;
+  });
+  return functions;
+}
+
+SmallVector<FunctionDecl *> getUsedMembers(const CXXRecordDecl *record) {
+  return getUsedAmong(record->decls());
+}
+
+SmallVector<FunctionDecl *> getUsedFunctions(const DeclContext *space,
+                                             DeclarationName name) {
+  return space ? getUsedAmong(space->lookup(name))
+               : SmallVector<FunctionDecl *>();
 }
 
 containers::SourcePlace getPlace(const ASTContext &context,

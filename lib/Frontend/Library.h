@@ -37,9 +37,32 @@ std::optional<unsigned> getContainerKind(const clang::CXXRecordDecl *record);
 /// is one of <memopt/collections.hpp>. Otherwise returns null.
 const clang::CXXRecordDecl *getContainer(clang::QualType type);
 
-/// Returns the type that `record` has as a member called `name`.
-clang::QualType getMemberType(const clang::CXXRecordDecl *record,
+/// Returns true for the library's `std::string` in its current ABI.
+bool isPlainString(const clang::CXXRecordDecl *record);
+
+/// Returns the first `DeclT` called `name` in `within`. Either may be null.
+template <typename DeclT>
+DeclT *findMember(const clang::DeclContext *within, llvm::StringRef name) {
+  if (!within)
+    return nullptr;
+  return within->lookup(&within->getParentASTContext().Idents.get(name))
+      .find_first<DeclT>();
+}
+
+/// Returns the namespace with the nested names of `path`, or null.
+clang::DeclContext *findNamespace(const clang::ASTContext &context,
+                                  std::initializer_list<llvm::StringRef> path);
+
+/// Returns the type that `within` has as a member called `name`, or null.
+clang::QualType getMemberType(const clang::DeclContext *within,
                               llvm::StringRef name);
+
+/// These return the functions that the file uses, with the specializations of
+/// templates.
+llvm::SmallVector<clang::FunctionDecl *>
+getUsedMembers(const clang::CXXRecordDecl *record);
+llvm::SmallVector<clang::FunctionDecl *>
+getUsedFunctions(const clang::DeclContext *space, clang::DeclarationName name);
 
 containers::SourcePlace getPlace(const clang::ASTContext &context,
                                  clang::SourceLocation location);

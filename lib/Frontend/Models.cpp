@@ -47,7 +47,8 @@ void Injector::enter(SourceLocation location) {
   if (place.isInvalid() ||
       !llvm::is_contained({"bits/stl_vector.h", "bits/stl_deque.h",
                            "bits/stl_list.h", "bits/hashtable.h",
-                           "bits/stl_tree.h"},
+                           "bits/stl_tree.h", "bits/basic_string.h",
+                           "bits/stl_algo.h"},
                           getLibraryHeader(place.getFilename()).value_or("")))
     return;
   // A precompiled header may have them already.
@@ -73,14 +74,6 @@ void Injector::enter(SourceLocation location) {
 
 void injectModels(Preprocessor &preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<Injector>(preprocessor));
-}
-
-template <typename DeclT>
-static DeclT *findMember(DeclContext *within, StringRef name) {
-  if (!within)
-    return nullptr;
-  return within->lookup(&within->getParentASTContext().Idents.get(name))
-      .find_first<DeclT>();
 }
 
 Models::Models(Sema &sema, bool showsErrors)
@@ -142,15 +135,45 @@ FunctionDecl *Models::require(QualType type, StringRef name) {
   return function;
 }
 
+/// Returns what the models call `function`.
+static StringRef getModelName(const FunctionDecl *function) {
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+    return isa<CXXConstructorDecl>(function) ? "construct" : "destroy";
+  switch (function->getOverloadedOperator()) {
+  case OO_Equal:
+    return "assignment";
+  case OO_Subscript:
+    return "subscript";
+  case OO_EqualEqual:
+    return "equality";
+  case OO_Plus:
+    return "plus";
+  case OO_Less:
+    return "less";
+  case OO_Greater:
+    return "greater";
+  case OO_Spaceship:
+    return "spaceship";
+  default:
+    return getIdentifier(function);
+  }
+}
+
+/// The first stands for `this`, if the function has one.
+static SmallVector<QualType> getParameters(const FunctionDecl *function) {
+  SmallVector<QualType> parameters;
+  if (const auto *method = dyn_cast<CXXMethodDecl>(function);
+      method && method->isInstance())
+    parameters.push_back(function->getASTContext().getLValueReferenceType(
+        method->getFunctionObjectParameterType()));
+  llvm::append_range(
+      parameters,
+      function->getType()->castAs<FunctionProtoType>()->param_types());
+  return parameters;
+}
+
 QualType Models::getTag(const FunctionDecl *member) {
-  StringRef name = isa<CXXConstructorDecl>(member)  ? "construct"
-                   : isa<CXXDestructorDecl>(member) ? "destroy"
-                                                    : getIdentifier(member);
-  for (auto [kind, spelling] :
-       {std::pair(OO_Equal, "assignment"), std::pair(OO_Subscript, "subscript"),
-        std::pair(OO_EqualEqual, "equality")})
-    if (member->getOverloadedOperator() == kind)
-      name = spelling;
+  StringRef name = getModelName(member);
   auto *tag = name.empty() ? nullptr : findMember<TypeDecl>(tags, name);
   if (!tag)
     return {};
@@ -162,18 +185,32 @@ QualType Models::getTag(const FunctionDecl *member) {
 FunctionDecl *Models::bind(QualType model, const FunctionDecl *member) {
   if (!isLibrary(member) || member->isVariadic())
     return nullptr;
-  SmallVector<QualType> parameters;
-  if (const auto *method = dyn_cast<CXXMethodDecl>(member);
-      method && method->isInstance())
-    parameters.push_back(context.getLValueReferenceType(
-        method->getFunctionObjectParameterType()));
-  llvm::append_range(
-      parameters,
-      member->getType()->castAs<FunctionProtoType>()->param_types());
   return require(
       specialize("Bind", {model, getTag(member), member->getReturnType(),
-                          makeList(parameters)}),
+                          makeList(getParameters(member))}),
       "call");
+}
+
+FunctionDecl *Models::requireTwin(QualType model,
+                                  const FunctionDecl *original) {
+  StringRef name = getModelName(original);
+  if (name.empty() || model.isNull() ||
+      !sema.isCompleteType(space->getLocation(), model))
+    return nullptr;
+  auto isSame = [&](QualType a, QualType b) {
+    return context.hasSameUnqualifiedType(a, b);
+  };
+  for (NamedDecl *each :
+       model->getAsCXXRecordDecl()->lookup(&context.Idents.get(name))) {
+    auto *twin = dyn_cast<FunctionDecl>(each);
+    if (twin && isSame(twin->getReturnType(), original->getReturnType()) &&
+        llvm::equal(getParameters(twin), getParameters(original), isSame) &&
+        isLibrary(original)) {
+      sema.MarkFunctionReferenced(space->getLocation(), twin);
+      return twin;
+    }
+  }
+  return nullptr;
 }
 
 bool Models::instantiate() {

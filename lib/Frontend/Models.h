@@ -9,7 +9,7 @@
 namespace memopt::frontend {
 
 /// Has the models parsed right before the first header of the library that
-/// defines a container.
+/// defines a container, a string or an algorithm.
 void injectModels(clang::Preprocessor &preprocessor);
 
 /// The models of a file that has been parsed. Errors are kept from the user
@@ -38,6 +38,11 @@ public:
   /// Returns null if the model does not know the member.
   clang::FunctionDecl *bind(clang::QualType model,
                             const clang::FunctionDecl *member);
+
+  /// Requires the static member of `model` that has the name and the signature
+  /// of `original`. Returns null if there is none.
+  clang::FunctionDecl *requireTwin(clang::QualType model,
+                                   const clang::FunctionDecl *original);
 
   /// Returns false if there has been an error.
   bool instantiate();

@@ -97,11 +97,15 @@ void Consumer::HandleTranslationUnit(ASTContext &context) {
   if (preprocessor.isMacroDefined("_GLIBCXX_ASSERTIONS") && !summary.mustLift)
     for (containers::TypeSummary &type : summary.types)
       type.valueObstacle = "the library's assertions are on";
-  // A sanitizer could not tell a pooled node that is free from one in use.
-  if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced)
+  // A sanitizer could not tell a pooled node that is free from one in use, nor
+  // a shortcut's read of a whole block from a mistake.
+  if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced) {
     for (containers::TypeSummary &type : summary.types)
       type.nodeObstacle = "a sanitizer is in use";
-  if (summary.types.empty() && summary.stepper.empty() && !summary.isForLTO)
+    for (containers::ShortcutSummary &shortcut : summary.shortcuts)
+      shortcut.thunk.clear();
+  }
+  if (summary.types.empty() && summary.shortcuts.empty() && !summary.isForLTO)
     return;
 
   std::string text = containers::printSummary(summary);

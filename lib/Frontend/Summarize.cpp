@@ -3,6 +3,7 @@
 #include "Summarize.h"
 
 #include "Elements.h"
+#include "FindShortcuts.h"
 #include "Library.h"
 #include "Models.h"
 #include "TypeGraph.h"
@@ -53,6 +54,7 @@ private:
   void addTypes(QualType type, Declaration &declaration);
   bool holdsContainer(QualType type);
   void addDeclarations();
+  void addShortcuts();
 
   ASTContext &context;
   Summary &summary;
@@ -66,32 +68,12 @@ private:
 };
 } // namespace
 
-static SmallVector<const FunctionDecl *>
-getUsedMembers(const CXXRecordDecl *record) {
-  SmallVector<const FunctionDecl *> members;
-  for (const Decl *decl : record->decls()) {
-    if (const auto *generic = dyn_cast<FunctionTemplateDecl>(decl))
-      llvm::append_range(members, generic->specializations());
-    else if (const auto *method = dyn_cast<CXXMethodDecl>(decl))
-      members.push_back(method);
-  }
-  llvm::erase_if(members, [&](const FunctionDecl *each) {
-    return !each->isUsed() && each->getTemplateSpecializationKind() !=
-                                  TSK_ExplicitInstantiationDefinition;
-  });
-  return members;
-}
-
 SmallVector<const CXXRecordDecl *> Summarizer::findContainers() {
   SmallVector<const CXXRecordDecl *> found;
-  auto *space = context.getTranslationUnitDecl()
-                    ->lookup(&context.Idents.get("std"))
-                    .find_first<NamespaceDecl>();
+  DeclContext *space = findNamespace(context, {"std"});
   for (StringRef name : {"vector", "deque", "list", "unordered_map",
                          "unordered_set", "map", "set"})
-    if (auto *generic = space ? space->lookup(&context.Idents.get(name))
-                                    .find_first<ClassTemplateDecl>()
-                              : nullptr)
+    if (auto *generic = findMember<ClassTemplateDecl>(space, name))
       for (const CXXRecordDecl *each : generic->specializations())
         if (each->hasDefinition() && !each->isInvalidDecl() &&
             !getUsedMembers(each->getDefinition()).empty())
@@ -377,7 +359,8 @@ bool Summarizer::bindMembers(Described &container) {
   bool wantsValues = summary.hasValueThunks && !container.valueModel.isNull();
   if (container.summary.has(IsVector) && !wantsValues)
     return false;
-  SmallVector<const FunctionDecl *> members = getUsedMembers(container.record);
+  auto members = llvm::to_vector_of<const FunctionDecl *>(
+      getUsedMembers(container.record));
   llvm::append_range(members, survey->intruders.lookup(container.record));
   llvm::erase_if(members, [&](const FunctionDecl *member) {
     return !container.seen.insert(member->getCanonicalDecl()).second;
@@ -492,12 +475,26 @@ void Summarizer::addDeclarations() {
   }
 }
 
+void Summarizer::addShortcuts() {
+  if (!summary.obstacle.empty() || !models.wereParsed() ||
+      summary.wantsOnlyOurs)
+    return;
+  for (const Shortcut &shortcut : findShortcuts(context, models))
+    summary.shortcuts.push_back({shortcut.original->getNameAsString(),
+                                 shortcut.callsOriginal
+                                     ? std::vector<std::string>()
+                                     : symbols.get(shortcut.original),
+                                 keep(shortcut.thunk), keep(shortcut.probe)});
+}
+
 SmallVector<FunctionDecl *> Summarizer::run() {
   SmallVector<const CXXRecordDecl *> records = findContainers();
   if (!records.empty() && !models.wereParsed() && summary.obstacle.empty())
     summary.obstacle = "the standard library is not libstdc++ 12";
-  if (records.empty() && !summary.isForLTO && !models.wereParsed())
-    return {};
+  if (records.empty() && !summary.isForLTO) {
+    addShortcuts();
+    return models.instantiate() ? kept : SmallVector<FunctionDecl *>();
+  }
   survey.emplace(context);
   if (summary.wantsOnlyOurs && !usesOurs())
     return {};
@@ -515,6 +512,7 @@ SmallVector<FunctionDecl *> Summarizer::run() {
   for (const CXXRecordDecl *record : records)
     describe(record);
   if (summary.obstacle.empty() && models.wereParsed()) {
+    addShortcuts();
     summary.hasValueThunks = paysToLift();
     if (summary.hasValueThunks)
       for (const FunctionDecl *function : survey->algorithms)

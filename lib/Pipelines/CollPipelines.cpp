@@ -32,7 +32,7 @@ static void buildAround(OpPassManager &passes,
   passes.addPass(createReconcileUnrealizedCastsPass());
 }
 
-void coll::buildOptimizePipeline(OpPassManager &passes) {
+void coll::buildOptimizePipeline(OpPassManager &passes, bool hasChecks) {
   passes.addPass(createCollSimplify());
   passes.addPass(createCollDeadFields());
   passes.addPass(createCollSimplify());
@@ -49,7 +49,7 @@ void coll::buildOptimizePipeline(OpPassManager &passes) {
   // These go by the implementations that were chosen.
   passes.addPass(createCollReserve());
   passes.addPass(createCollReuseStorage());
-  passes.addPass(createCollDropChecks());
+  passes.addPass(createCollDropChecks({.remarks = hasChecks}));
   passes.addPass(createCollHoistLookups());
   passes.addPass(createCollSimplify());
 }
@@ -60,9 +60,9 @@ void coll::buildLowerPipeline(OpPassManager &passes,
 }
 
 void coll::registerCollPipelines() {
-  PassPipelineRegistration<>("coll-optimize",
-                             "Change how collections are stored and traversed",
-                             coll::buildOptimizePipeline);
+  PassPipelineRegistration<>(
+      "coll-optimize", "Change how collections are stored and traversed",
+      [](OpPassManager &passes) { coll::buildOptimizePipeline(passes); });
   registerPassPipeline(
       "coll-lower",
       "Lower coll, func, arith, scf and cf to the LLVM dialect, with the "

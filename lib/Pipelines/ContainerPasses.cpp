@@ -5,6 +5,7 @@
 #include "RunInMLIR.h"
 #include "memopt/Containers/ModuleSummary.h"
 #include "memopt/Containers/NodeTables.h"
+#include "memopt/Containers/Shortcuts.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Pipelines/CollPipelines.h"
 #include "memopt/Pipelines/LLVMRemarks.h"
@@ -54,14 +55,15 @@ void LiftPass::applyProfile(Module &module, ModuleAnalysisManager &analyses) {
 }
 
 static void buildCollPipeline(mlir::OpPassManager &passes) {
-  coll::buildOptimizePipeline(passes);
   // C and C++ leave a bad position undefined, and clean up for themselves.
+  coll::buildOptimizePipeline(passes, /*hasChecks=*/false);
   coll::ConvertCollToLLVMOptions options;
   options.checks = options.cleanups = options.remarks = false;
   coll::buildLowerPipeline(passes, options);
 }
 
-static bool liftAndLower(Module &module, coll::detail::Trial &trial) {
+static bool liftAndLower(Module &module, coll::detail::Trial &trial,
+                         const containers::Summary *summary = nullptr) {
   return runInMLIR(
       module, LiftPass::name(),
       coll::detail::requiresLifting(module) ? DS_Error : DS_Warning,
@@ -75,7 +77,8 @@ static bool liftAndLower(Module &module, coll::detail::Trial &trial) {
             succeeded(coll::detail::liftContainers(
                 view, /*isRequired=*/false, /*raiseLoops=*/true, trial)) &&
             succeeded(runPipeline(view, buildCollPipeline)));
-      });
+      },
+      summary);
 }
 
 /// Gives `module` the contents of `source`, which began as a copy of it.
@@ -134,12 +137,13 @@ bool LiftPass::liftStandard(Module &module, containers::Summary &summary,
   if (!coll::detail::canLowerFor(module))
     for (containers::TypeSummary &type : summary.types)
       type.valueObstacle = "containers are not lifted for this target";
+  containers::takeShortcuts(module, summary);
   containers::redirectTables(module, summary);
   coll::detail::TrialResults results = coll::detail::tryLifting(
       module, summary, /*mayStop=*/summary.mustLift,
       [&](Module &prepared, coll::detail::Trial &trial) {
         applyProfile(prepared, analyses);
-        return liftAndLower(prepared, trial);
+        return liftAndLower(prepared, trial, &summary);
       });
   emitReports(module, containers::reportFile(summary, results.outcomes));
   containers::forgetLifted(summary, results.outcomes);
@@ -151,8 +155,7 @@ bool LiftPass::liftStandard(Module &module, containers::Summary &summary,
   *toSkip = {};
   containers::releaseThunks(module, summary);
   // LLVM would simplify the thunks before it drops them.
-  if (!summary.types.empty())
-    analyses.invalidate(module, GlobalDCEPass().run(module, analyses));
+  analyses.invalidate(module, GlobalDCEPass().run(module, analyses));
   return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "memopt/Pipelines/LLVMRemarks.h"
 
+#include "memopt/Containers/Reports.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 
@@ -57,9 +58,6 @@ static DiagnosticLocation convert(const SourcePlace &place,
 void memopt::detail::reportRemark(Module &module, RemarkKind kind,
                                   StringRef pass, StringRef name,
                                   mlir::Location loc, StringRef message) {
-  // C and C++ have no checks of positions and keys to drop.
-  if (pass == "coll-drop-checks")
-    return;
   SourcePlace place = getUserPlace(loc);
   // Users cannot act on what happens to a container inside the library.
   if (!pass.starts_with("coll-") || !containers::getLibraryHeader(place.file))
@@ -120,7 +118,8 @@ namespace {
 
 class Forwarder : public mlir::remark::detail::MLIRRemarkStreamerBase {
 public:
-  explicit Forwarder(Module &module) : module(module) {}
+  Forwarder(Module &module, const memopt::containers::Summary *summary)
+      : module(module), summary(summary) {}
 
   void streamOptimizationRemark(
       const mlir::remark::detail::Remark &remark) override {
@@ -134,17 +133,19 @@ public:
         remark.getCategoryName(), remark.getRemarkName(),
         mlir::NameLoc::get(
             mlir::StringAttr::get(loc.getContext(), remark.getFunction()), loc),
-        memopt::detail::getMessage(remark));
+        (summary ? introduce(*summary, getUserPlace(loc)) : "") +
+            memopt::detail::getMessage(remark));
   }
 
 private:
   Module &module;
+  const memopt::containers::Summary *summary;
 };
 
 } // namespace
 
-void memopt::detail::forwardRemarks(mlir::MLIRContext &context,
-                                    Module &module) {
+void memopt::detail::forwardRemarks(mlir::MLIRContext &context, Module &module,
+                                    const containers::Summary *summary) {
   LLVMContext &host = module.getContext();
   if (!host.getLLVMRemarkStreamer() &&
       !host.getDiagHandlerPtr()->isAnyRemarkEnabled())
@@ -153,7 +154,7 @@ void memopt::detail::forwardRemarks(mlir::MLIRContext &context,
   const char *all = ".*";
   [[maybe_unused]] LogicalResult status =
       mlir::remark::enableOptimizationRemarks(
-          context, std::make_unique<Forwarder>(module),
+          context, std::make_unique<Forwarder>(module, summary),
           std::make_unique<mlir::remark::RemarkEmittingPolicyAll>(),
           {all, all, all, all, all});
   assert(succeeded(status) && "the forwarder needs no set-up");

@@ -32,7 +32,8 @@ static std::string describe(mlir::Diagnostic &diag) {
 
 bool memopt::detail::runInMLIR(
     Module &module, StringRef pipeline, DiagnosticSeverity onFailure,
-    function_ref<LogicalResult(mlir::ModuleOp)> transform) {
+    function_ref<LogicalResult(mlir::ModuleOp)> transform,
+    const containers::Summary *summary) {
   TimeTraceScope timer("RunInMLIR", pipeline);
   mlir::DialectRegistry registry;
   memopt::registerAll(registry);
@@ -40,7 +41,7 @@ bool memopt::detail::runInMLIR(
   // The build decides how many things run at once.
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
-  memopt::detail::forwardRemarks(context, module);
+  memopt::detail::forwardRemarks(context, module, summary);
   auto reportMissed = [&](mlir::Location loc, StringRef message) {
     memopt::detail::reportRemark(module, mlir::remark::RemarkKind::RemarkMissed,
                                  pipeline, "SetAside", loc, message);

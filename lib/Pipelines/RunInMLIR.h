@@ -3,6 +3,7 @@
 #ifndef MEMOPT_LIB_PIPELINES_RUNINMLIR_H
 #define MEMOPT_LIB_PIPELINES_RUNINMLIR_H
 
+#include "memopt/Containers/Summary.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/IR/DiagnosticInfo.h"
 
@@ -10,11 +11,13 @@ namespace memopt::detail {
 
 /// Takes `module` through MLIR, where `transform` takes and leaves the LLVM
 /// dialect. If that fails, the module stays as it is, and the result is false.
-/// Errors are reported with the severity `onFailure`.
+/// Errors are reported with the severity `onFailure`. Remarks name the
+/// variables of `summary`.
 bool runInMLIR(
     llvm::Module &module, llvm::StringRef pipeline,
     llvm::DiagnosticSeverity onFailure,
-    llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform);
+    llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform,
+    const containers::Summary *summary = nullptr);
 
 /// Runs the passes that `build` adds, and verifies the result.
 mlir::LogicalResult runPipeline(mlir::ModuleOp module,

@@ -160,12 +160,24 @@ void refill(char *elements, Word count, const void *context) {
         layoutOrderLess(context, elements + b * size, elements + a * size);
     return pick(takesSecond, b, a);
   };
+  // The lesser word of each pair stays in a register, so the last comparison
+  // need not wait for a load.
+  auto leastByWords = [&](Word first) {
+    auto word = [&](Word child) {
+      return layoutOrderWord(context, elements + (first + child) * size);
+    };
+    Word a = word(0), b = word(1), c = word(2), d = word(3);
+    return first + pick(smaller(c, d) < smaller(a, b), 2 + (d < c), b < a);
+  };
   for (Word first = 1; first < last; first = hole * kArity + 1) {
     Word child = first;
     if (first + kArity <= last) {
       for (Word offset = 0; offset < smaller(16 * size, 256); offset += 64)
         __builtin_prefetch(elements + (first * kArity + 1) * size + offset);
-      child = lesser(lesser(first, first + 1), lesser(first + 2, first + 3));
+      child =
+          layoutOrderWordIsExact() && layoutOrderIsNatural()
+              ? leastByWords(first)
+              : lesser(lesser(first, first + 1), lesser(first + 2, first + 3));
     } else {
       for (Word other = first + 1; other < last; ++other)
         child = lesser(child, other);

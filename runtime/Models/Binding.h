@@ -26,11 +26,13 @@ namespace std __attribute__((visibility("default"))) {
   class tuple;
   template <class>
   class initializer_list;
+  struct forward_iterator_tag;
   struct nothrow_t;
   struct piecewise_construct_t;
   namespace __detail {
   struct _Prime_rehash_policy;
   } // namespace __detail
+  void __throw_length_error(const char *) __attribute__((__noreturn__));
   void __throw_out_of_range(const char *) __attribute__((__noreturn__));
   void __throw_out_of_range_fmt(const char *, ...)
       __attribute__((__noreturn__));

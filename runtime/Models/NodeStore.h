@@ -264,7 +264,7 @@ struct NodeStore {
                      node - getPrefix() + getStride() == table.pool->cursor &&
                      table.size < Exact::kMostPending;
     if (is(KeepsOrder) && !isPending)
-      Exact::makeRoom(table.getOrder(), getLibraryHash);
+      Exact::makeRoom(table.getOrder(), table.size, getLibraryHash);
     guard.isArmed = false;
 
     enter(table, node, code);
@@ -274,8 +274,6 @@ struct NodeStore {
       Exact::add(table.getOrder(), getLink(node), getLibraryHash);
     else if (is(IsTraversed))
       append(table.getOrder(), getLink(node));
-    if (is(KeepsOrder))
-      ++table.getOrder().size;
   }
 
   /// This is out of line so that the search before it can be inlined.
@@ -466,10 +464,10 @@ struct NodeStore {
     destroyElements(table);
     if (table.size)
       table.index.clear();
+    if (is(KeepsOrder))
+      Exact::clear(table.getOrder(), table.size);
     table.size = 0;
     table.pool->rewind();
-    if (is(KeepsOrder))
-      Exact::clear(table.getOrder());
     if (is(IsTraversed))
       startOrder(table.getOrder());
   }
@@ -492,7 +490,7 @@ struct NodeStore {
   static void rehash(C &self, Size count) {
     expect(open(self), count);
     if (is(KeepsOrder))
-      Exact::rehash(open(self).getOrder(), count, getLibraryHash);
+      Exact::rehash(open(self).getOrder(), size(self), count, getLibraryHash);
   }
   /// This is only called if the table keeps the library's order.
   static Size countBuckets(const C &self) {
@@ -526,7 +524,6 @@ struct NodeStore {
       Order &order = table.getOrder();
       order.bucketCount = source.getOrder().bucketCount;
       order.nextResize = source.getOrder().nextResize;
-      order.size = source.size;
       if (link)
         order.replay = nullptr;
     }

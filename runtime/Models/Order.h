@@ -37,7 +37,6 @@ struct Order {
   /// The library's state: when the table was empty if it is pending, and
   /// otherwise now.
   Size bucketCount, nextResize;
-  Size size;
   /// What settles a table that is pending, `wait` while that runs, and null
   /// from then on.
   void (*replay)(Order *);
@@ -102,22 +101,23 @@ struct LibraryOrder {
     return policy;
   }
 
-  /// Brings the policy of a pending table up to date. For each number of
-  /// buckets that it has had, calls `visit` with its last size by then.
+  /// Brings the policy of a pending table of `count` elements up to date. For
+  /// each number of buckets that it has had, calls `visit` with its last size
+  /// by then.
   template <class Visit>
-  static void advance(Order &order, Visit visit) {
+  static void advance(Order &order, Size count, Visit visit) {
     Policy policy = getPolicy(order);
     auto skip = [&](Size size) {
       return policy._M_state() > size ? policy._M_state() : size + 1;
     };
-    for (Size size = 0; size < order.size; size = skip(size)) {
+    for (Size size = 0; size < count; size = skip(size)) {
       auto growth = policy._M_need_rehash(order.bucketCount, size, 1);
       if (!growth.first)
         continue;
       visit(size);
       order.bucketCount = growth.second;
     }
-    visit(order.size);
+    visit(count);
     order.nextResize = policy._M_state();
   }
 
@@ -127,12 +127,14 @@ struct LibraryOrder {
   /// to its buckets in reverse order of first appearance, each reversed too.
   [[gnu::noinline]] static void replay(Order &order, Size stride,
                                        LinkHash getHash) {
-    Size count = order.size;
+    Size bytes = 0;
+    order.getPool().forEachChunk(
+        0, [&](char *start, char *end) { bytes += end - start; });
+    Size count = bytes / stride - order.getPool().holes;
     Order last = {};
     last.bucketCount = order.bucketCount;
     last.nextResize = order.nextResize;
-    last.size = count;
-    advance(last, [](Size) {});
+    advance(last, count, [](Size) {});
     if (!count)
       return;
 
@@ -160,7 +162,7 @@ struct LibraryOrder {
     forEachLink(true);
 
     Size done = 0;
-    advance(order, [&](Size size) {
+    advance(order, count, [&](Size size) {
       if (!size)
         return;
       for (; done < size; ++done)
@@ -237,10 +239,11 @@ struct LibraryOrder {
   }
 
   /// Settles the table, and gets it ready for `add`.
-  [[gnu::noinline]] static void makeRoom(Order &order, LinkHash getHash) {
+  [[gnu::noinline]] static void makeRoom(Order &order, Size size,
+                                         LinkHash getHash) {
     order.settle();
     Policy policy = getPolicy(order);
-    auto growth = policy._M_need_rehash(order.bucketCount, order.size, 1);
+    auto growth = policy._M_need_rehash(order.bucketCount, size, 1);
     if (growth.first || !order.buckets)
       makeBuckets(order, growth.first ? growth.second : order.bucketCount,
                   getHash);
@@ -253,11 +256,11 @@ struct LibraryOrder {
     order.bucketCount = policy._M_next_bkt(count);
     order.nextResize = policy._M_state();
   }
-  static void rehash(Order &order, Size count, LinkHash getHash) {
-    if (order.size)
+  static void rehash(Order &order, Size size, Size count, LinkHash getHash) {
+    if (size)
       order.settle();
     Policy policy = getPolicy(order);
-    count = policy._M_next_bkt(count > order.size ? count : order.size + 1);
+    count = policy._M_next_bkt(count > size ? count : size + 1);
     if (count == order.bucketCount)
       return;
     if (!order.replay)
@@ -272,12 +275,11 @@ struct LibraryOrder {
   }
 
   /// As in the library, the number of buckets stays.
-  static void clear(Order &order) {
+  static void clear(Order &order, Size size) {
     if (order.replay)
-      advance(order, [](Size) {});
+      advance(order, size, [](Size) {});
     ::operator delete(order.buckets);
     order.buckets = nullptr;
-    order.size = 0;
   }
 };
 
@@ -286,9 +288,9 @@ struct NoOrder {
   static constexpr Size kMostPending = 0;
   static void replay(Order &, Size, LinkHash) {}
   static void add(Order &, Link *, LinkHash) {}
-  static void makeRoom(Order &, LinkHash) {}
-  static void rehash(Order &, Size, LinkHash) {}
-  static void clear(Order &) {}
+  static void makeRoom(Order &, Size, LinkHash) {}
+  static void rehash(Order &, Size, Size, LinkHash) {}
+  static void clear(Order &, Size) {}
 };
 
 } // namespace __memopt

@@ -94,14 +94,21 @@ struct Pool {
     return true;
   }
 
+  /// Calls `visit` with the part of each chunk that has been used.
+  template <class Visit>
+  [[gnu::always_inline]] void forEachChunk(Size padding, Visit visit) {
+    for (Chunk *chunk = &first; chunk; chunk = chunk->next)
+      visit(getStart(chunk) + (chunk == &first ? 0 : padding),
+            chunk == last ? cursor : chunk->end);
+  }
   /// Visits all nodes, holes too, in the order in which they were first taken.
   template <class Visit>
   [[gnu::always_inline]] void forEach(Size stride, Size padding, Visit visit) {
-    for (Chunk *chunk = &first; chunk; chunk = chunk->next)
-      for (char *node = getStart(chunk) + (chunk == &first ? 0 : padding),
-                *end = chunk == last ? cursor : chunk->end;
-           node != end; node += stride)
-        visit(node);
+    forEachChunk(padding,
+                 [&](char *node, char *end) __attribute__((always_inline)) {
+                   for (; node != end; node += stride)
+                     visit(node);
+                 });
   }
 };
 

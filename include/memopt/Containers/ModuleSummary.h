@@ -36,6 +36,9 @@ bool isLibrarySymbol(llvm::StringRef name);
 bool isModelSymbol(llvm::StringRef name);
 bool isOurSymbol(llvm::StringRef name);
 
+/// Such a program may count the library's allocations, or make some fail.
+bool definesOperatorNew(const llvm::Module &module);
+
 /// The call that stands for `++` on an iterator of a hash table, until
 /// `releaseThunks`. It takes the iterator's pointer and returns the next.
 inline constexpr llvm::StringLiteral kStepFunction = "memopt_std_step";

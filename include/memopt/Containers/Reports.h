@@ -36,6 +36,10 @@ struct LiftOutcome {
   std::string text;
 };
 
+/// Returns "'name': " if `place` is in the declaration of a local variable with
+/// containers, and otherwise nothing.
+std::string introduce(const Summary &summary, const SourcePlace &place);
+
 /// Reports on lifting, and on the nodes of the tables that were not lifted
 /// unless those are chosen at link time. The result is in the source's order.
 std::vector<Report> reportFile(const Summary &summary,

@@ -122,6 +122,18 @@ struct TypeSummary {
   }
 };
 
+/// A function of the library, and one that can stand in for it on any objects.
+struct ShortcutSummary {
+  std::string name;
+  /// If there are none, it is the function with that name that the thunk calls.
+  std::vector<std::string> symbols;
+  std::string thunk;
+  /// If this is set, it is a function that must have no effects.
+  std::string probe;
+
+  void visit(auto &&field) { field(name, symbols, thunk, probe); }
+};
+
 /// A variable or a field that holds containers.
 struct Declaration {
   enum Storage : unsigned { Local, Field, Static };
@@ -180,6 +192,7 @@ struct Summary {
   std::vector<TypeSummary> types;
   /// The functions of <algorithm> that have value thunks.
   std::vector<MemberSummary> algorithms;
+  std::vector<ShortcutSummary> shortcuts;
   /// The symbol of the function that steps an iterator over pooled nodes.
   std::string stepper;
   /// The instantiations of templates that other files may need from this one.
@@ -193,8 +206,8 @@ struct Summary {
 
   void visit(auto &&field) {
     field(isForLTO, isWholeProgram, allowsAnyOrder, mustLift, isForced,
-          hasValueThunks, obstacle, types, algorithms, stepper, exported,
-          declarations, graph, exits, steps);
+          hasValueThunks, obstacle, types, algorithms, shortcuts, stepper,
+          exported, declarations, graph, exits, steps);
   }
 };
 

@@ -13,8 +13,9 @@ namespace memopt::coll {
 #include "memopt/Pipelines/CollPipelines.h.inc"
 
 /// Adds the passes of `--coll-optimize`, which change how a module's
-/// collections are stored and traversed.
-void buildOptimizePipeline(mlir::OpPassManager &passes);
+/// collections are stored and traversed. `hasChecks` says whether the lowering
+/// will check positions and keys.
+void buildOptimizePipeline(mlir::OpPassManager &passes, bool hasChecks = true);
 
 /// Adds the passes of `--coll-lower`, which take a module of `coll`, `func`,
 /// `arith`, `scf`, `cf` and their like all the way to the LLVM dialect.

@@ -29,7 +29,9 @@ void reportRemark(llvm::Module &module, mlir::remark::RemarkKind kind,
                   llvm::StringRef message);
 
 /// Does that for each of `context`'s remarks, with its category as the pass.
-void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module);
+/// One that is at a declaration of `summary` starts with the variable's name.
+void forwardRemarks(mlir::MLIRContext &context, llvm::Module &module,
+                    const containers::Summary *summary = nullptr);
 
 void reportError(llvm::Module &module, mlir::Location loc,
                  llvm::StringRef message);

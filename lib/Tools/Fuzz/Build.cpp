@@ -2,6 +2,7 @@
 
 #include "Toolchain.h"
 #include "memopt/Pipelines/LLVMPasses.h"
+#include "memopt/Support/LLVMAnalyses.h"
 #include "memopt/Support/OutputFiles.h"
 #include "memopt/Target/Input.h"
 #include "memopt/Target/LLVMIR.h"
@@ -13,7 +14,6 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -111,18 +111,10 @@ void fuzz::runLLVMPasses(Module &module, StringRef pipeline, bool withOurs) {
   PassBuilder builder(machine.get(), tuning);
   if (withOurs)
     registerLLVMPasses(builder);
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  builder.registerLoopAnalyses(loops);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerModuleAnalyses(modules);
-  builder.crossRegisterProxies(loops, functions, components, modules);
+  LLVMAnalyses analyses(builder);
   ModulePassManager passes;
   cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
+  passes.run(module, analyses.modules);
 }
 
 /// Does what `mem-opt --pass-pipeline --emit-llvm` does.

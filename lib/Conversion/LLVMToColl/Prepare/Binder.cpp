@@ -158,8 +158,10 @@ bool Binder::bindCallee(CallBase &call, const Pointers &bound) {
         markers.push_back(cast<CallBase>(&each));
     for (CallBase *marker : markers)
       marker->setArgOperand(
-          1, ConstantInt::getSigned(marker->getArgOperand(1)->getType(),
-                                    getSeedNumber(marker) | kInCopy));
+          1, ConstantInt::getSigned(
+                 marker->getArgOperand(1)->getType(),
+                 Seed{Seed::fromNumber(getSeedNumber(marker)).slot, true}
+                     .getNumber()));
     chooseSeeds(markers);
     pending.insert(copy);
     reaching.insert(copy);

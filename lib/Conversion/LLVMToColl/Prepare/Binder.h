@@ -12,9 +12,17 @@
 
 namespace memopt::coll::lift {
 
-/// A slot has the number `2 * n` in its own function, and `2 * n + 1` in the
-/// copies that the binder makes of that.
-inline constexpr int64_t kInCopy = 1;
+/// A slot is one seed in its own function, and another in the copies that the
+/// binder makes of that. The markers and the plan know a seed by one number.
+struct Seed {
+  size_t slot;
+  bool isInCopy;
+
+  static Seed fromNumber(int64_t number) {
+    return {size_t(number / 2), number % 2 != 0};
+  }
+  int64_t getNumber() const { return int64_t(2 * slot + isInCopy); }
+};
 
 /// Replaces the members that are called on a seeded slot, or on the containers
 /// in its elements, with their value thunks.

@@ -4,6 +4,7 @@
 
 #include "Closures.h"
 #include "Markers.h"
+#include "memopt/Support/Callees.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -59,19 +60,15 @@ void markUncaughtRanges(Module &module) {
     return;
   constexpr StringLiteral kType = "_ZTISt12out_of_range";
   // The functions that a handler may be above.
-  SetVector<Function *> covered;
+  SetVector<const Function *> covered;
   for (Function &function : module)
     if (!isMain(function) &&
         (!function.hasLocalLinkage() || function.hasAddressTaken() ||
-         any_of(getCallsOf(module, function.getName()), [&](CallBase *call) {
+         any_of(getCallsOf(function), [&](CallBase *call) {
            return catches(*call, StringRef(kType));
          })))
       covered.insert(&function);
-  for (size_t next = 0; next < covered.size(); ++next)
-    for (Instruction &instruction : instructions(covered[next]))
-      if (auto *call = dyn_cast<CallBase>(&instruction);
-          call && call->getCalledFunction())
-        covered.insert(call->getCalledFunction());
+  addCallees(covered);
   for (StringRef name :
        {"_ZSt20__throw_out_of_rangePKc", "_ZSt24__throw_out_of_range_fmtPKcz"})
     for (CallBase *call : getCallsOf(module, name))

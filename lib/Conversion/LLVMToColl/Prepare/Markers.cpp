@@ -18,14 +18,18 @@ bool isCallOf(const Value *value, StringRef name) {
          call->getCalledFunction()->getName() == name;
 }
 
-SmallVector<CallBase *> getCallsOf(Module &module, StringRef name) {
+SmallVector<CallBase *> getCallsOf(Function &function) {
   SmallVector<CallBase *> calls;
-  if (Function *function = module.getFunction(name))
-    for (Use &use : function->uses())
-      if (auto *call = dyn_cast<CallBase>(use.getUser());
-          call && call->isCallee(&use) && call->getCalledFunction())
-        calls.push_back(call);
+  for (Use &use : function.uses())
+    if (auto *call = dyn_cast<CallBase>(use.getUser());
+        call && call->isCallee(&use) && call->getCalledFunction())
+      calls.push_back(call);
   return calls;
+}
+
+SmallVector<CallBase *> getCallsOf(Module &module, StringRef name) {
+  Function *function = module.getFunction(name);
+  return function ? getCallsOf(*function) : SmallVector<CallBase *>();
 }
 
 CallInst *callMarker(IRBuilder<> &code, const Twine &name,
@@ -79,7 +83,7 @@ SmallVector<Origin> findOrigins(Value *pointer, CallBase *call) {
       const auto *argument = dyn_cast<Argument>(object);
       SmallVector<CallBase *> callers;
       if (argument)
-        callers = getCallsOf(*function->getParent(), function->getName());
+        callers = getCallsOf(*function);
       for (CallBase *caller : callers)
         pending.push_back(
             {caller->getArgOperand(argument->getArgNo()), caller, each.isOurs});

@@ -15,7 +15,8 @@ inline constexpr llvm::StringLiteral kSpareFunction = "memopt_std_spare";
 /// Returns true if `value` is a direct call of the function `name`.
 bool isCallOf(const llvm::Value *value, llvm::StringRef name);
 
-/// Returns all calls of the function `name`.
+/// These return all calls of a function.
+llvm::SmallVector<llvm::CallBase *> getCallsOf(llvm::Function &function);
 llvm::SmallVector<llvm::CallBase *> getCallsOf(llvm::Module &module,
                                                llvm::StringRef name);
 

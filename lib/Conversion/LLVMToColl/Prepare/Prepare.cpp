@@ -20,6 +20,7 @@
 #include "memopt/Conversion/LLVMToColl/Analysis/MemberCalls.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/RuntimeLibrary/Bitcode.h"
+#include "memopt/Support/LLVMAnalyses.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -35,7 +36,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -176,17 +176,16 @@ Leads::Leads(Module &module) : positions(findPositions(module)) {
 namespace {
 class Preparation {
 public:
-  explicit Preparation(Module &module);
+  explicit Preparation(Module &module) : module(module) {}
 
   void promoteLocals();
   void run(Binder *binder);
-  void eraseUnused() { runOnModule(GlobalDCEPass()); }
 
 private:
   void runOnModule(auto pass) {
-    pass.run(module, modules);
+    pass.run(module, analyses.modules);
     functions.clear();
-    modules.clear();
+    analyses.modules.clear();
   }
   void simplify(Function &function);
   bool simplify(const SetVector<Function *> &changed);
@@ -199,23 +198,13 @@ private:
   void copyByValueArguments();
 
   Module &module;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
   PassBuilder builder;
+  memopt::LLVMAnalyses analyses{builder};
+  FunctionAnalysisManager &functions = analyses.functions;
   DenseSet<const Function *> recursive;
   memopt::coll::lift::ClosureUnpacker closures;
 };
 } // namespace
-
-Preparation::Preparation(Module &module) : module(module) {
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-}
 
 /// C++20 makes `a != b` of iterators into `!(a == b)`, which would hide the
 /// test of a loop.
@@ -466,7 +455,7 @@ void Preparation::run(Binder *binder) {
        ((binder && simplify(binder->run())) || inlineOnce() || unrollOnce() ||
         unpackOnce() || dropInvokes());
        ++round) {
-    eraseUnused();
+    runOnModule(GlobalDCEPass());
     findRecursionAndUnwinding();
   }
   if (binder) {
@@ -487,7 +476,10 @@ void prepareTrial(Module &module, Binder &binder) {
   Preparation(module).run(&binder);
 }
 
-void eraseUnused(Module &module) { Preparation(module).eraseUnused(); }
+void eraseUnused(Module &module) {
+  ModuleAnalysisManager none;
+  GlobalDCEPass().run(module, none);
+}
 
 } // namespace memopt::coll::lift
 
@@ -527,8 +519,8 @@ bool canLowerFor(const Module &module) {
 }
 
 void prepareForLifting(Module &module) {
+  lift::eraseUnused(module);
   Preparation preparation(module);
-  preparation.eraseUnused();
   preparation.promoteLocals();
   preparation.run(/*binder=*/nullptr);
 }

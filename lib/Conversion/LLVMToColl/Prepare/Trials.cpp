@@ -54,6 +54,10 @@ private:
   void refuseCaught();
   std::set<int64_t> chooseSeeds();
   std::unique_ptr<Module> prepare(const std::set<int64_t> &seeds);
+  std::string &getRefusal(int64_t number) {
+    Seed seed = Seed::fromNumber(number);
+    return candidates[seed.slot].refusals[seed.isInCopy];
+  }
   bool exclude(int64_t number, StringRef reason);
   void report(const detail::Trial &trial);
 
@@ -75,7 +79,7 @@ void Trials::findCandidates() {
     if (!type || !type->valueObstacle.empty() ||
         !(member->roles & containers::MemberSummary::Constructs))
       continue;
-    for (CallBase *call : getCallsOf(*base, function.getName())) {
+    for (CallBase *call : getCallsOf(function)) {
       for (auto [object, site, isOurs] :
            findOrigins(call->getArgOperand(0), call)) {
         Function *owner = site->getFunction();
@@ -139,15 +143,15 @@ void Trials::refuseCaught() {
 /// may flow through them.
 std::set<int64_t> Trials::chooseSeeds() {
   std::set<int64_t> seeds;
-  for (int64_t kind : {int64_t(0), kInCopy}) {
+  for (bool isInCopy : {false, true}) {
     DenseSet<Function *> paying;
     for (const Candidate &candidate : candidates)
-      if (candidate.pays && candidate.refusals[kind].empty())
+      if (candidate.pays && candidate.refusals[isInCopy].empty())
         paying.insert(candidate.slot->getFunction());
     for (auto [number, candidate] : enumerate(candidates))
-      if (candidate.refusals[kind].empty() &&
+      if (candidate.refusals[isInCopy].empty() &&
           paying.contains(candidate.slot->getFunction()))
-        seeds.insert(2 * number + kind);
+        seeds.insert(Seed{number, isInCopy}.getNumber());
   }
   return seeds;
 }
@@ -165,9 +169,7 @@ std::unique_ptr<Module> Trials::prepare(const std::set<int64_t> &seeds) {
   TimeTraceScope timer("PrepareTrial");
   std::unique_ptr<Module> copy = CloneModule(*base);
   auto isOnTrial = [&](int64_t number) { return seeds.contains(number); };
-  auto isRefused = [&](int64_t number) {
-    return !candidates[number / 2].refusals[number % 2].empty();
-  };
+  auto isRefused = [&](int64_t number) { return !getRefusal(number).empty(); };
   Binder binder(*copy, summary, mayStop, isOnTrial, isRefused);
   prepareTrial(*copy, binder);
   containers::releaseThunks(*copy, summary);
@@ -179,9 +181,9 @@ std::unique_ptr<Module> Trials::prepare(const std::set<int64_t> &seeds) {
 
 /// Returns true if that is news.
 bool Trials::exclude(int64_t number, StringRef reason) {
-  if (number < 0 || !candidates[number / 2].refusals[number % 2].empty())
+  if (number < 0 || !getRefusal(number).empty())
     return false;
-  candidates[number / 2].refusals[number % 2] = reason;
+  getRefusal(number) = reason;
   return true;
 }
 
@@ -192,7 +194,7 @@ void Trials::report(const detail::Trial &trial) {
   for (auto &[number, types] : trial.lifted) {
     if (number < 0)
       continue;
-    const Candidate &candidate = candidates[number / 2];
+    const Candidate &candidate = candidates[Seed::fromNumber(number).slot];
     results.outcomes.push_back(
         {candidate.place, true, candidate.isOurs, types});
     if (candidate.place.line)
@@ -201,8 +203,8 @@ void Trials::report(const detail::Trial &trial) {
   for (auto [number, candidate] : enumerate(candidates)) {
     const auto &[own, inCopy] = candidate.refusals;
     if (!lifted.contains(candidate.place) &&
-        !trial.lifted.contains(2 * number) &&
-        !trial.lifted.contains(2 * number + kInCopy) &&
+        !trial.lifted.contains(Seed{number, false}.getNumber()) &&
+        !trial.lifted.contains(Seed{number, true}.getNumber()) &&
         !(own.empty() && inCopy.empty()))
       results.outcomes.push_back({candidate.place, false, candidate.isOurs,
                                   inCopy.empty() ? own : inCopy});
@@ -222,15 +224,18 @@ Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
   }
   detail::Trial blank = {summary.allowsAnyOrder};
   for (auto [number, candidate] : enumerate(candidates)) {
-    markSlot(candidate.slot, kSpareFunction, 2 * number);
+    Seed own = {number, false}, inCopy = {number, true};
+    markSlot(candidate.slot, kSpareFunction, own.getNumber());
     if (candidate.waivesOrder)
-      blank.waived.insert({int64_t(2 * number), int64_t(2 * number + kInCopy)});
+      blank.waived.insert({own.getNumber(), inCopy.getNumber()});
   }
 
   for (unsigned round = 1;; ++round) {
     std::set<int64_t> seeds = chooseSeeds();
     // Copies are only made for a seed that is in none.
-    if (all_of(seeds, [](int64_t number) { return number & kInCopy; }))
+    if (all_of(seeds, [](int64_t number) {
+          return Seed::fromNumber(number).isInCopy;
+        }))
       break;
     std::unique_ptr<Module> copy = prepare(seeds);
     SmallVector<int64_t> present =

@@ -39,6 +39,10 @@ def CollDropChecks : Coll_LoopPass<"coll-drop-checks"> {
     An op whose path surely exists gets the attribute `coll.unchecked`, and such
     a `coll.has` becomes true.
   }];
+  let options = [
+    Option<"remarks", "remarks", "bool", "true",
+           "Report the checks, which a lowering without any has no use for">
+  ];
 }
 
 #endif // MEMOPT_DIALECT_COLL_TRANSFORMS_LOOPPASSES_TD

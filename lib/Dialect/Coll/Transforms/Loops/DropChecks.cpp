@@ -71,6 +71,8 @@ static bool exists(PathOpInterface op, PathRef path, const KnownFacts &facts,
 
 namespace {
 struct DropChecksPass : LayoutPass<impl::CollDropChecksBase<DropChecksPass>> {
+  using Base::Base;
+
   bool rewrite(LayoutEditor &editor) override {
     const LayoutAnalysis &layouts = editor.getLayouts();
     DominanceInfo dominance;
@@ -91,12 +93,13 @@ struct DropChecksPass : LayoutPass<impl::CollDropChecksBase<DropChecksPass>> {
         KnownFacts facts(op, dominance);
         for (size_t depth = 1; depth <= path.size(); ++depth)
           if (!exists(op, PathRef(path).take_front(depth), facts, layouts))
-            return isa<HasOp>(*op)
+            return isa<HasOp>(*op) || !remarks
                        ? void()
                        : reportMissed(op, "nothing shows that step " +
                                               Twine(depth) + " exists");
-        reportPassed(op, isa<HasOp>(*op) ? "the element is surely there"
-                                         : "dropped the check");
+        if (remarks)
+          reportPassed(op, isa<HasOp>(*op) ? "the element is surely there"
+                                           : "dropped the check");
         changed = true;
         if (isa<HasOp>(*op))
           tests.push_back(op);
