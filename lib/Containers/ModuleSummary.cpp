@@ -43,6 +43,10 @@ std::optional<Summary> takeSummary(Module &module) {
   Summary summary;
   if (found.size() == 1)
     summary = parseSummary(getSummaryText(*found.front())).value_or(Summary());
+  // `#pragma comment(lib, ...)` links more than the command line shows.
+  if (NamedMDNode *libraries =
+          module.getNamedMetadata("llvm.dependent-libraries"))
+    summary.isWholeProgram &= !libraries->getNumOperands();
   removeFromUsedLists(
       module, [&](Constant *each) { return is_contained(found, each); });
   for (GlobalVariable *global : found) {

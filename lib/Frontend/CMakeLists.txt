@@ -5,7 +5,7 @@ endif()
 
 # The models are embedded as one text, each after those that it includes.
 set(models Binding Keys Index Pool Order NodeStore TableMembers TreeIndex
-  Primitives ValueStore VectorMembers QueueMembers Strings Links Scans)
+  Allocator Primitives ValueStore VectorMembers QueueMembers Strings Links Scans)
 list(TRANSFORM models REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/runtime/Models/\\1.h")
 list(PREPEND models ${PROJECT_SOURCE_DIR}/include/memopt/Containers/Facts.h)
 add_custom_command(OUTPUT ModelText.inc

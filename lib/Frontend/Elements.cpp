@@ -123,7 +123,10 @@ static bool isMadeOfPlain(QualType type, bool allowsStrings) {
     return method && method->isUserProvided() &&
            (isa<CXXDestructorDecl>(method) ||
             method->getOverloadedOperator() == OO_Equal ||
-            (constructor && constructor->isCopyOrMoveConstructor()));
+            // A template may be a better match than the copy constructor.
+            (constructor && (constructor->isCopyOrMoveConstructor() ||
+                             (constructor->getDescribedFunctionTemplate() &&
+                              constructor->getMinRequiredArguments() <= 1))));
   });
   if (isLibrary(record) && !isTuple(record))
     return record->isTriviallyCopyable();

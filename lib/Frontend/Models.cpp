@@ -213,6 +213,14 @@ FunctionDecl *Models::requireTwin(QualType model,
   return nullptr;
 }
 
+SmallVector<FunctionDecl *> Models::requireAllocator() {
+  SmallVector<FunctionDecl *> functions;
+  for (StringRef name : {"malloc", "calloc", "realloc", "free", "fault"})
+    functions.push_back(findMember<FunctionDecl>(
+        space, (containers::kAllocatorPrefix + name).str()));
+  return functions;
+}
+
 bool Models::instantiate() {
   do
     sema.PerformPendingInstantiations();

@@ -44,6 +44,9 @@ public:
   clang::FunctionDecl *requireTwin(clang::QualType model,
                                    const clang::FunctionDecl *original);
 
+  /// Requires the functions of Allocator.h.
+  llvm::SmallVector<clang::FunctionDecl *> requireAllocator();
+
   /// Returns false if there has been an error.
   bool instantiate();
 

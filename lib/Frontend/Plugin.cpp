@@ -151,6 +151,7 @@ Action::CreateASTConsumer(CompilerInstance &compiler, StringRef) {
   summary.isWholeProgram = llvm::is_contained(flags, "whole-program");
   summary.isForLTO = options.PrepareForLTO && !options.PrepareForThinLTO &&
                      !options.FatLTO && !summary.isWholeProgram;
+  summary.hasExceptions = language.CXXExceptions;
   summary.allowsAnyOrder = llvm::is_contained(flags, "any-order");
   summary.wantsOnlyOurs = llvm::is_contained(flags, "only-ours");
   summary.isForced = llvm::is_contained(flags, "force");

@@ -515,6 +515,8 @@ SmallVector<FunctionDecl *> Summarizer::run() {
     addShortcuts();
     summary.hasValueThunks = paysToLift();
     if (summary.hasValueThunks)
+      llvm::append_range(kept, models.requireAllocator());
+    if (summary.hasValueThunks)
       for (const FunctionDecl *function : survey->algorithms)
         if (FunctionDecl *thunk = models.bind(
                 models.specialize("Algorithms", {QualType(context.VoidTy)}),

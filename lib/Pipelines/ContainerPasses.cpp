@@ -54,11 +54,16 @@ void LiftPass::applyProfile(Module &module, ModuleAnalysisManager &analyses) {
   }
 }
 
-static void buildCollPipeline(mlir::OpPassManager &passes) {
+static void buildCollPipeline(mlir::OpPassManager &passes, bool isStandard) {
   // C and C++ leave a bad position undefined, and clean up for themselves.
   coll::buildOptimizePipeline(passes, /*hasChecks=*/false);
   coll::ConvertCollToLLVMOptions options;
   options.checks = options.cleanups = options.remarks = false;
+  if (isStandard) {
+    options.allocator = containers::kAllocatorPrefix;
+    options.faultHandler = options.allocator + "fault";
+    options.hugePages = true;
+  }
   coll::buildLowerPipeline(passes, options);
 }
 
@@ -76,7 +81,9 @@ static bool liftAndLower(Module &module, coll::detail::Trial &trial,
         return success(
             succeeded(coll::detail::liftContainers(
                 view, /*isRequired=*/false, /*raiseLoops=*/true, trial)) &&
-            succeeded(runPipeline(view, buildCollPipeline)));
+            succeeded(runPipeline(view, [&](mlir::OpPassManager &passes) {
+              buildCollPipeline(passes, /*isStandard=*/summary);
+            })));
       },
       summary);
 }
@@ -181,8 +188,19 @@ PreservedAnalyses LiftPass::run(Module &module,
   return PreservedAnalyses::none();
 }
 
+/// For `ld -r`, LLVM makes inline functions internal but leaves them in their
+/// groups. At the next link those would displace the groups that others call.
+static void ungroupLocals(Module &module) {
+  for (auto &[name, comdat] : module.getComdatSymbolTable())
+    if (comdat.getSelectionKind() == Comdat::Any &&
+        all_of(comdat.getUsers(), std::mem_fn(&GlobalObject::hasLocalLinkage)))
+      for (GlobalObject *member : to_vector(comdat.getUsers()))
+        member->setComdat(nullptr);
+}
+
 PreservedAnalyses ChooseNodesPass::run(Module &module,
                                        ModuleAnalysisManager &) {
+  ungroupLocals(module);
   emitReports(module, containers::reportLink(containers::chooseAtLink(module)));
   return PreservedAnalyses::none();
 }

@@ -13,7 +13,7 @@ using namespace llvm;
 
 LogicalResult
 memopt::detail::runPipeline(mlir::ModuleOp module,
-                            void (*build)(mlir::OpPassManager &)) {
+                            function_ref<void(mlir::OpPassManager &)> build) {
   mlir::PassManager passes(module.getContext());
   build(passes);
   // Once, at the end, is enough to keep a fault of ours out of the program.

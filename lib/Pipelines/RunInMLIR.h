@@ -20,8 +20,9 @@ bool runInMLIR(
     const containers::Summary *summary = nullptr);
 
 /// Runs the passes that `build` adds, and verifies the result.
-mlir::LogicalResult runPipeline(mlir::ModuleOp module,
-                                void (*build)(mlir::OpPassManager &));
+mlir::LogicalResult
+runPipeline(mlir::ModuleOp module,
+            llvm::function_ref<void(mlir::OpPassManager &)> build);
 
 } // namespace memopt::detail
 

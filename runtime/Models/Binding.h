@@ -27,6 +27,9 @@ namespace std __attribute__((visibility("default"))) {
   template <class>
   class initializer_list;
   struct forward_iterator_tag;
+  struct random_access_iterator_tag;
+  template <class>
+  struct iterator_traits;
   struct nothrow_t;
   struct piecewise_construct_t;
   namespace __detail {

@@ -119,7 +119,12 @@ struct Built {
     if constexpr (kIsNested)
       __memopt::memopt_std_seed(room, -1);
     ::new (room) V(static_cast<Args &&>(args)...);
-    if constexpr (!kIsNested && !__is_trivially_constructible(V, Args && ...))
+    // An aggregate's default for a member may be an address within it, and that
+    // still counts as trivial.
+    constexpr bool kOnlyCopies =
+        __is_scalar(V) || (__is_trivially_constructible(V, Args && ...) &&
+                           (isLike<Args, V>() && ...));
+    if constexpr (!kIsNested && !kOnlyCopies)
       __memopt::memopt_std_built(owner, room);
   }
   [[gnu::always_inline]] ~Built() { value.~V(); }

@@ -54,7 +54,14 @@ struct QueueMembers {
     Base::run(name, self, values, allocator);
   }
 
+  /// A constructor that is given a way to the container may change its front.
   template <class... Args>
+  static constexpr bool cannotReenter() {
+    return ((__is_arithmetic(__remove_cvref(Args)) ||
+             __is_enum(__remove_cvref(Args)) || isLike<Args, Value>()) &&
+            ...);
+  }
+  template <class... Args, class = If<cannotReenter<Args...>()>>
   [[gnu::always_inline]] static Value &run(Generic<member::emplace_front>,
                                            C &self, Args &&...args) {
     typename Base::New built(Base::of(self), static_cast<Args &&>(args)...);

@@ -13,6 +13,40 @@
 
 namespace __memopt {
 
+/// Returns true for a pointer, for an iterator of the library's containers, and
+/// for an adaptor of one of those.
+template <class It>
+constexpr bool isPlainIterator(...) {
+  return __is_pointer(It);
+}
+template <class It, class = decltype(It::_M_node)>
+constexpr bool isPlainIterator(int) {
+  return true;
+}
+template <class It, class = decltype(It::_M_cur)>
+constexpr bool isPlainIterator(long) {
+  return true;
+}
+template <class It, class = typename It::iterator_type>
+constexpr bool isPlainIterator(short) {
+  return __memopt::isPlainIterator<typename It::iterator_type>(0);
+}
+
+/// Returns true if constructing a `V` from a `Source` and assigning one to it
+/// are the same, and run none of the program's code.
+template <class V, class Source>
+constexpr bool isPlainSource(List<V>, List<Source>) {
+  return __is_same(V, Source) || (__is_scalar(V) && __is_scalar(Source));
+}
+template <class A, class B, class C, class D>
+constexpr bool isPlainSource(List<std::pair<A, B>>, List<std::pair<C, D>>) {
+  return isLike<A, C>() && isLike<B, D>();
+}
+template <class V, class Source>
+constexpr bool isPlainSource() {
+  return __memopt::isPlainSource(List<V>(), List<__remove_cvref(Source)>());
+}
+
 template <class T>
 struct VectorMembers {
   using C = typename T::Container;
@@ -72,17 +106,20 @@ struct VectorMembers {
     fill(self, position, count, copy.value);
   }
 
-  // A range has a model if it is a range of pointers to elements, or if reading
-  // it cannot fail half way: the library's state after an exception depends on
-  // the vector's capacity.
+  // The library may assign to elements or construct them, and may walk a range
+  // more than once. That depends on the capacity, and so does its state after
+  // an exception. So inserting or assigning a range only has a model if none of
+  // this can show.
   template <class It>
   static constexpr bool isContiguous() {
     return __is_same(It, Value *) || __is_same(It, const Value *) ||
            __is_same(It, Iterator) || __is_same(It, ConstIterator);
   }
   template <class It>
-  using IfSafe = If<isContiguous<It>() || (noexcept(Value(*declare<It &>())) &&
-                                           noexcept(++declare<It &>()))>;
+  using IfSafe =
+      If<isContiguous<It>() ||
+         (__memopt::isPlainIterator<It>(0) &&
+          __memopt::isPlainSource<Value, decltype(*declare<It &>())>())>;
 
   template <class It>
   [[gnu::always_inline]] static void appendRange(C &self, It first, It last) {
@@ -194,6 +231,13 @@ struct VectorMembers {
   template <class It>
   [[gnu::always_inline]] static void run(Generic<member::construct>, C &self,
                                          It first, It last, const Allocator &) {
+    // The library first counts a range that it can walk twice.
+    using Category = typename std::iterator_traits<It>::iterator_category;
+    if constexpr (!__memopt::isPlainIterator<It>(0) &&
+                  __is_base_of(std::forward_iterator_tag, Category) &&
+                  !__is_base_of(std::random_access_iterator_tag, Category))
+      for (It each = first; each != last;)
+        ++each;
     construct(self, [&]() __attribute__((always_inline)) {
       appendRange(self, first, last);
     });

@@ -23,6 +23,9 @@ namespace memopt::containers {
 /// The start of the string that holds a module's summary.
 inline constexpr llvm::StringLiteral kSummaryPrefix = "memopt summary: ";
 
+/// The start of the names in runtime/Models/Allocator.h.
+inline constexpr llvm::StringLiteral kAllocatorPrefix = "memopt_cxx_";
+
 /// If `path` is a header of the one library that the models know, libstdc++ 12,
 /// returns the part after the library's folder.
 std::optional<llvm::StringRef> getLibraryHeader(llvm::StringRef path);
@@ -177,6 +180,8 @@ struct Summary {
   bool isForLTO = false;
   /// It is all of a program, but for the system's libraries.
   bool isWholeProgram = false;
+  /// Without them, a function that is `nounwind` need not be `noexcept`.
+  bool hasExceptions = false;
   /// `-fcoll-any-order` and `-fcoll-require-lift`.
   bool allowsAnyOrder = false, mustLift = false;
   /// Rewrites are made even where they would not pay.
@@ -205,9 +210,9 @@ struct Summary {
   std::vector<Exit> steps;
 
   void visit(auto &&field) {
-    field(isForLTO, isWholeProgram, allowsAnyOrder, mustLift, isForced,
-          hasValueThunks, obstacle, types, algorithms, shortcuts, stepper,
-          exported, declarations, graph, exits, steps);
+    field(isForLTO, isWholeProgram, hasExceptions, allowsAnyOrder, mustLift,
+          isForced, hasValueThunks, obstacle, types, algorithms, shortcuts,
+          stepper, exported, declarations, graph, exits, steps);
   }
 };
 

@@ -175,8 +175,8 @@ static Offsets getRange(Value number, Block *at = nullptr,
   return any;
 }
 
-Offsets memopt::detail::getIntegerRange(Value number) {
-  return getRange(number);
+Offsets memopt::detail::getIntegerRange(Value number, Block *at) {
+  return getRange(number, at);
 }
 
 Offsets memopt::detail::getOffsets(LLVM::GEPOp gep, const Layout &layout) {

@@ -77,6 +77,8 @@ static void applyArguments(Behavior &b, const LibraryModel &model,
       b.readBytes(argument, extent);
     if (letter == 'w' || letter == 'm')
       b.writeBytes(argument, extent);
+    if (letter == 't')
+      b.readBytes(argument, Extent::first(std::nullopt));
     if (letter == 'x')
       b.writeObject(argument);
     if (letter == 'x' && !(model.traits & LibraryModel::Frees))

@@ -70,7 +70,7 @@ const LibraryModel *memopt::detail::findLibraryModel(StringRef name) {
       {"frexp frexpf frexpl modf modff modfl", {"-w"}},
 
       {"sprintf", {"wr"}},
-      {"snprintf", {"wnr"}},
+      {"snprintf", {"wnt"}},
       {"sscanf __isoc99_sscanf", {"rr"}},
       {"printf puts fputs", {"r", Scalar, UsesStream}},
       {"fprintf", {"kr", Scalar, UsesStream}},

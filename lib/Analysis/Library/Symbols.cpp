@@ -40,6 +40,20 @@ bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
   }
 }
 
+// A linked module has the flags of all its parts, so `PIE Level` proves
+// nothing. But the definitions of an executable are all `dso_local`.
+bool memopt::detail::mayBeSharedLibrary(ModuleOp module) {
+  return hasModuleFlag(module, "PIC Level");
+}
+
+bool memopt::detail::mayBeOverridden(LLVM::LLVMFuncOp function,
+                                     bool isInSharedLibrary) {
+  return isInterposable(function.getLinkage(),
+                        function.getDsoLocal() || function.getVisibility_() !=
+                                                      LLVM::Visibility::Default,
+                        isInSharedLibrary);
+}
+
 bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
                                       bool semanticInterposition) {
   Linkage linkage = global.getLinkage();
@@ -54,12 +68,8 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram)
       library(module, calls, layout.getIndexWidth(), wholeProgram),
       wholeProgram(wholeProgram),
       interposition(hasSemanticInterposition(module)) {
-  // A shared library calls its own exported functions by way of the loader, so
-  // the program can override them. clang only assumes that they keep the
-  // attributes that it has inferred.
-  bool callsThroughLoader =
-      interposition || (!wholeProgram && hasModuleFlag(module, "PIC Level") &&
-                        !hasModuleFlag(module, "PIE Level"));
+  bool isShared =
+      interposition || (!wholeProgram && mayBeSharedLibrary(module));
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
     StringRef name = function.getName();
     meetsOtherFiles |=
@@ -75,10 +85,7 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram)
     Linkage linkage = function.getLinkage();
     bool isOdr = linkage == Linkage::LinkonceODR || linkage == Linkage::WeakODR;
     if (linkage == Linkage::AvailableExternally || (isOdr && !wholeProgram) ||
-        isInterposable(linkage,
-                       function.getDsoLocal() || function.getVisibility_() !=
-                                                     LLVM::Visibility::Default,
-                       callsThroughLoader))
+        mayBeOverridden(function, isShared))
       continue;
     // A naked body takes its arguments unseen. A coroutine's goes on after the
     // call has returned.

@@ -147,8 +147,9 @@ struct ConvertCollToLLVMPass
       if (isa_and_present<CollDialect>(op->getDialect()))
         ops.push_back(op);
     });
-    ConvertCollToLLVMOptions options = {remarks,  cleanups,  checks,
-                                        portable, allocator, faultHandler};
+    ConvertCollToLLVMOptions options = {remarks,     cleanups,  checks,
+                                        portable,    allocator, hugePages,
+                                        faultHandler};
     Runtime runtime(module, layouts, options, fitsTarget(module, host));
     for (Operation *op : ops)
       lowerOp(runtime, op);

@@ -131,7 +131,9 @@ Operation *Runtime::declare(LLVM::LLVMFuncOp original) {
   if (name == "hostFault" && options.faultHandler.empty())
     return resolve({}, "collReport");
   if (name == "hostPrepare")
-    return resolve({}, options.allocator.empty() ? "collAdvise" : "collLeave");
+    return resolve({}, options.allocator.empty() || options.hugePages
+                           ? "collAdvise"
+                           : "collLeave");
   std::string bound = name.str();
   if (name == "hostFault")
     bound = options.faultHandler;

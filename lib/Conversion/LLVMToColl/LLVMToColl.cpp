@@ -2,6 +2,7 @@
 
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 
+#include "memopt/Analysis/Library/Symbols.h"
 #include "memopt/Containers/ModuleSummary.h"
 #include "memopt/Conversion/LLVMToColl/Rewrite/Functions.h"
 #include "memopt/Utils/Constants.h"
@@ -174,6 +175,11 @@ static bool isComplete(ModuleOp module) {
 LogicalResult detail::liftContainers(ModuleOp module, bool isRequired,
                                      bool raiseLoops, Trial &trial) {
   Program program(module);
+  program.mustLift = isRequired || trial.mustLift;
+  bool isAnySetAside = llvm::any_of(trial.dependents, [&](StringRef name) {
+    auto function = program.symbols.lookup<LLVM::LLVMFuncOp>(name);
+    return !function || memopt::detail::isSetAside(function);
+  });
   IRRewriter rewriter(module.getContext());
   for (LLVM::LLVMFuncOp function : program.getFunctions())
     if (function.getOps<LLVM::BlockTagOp>().empty())
@@ -181,7 +187,7 @@ LogicalResult detail::liftContainers(ModuleOp module, bool isRequired,
   Plan plan(program, findContainers(program));
   FieldLayouts layouts(plan);
   judge(plan, layouts, trial);
-  if (!trial.refused.empty() ||
+  if (!trial.refused.empty() || isAnySetAside ||
       failed(PlanReporter(isRequired).run(plan, layouts)))
     return failure();
   SmallVector<Traversal> traversals = markTraversals(plan, trial);

@@ -100,7 +100,7 @@ static Command getCompileFlags(const char *self, const Arguments &arguments,
                                const memopt::CompilerPaths &paths) {
   if (none_of(jobs, isCompile))
     return {};
-  Command flags = {"--start-no-unused-arguments"};
+  Command flags;
   auto addToCompiles = [&](const Twine &flag) {
     append_range(flags, Command{"-Xclang", flag.str()});
   };
@@ -129,10 +129,11 @@ static Command getCompileFlags(const char *self, const Arguments &arguments,
       addToCompiles("-mllvm");
       addToCompiles(flag);
     }
-  // The second matches no pass, but makes clang keep source lines.
-  if (arguments.mustLift)
-    append_range(flags, Command{"-DMEMOPT_REQUIRE_LIFT", "-Rpass-analysis=^$"});
-  flags.push_back("--end-no-unused-arguments");
+  if (arguments.mustLift) {
+    addToCompiles("-DMEMOPT_REQUIRE_LIFT");
+    // This matches no pass, but makes clang keep source lines.
+    flags.push_back("-Rpass-analysis=^$");
+  }
   return flags;
 }
 

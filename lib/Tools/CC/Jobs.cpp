@@ -3,6 +3,7 @@
 #include "Jobs.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -69,25 +70,41 @@ bool memopt::detail::mayHaveContainers(const Command &job) {
          hasWordStarting(job, "-O") && !is_contained(job, "-O0");
 }
 
+static constexpr StringLiteral kSystemLibraries[] = {
+    "stdc++", "m", "c", "gcc", "gcc_s", "gcc_eh", "pthread"};
+
+/// Returns true if a search of `folder` may find the program's own library
+/// under the name of one of the system's.
+static bool mayShadowLibrary(StringRef folder) {
+  SmallString<128> real;
+  if (sys::fs::real_path(folder, real))
+    return !sys::path::is_absolute(folder);
+  return !real.starts_with("/usr/lib") && !real.starts_with("/lib") &&
+         any_of(kSystemLibraries, [&](StringRef name) {
+           return sys::fs::exists(real + "/lib" + name + ".a") ||
+                  sys::fs::exists(real + "/lib" + name + ".so");
+         });
+}
+
 /// Returns true if `word`, on a linker's command line, is known to add none of
 /// the program's code and to export nothing.
 static bool addsNothing(StringRef word) {
   StringRef file = sys::path::filename(word);
   return is_contained({"-pie", "-no-pie", "-static", "-s", "-EL", "--build-id",
                        "--eh-frame-hdr", "--start-group", "--end-group",
-                       "--as-needed", "--no-as-needed", "--gc-sections",
-                       "-lstdc++", "-lm", "-lc", "-lgcc", "-lgcc_s", "-lgcc_eh",
-                       "-lpthread"},
+                       "--as-needed", "--no-as-needed", "--gc-sections"},
                       word) ||
+         (word.starts_with("-l") &&
+          is_contained(kSystemLibraries, word.drop_front(2))) ||
          is_contained({"crt1.o", "Scrt1.o", "crti.o", "crtn.o", "crtbegin.o",
                        "crtbeginS.o", "crtbeginT.o", "crtend.o", "crtendS.o"},
                       file) ||
-         word.starts_with("-L") || word.starts_with("--hash-style=") ||
-         word.starts_with("-plugin-opt=");
+         (word.starts_with("-L") && !mayShadowLibrary(word.drop_front(2))) ||
+         word.starts_with("--hash-style=") || word.starts_with("-plugin-opt=");
 }
 
 bool memopt::detail::isWholeProgram(ArrayRef<Command> jobs) {
-  if (jobs.size() != 2 || !makesCode(jobs[0]) || isCompile(jobs[1]))
+  if (jobs.size() != 2 || !makesCode(jobs[0]) || !is_contained(jobs[1], "-lc"))
     return false;
   const Command &link = jobs[1];
   for (size_t at = 1; at < link.size(); ++at) {

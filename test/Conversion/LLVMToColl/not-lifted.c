@@ -329,7 +329,7 @@ char key_indexed(memopt_cursor at, size_t i) {
   Map v;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: a key is indexed
   Map_init(&v);
-  return ((Text *)Map_value(&v, at))[-1].bytes[i];
+  return ((Text *)Map_value(&v, at))[-1].bytes[i & 1];
 }
 
 // A variable index reaches only the padding after a value.
@@ -337,7 +337,7 @@ char padding_indexed(memopt_cursor at, size_t i) {
   Map v;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: padding is indexed
   Map_init(&v);
-  return (*(char (*)[4])(Map_value(&v, at) + 1))[i];
+  return (*(char (*)[4])(Map_value(&v, at) + 1))[i & 3];
 }
 
 // A variable index reaches both a value and its padding.
@@ -345,7 +345,7 @@ char value_and_padding_indexed(memopt_cursor at, size_t i) {
   Map v;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: padding is indexed
   Map_init(&v);
-  return ((Text *)Map_value(&v, at))->bytes[i];
+  return ((Text *)Map_value(&v, at))->bytes[i & 1];
 }
 
 // A volatile load must read memory.

@@ -41,7 +41,7 @@ double fields(long key, long other, int bin) {
   unordered_map<long, Record> records;
   Record &record = records[key];
   record.count = 1;
-  record.bins[bin] = 2;
+  record.bins[bin & 3] = 2;
   return records.at(other).weight;
 }
 

@@ -10,8 +10,8 @@
 
 namespace memopt::detail {
 
-/// The values of `number`, read as signed.
-Offsets getIntegerRange(mlir::Value number);
+/// The values of `number`, read as signed, where the block `at` runs.
+Offsets getIntegerRange(mlir::Value number, mlir::Block *at = nullptr);
 
 /// How far the result of `gep` may lie from its base.
 Offsets getOffsets(mlir::LLVM::GEPOp gep, const Layout &layout);

@@ -58,6 +58,7 @@ struct LibraryModel {
   ///   x  freed           e  receives a pointer into the first argument
   ///   k  a pointer that the library keeps or owns: it escapes
   ///   n  a count; their product bounds the bytes of each r and w
+  ///   t  a string that is read to its end, whatever the counts
   ///   s  a size; their product is the size of the new object
   llvm::StringLiteral arguments;
   Result result = Result::Scalar;

@@ -25,6 +25,14 @@ bool hasSemanticInterposition(mlir::ModuleOp module);
 bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
                     bool semanticInterposition);
 
+bool mayBeSharedLibrary(mlir::ModuleOp module);
+
+/// Whether a call of `function` may run another definition. A shared library
+/// calls its own exported functions by way of the loader, so the program can
+/// override them. clang only assumes that they keep the attributes that it has
+/// inferred.
+bool mayBeOverridden(mlir::LLVM::LLVMFuncOp function, bool isInSharedLibrary);
+
 /// Whether the linker may make `global` a second name for writable memory, as
 /// `__environ` is for `environ`, and `__start_NAME` for a section.
 bool mayBeAnotherName(mlir::LLVM::GlobalOp global, bool semanticInterposition);

@@ -21,6 +21,8 @@ def ConvertCollToLLVM : Pass<"convert-coll-to-llvm", "::mlir::ModuleOp"> {
            "Probe hash tables without vector instructions">,
     Option<"allocator", "allocator", "std::string", "",
            "A prefix for the names malloc, calloc, realloc and free">,
+    Option<"hugePages", "huge-pages", "bool", "false",
+           "Ask for huge pages for the large blocks of that allocator too">,
     Option<"faultHandler", "fault-handler", "std::string", "",
            "A function void(const char *location, const char *message) that "
            "does not return">,

@@ -35,6 +35,9 @@ struct Trial {
   /// Whether the order of all tables may change, and else those whose may.
   bool allowsAnyOrder = false;
   std::set<int64_t> waived;
+  bool mustLift = false;
+  /// The functions that cannot stay as they are, since they call primitives.
+  std::vector<std::string> dependents;
   /// The results: what a slot's containers became, or why they did not.
   std::map<int64_t, std::string> lifted, refused;
 };

@@ -4,6 +4,8 @@
 #include "memopt/Utils/Constants.h"
 #include "memopt/Utils/GEPOffset.h"
 
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Analysis/Library/Symbols.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -11,7 +13,8 @@ using namespace mlir;
 namespace memopt::coll::lift {
 
 Program::Program(ModuleOp module)
-    : module(module), symbols(module), layout(module) {}
+    : module(module), symbols(module), layout(module),
+      mayBeSharedLibrary(memopt::detail::mayBeSharedLibrary(module)) {}
 
 SmallVector<LLVM::LLVMFuncOp> Program::getFunctions() {
   return llvm::filter_to_vector(
@@ -176,6 +179,9 @@ std::optional<Displacement> getDisplacement(LLVM::GEPOp op,
     // It may stand for a flexible array.
     if (array.getNumElements() <= 1)
       return std::nullopt;
+    Offsets range = memopt::detail::getIntegerRange(index, op->getBlock());
+    result.mayOverrun |=
+        range.min < 0 || range.max >= int64_t(array.getNumElements());
     result.bounded.push_back({index, stride});
     result.reach += (array.getNumElements() - 1) * stride;
   }

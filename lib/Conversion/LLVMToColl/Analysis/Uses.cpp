@@ -10,6 +10,7 @@
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
+#include "memopt/Analysis/Library/Symbols.h"
 #include "memopt/Utils/ImportedAttrs.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -40,6 +41,9 @@ private:
     refuse(shape,
            Twine(shape.isInEntry() ? "an element's address " : "its address ") +
                how);
+  }
+  bool mustLift(const ContainerType *type) const {
+    return program.mustLift || type->mustLift;
   }
   void note(int root, bool changes, size_t movesFrom = kNothingMoves);
   void checkBytes(const Shape &shape, std::optional<int64_t> size, Type scalar,
@@ -181,10 +185,8 @@ void UseChecker::noteStandard(const Shape &shape, Access access, int root,
       facts.grown |= -bit;
     if (is(Member::InsertZeros, Member::Zeros, Member::Insert, Member::Append))
       facts.grown |= bit;
-    // Programs often read an element that they have just popped. In a queue,
-    // a change at the front shifts all positions.
-    if (is(Member::Pop, Member::Truncate, Member::Clear) ||
-        (access.type->isQueue && is(Member::Insert, Member::EraseRange)))
+    // In a queue, a change at the front shifts all positions.
+    if (access.type->isQueue && is(Member::Insert, Member::EraseRange))
       instance.moves.push_back({op, root, depth + 1});
     return;
   }
@@ -249,6 +251,12 @@ void UseChecker::checkMember(const Shape &shape, Access access,
                {Member::Insert, Member::InsertZeros, Member::EraseRange},
                member.kind))
     movesFrom = depth + 2;
+  // Programs often read an element that they have just popped.
+  if (!access.type->isTable &&
+      llvm::is_contained({Member::Pop, Member::Truncate, Member::Clear},
+                         member.kind) &&
+      (access.type->isStandard || !mustLift(access.type)))
+    instance.moves.push_back({op, root, depth + 1});
   if (access.type->isStandard)
     noteStandard(shape, access, root, operand);
   note(root, member.changes && !(member.kind == Member::Copy && operand),
@@ -325,10 +333,12 @@ void UseChecker::checkUse(OpOperand &use, const Shape &shape) {
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](LLVM::GEPOp gep) {
         std::optional<Displacement> step = getDisplacement(gep, program.layout);
-        if (step && shape.isInEntry())
-          for (Displacement::Term term : step->bounded)
-            instance.strides.emplace_back(instance.getOwner(shape),
-                                          term.stride);
+        if (!step || !shape.isInEntry())
+          return;
+        if (step->mayOverrun && !mustLift(instance.getOwner(shape)))
+          return refuse(shape, "an index may run past an array in an element");
+        for (Displacement::Term term : step->bounded)
+          instance.strides.emplace_back(instance.getOwner(shape), term.stride);
       })
       .Case([&](LLVM::LoadOp load) {
         checkScalar(shape, load.getType(),
@@ -372,13 +382,20 @@ void UseChecker::checkUse(OpOperand &use, const Shape &shape) {
 }
 
 /// Returns why no copy of `function` can stand for it, or null.
-static const char *findObstacleToCopy(LLVM::LLVMFuncOp function) {
+static const char *findObstacleToCopy(LLVM::LLVMFuncOp function,
+                                      const Program &program) {
   using LLVM::Linkage;
   if (!function || function.isExternal() || findMember(function.getName()))
     return "whose body is not known";
-  if (llvm::is_contained({Linkage::Weak, Linkage::Linkonce},
-                         function.getLinkage()))
+  if (!llvm::is_contained({Linkage::LinkonceODR, Linkage::WeakODR,
+                           Linkage::AvailableExternally},
+                          function.getLinkage()) &&
+      memopt::detail::mayBeOverridden(function, program.mayBeSharedLibrary))
     return "which the linker may replace";
+  if (llvm::any_of(
+          function.getOps<LLVM::InlineAsmOp>(),
+          [](LLVM::InlineAsmOp op) { return !op.getAsmString().empty(); }))
+    return "whose assembly may define labels";
   return function.isVarArg() ? "which is variadic" : nullptr;
 }
 
@@ -399,7 +416,7 @@ static bool isBound(LLVM::LLVMFuncOp function, size_t parameter) {
 void UseChecker::planCalls() {
   ValueRange arguments = getArguments(op);
   LLVM::LLVMFuncOp callee = program.getCallee(op);
-  const char *obstacle = findObstacleToCopy(callee);
+  const char *obstacle = findObstacleToCopy(callee, program);
   std::vector<std::vector<Shape>> choices(1);
   for (auto [number, argument] : llvm::enumerate(arguments)) {
     ArrayRef<Shape> shapes = instance.getShapes(argument);

@@ -16,8 +16,10 @@
 
 #include "Markers.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -26,8 +28,22 @@ namespace memopt::coll::lift {
 
 constexpr uint64_t kWord = 8, kMostWords = 16;
 
+bool canStandIn(const Function &function) {
+  bool goesThroughLoader =
+      function.hasExternalLinkage() && !function.isDSOLocal() &&
+      function.getParent()->getPICLevel() != PICLevel::NotPIC;
+  return !function.isInterposable() && !goesThroughLoader &&
+         none_of(instructions(function), [](const Instruction &each) {
+           const auto *call = dyn_cast<CallBase>(&each);
+           const auto *assembly =
+               call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+           return (assembly && !assembly->getAsmString().empty()) ||
+                  (call && call->cannotDuplicate());
+         });
+}
+
 bool canBeCopied(const Function *callee) {
-  return callee && !callee->empty() && !callee->isInterposable() &&
+  return callee && !callee->empty() && canStandIn(*callee) &&
          !callee->isVarArg() && !callee->isPresplitCoroutine() &&
          !callee->hasOptNone() && !callee->getName().starts_with("memopt_") &&
          none_of(*callee, [](const BasicBlock &block) {

@@ -12,6 +12,11 @@
 
 namespace memopt::coll::lift {
 
+/// Returns true if a copy of the body may run in the place of a call. It may
+/// not if the linker or the loader can pick another, or its assembly defines
+/// labels.
+bool canStandIn(const llvm::Function &function);
+
 /// Returns true if a call of `callee` may go to a changed copy of it.
 bool canBeCopied(const llvm::Function *callee);
 

@@ -92,10 +92,11 @@ SetVector<Function *> findCallers(ArrayRef<Function *> functions) {
   return reached;
 }
 
-SetVector<Function *> isolateUncaught(ArrayRef<Function *> wanted) {
+SetVector<Function *> isolateUncaught(ArrayRef<Function *> wanted,
+                                      bool hasExceptions) {
   SetVector<Function *> leading = findCallers(wanted), uncaught;
   for (Function *function : leading)
-    if (function->doesNotThrow() || isMain(*function))
+    if ((hasExceptions && function->doesNotThrow()) || isMain(*function))
       uncaught.insert(function);
   DenseMap<Function *, Function *> copies;
   for (size_t next = 0; next < uncaught.size(); ++next) {

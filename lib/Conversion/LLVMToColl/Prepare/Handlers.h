@@ -36,7 +36,7 @@ findCallers(llvm::ArrayRef<llvm::Function *> functions);
 /// So that `wanted` are among them, it gives the calls that start at `main` or
 /// at a function that cannot throw copies of their own.
 llvm::SetVector<llvm::Function *>
-isolateUncaught(llvm::ArrayRef<llvm::Function *> wanted);
+isolateUncaught(llvm::ArrayRef<llvm::Function *> wanted, bool hasExceptions);
 
 } // namespace memopt::coll::lift
 

@@ -47,6 +47,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
@@ -295,7 +296,7 @@ bool Preparation::shouldInline(CallBase &call, const Leads &leads) {
   // `-fno-inline` is meant for the functions that the user has written.
   return (!call.isNoInline() || isOurs ||
           standard::isLibrarySymbol(callee->getName())) &&
-         !callee->isInterposable() && !recursive.contains(callee) &&
+         canStandIn(*callee) && !recursive.contains(callee) &&
          !callee->isPresplitCoroutine() && hasSame("target-cpu") &&
          hasSame("target-features") && hasSame("no-builtins") &&
          AttributeFuncs::areInlineCompatible(*caller, *callee) &&
@@ -526,6 +527,9 @@ void prepareForLifting(Module &module) {
 }
 
 void finishLifting(Module &module) {
+  removeFromUsedLists(module, [](Constant *each) {
+    return each->getName().starts_with(standard::kAllocatorPrefix);
+  });
   for (Function &function : module) {
     function.removeFnAttr(kBoundAttribute);
     if (findMember(function.getName()) && !function.empty() &&

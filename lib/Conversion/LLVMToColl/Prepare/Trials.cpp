@@ -128,7 +128,7 @@ void Trials::refuseCaught() {
       wanted.insert(candidate.slot->getFunction());
   SetVector<Function *> uncaught;
   if (!handlesAllocation(*base))
-    uncaught = isolateUncaught(wanted.getArrayRef());
+    uncaught = isolateUncaught(wanted.getArrayRef(), summary.hasExceptions);
   eraseUnused(*base);
   findCandidates();
   for (Candidate &candidate : candidates)
@@ -179,6 +179,15 @@ std::unique_ptr<Module> Trials::prepare(const std::set<int64_t> &seeds) {
   return copy;
 }
 
+static std::vector<std::string> findDependents(Module &module) {
+  SetVector<StringRef> names;
+  for (Function &function : module)
+    if (function.empty() && function.getName().starts_with(kStandardPrefix))
+      for (CallBase *call : getCallsOf(function))
+        names.insert(call->getFunction()->getName());
+  return {names.begin(), names.end()};
+}
+
 /// Returns true if that is news.
 bool Trials::exclude(int64_t number, StringRef reason) {
   if (number < 0 || !getRefusal(number).empty())
@@ -223,6 +232,7 @@ Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
     refuseCaught();
   }
   detail::Trial blank = {summary.allowsAnyOrder};
+  blank.mustLift = summary.mustLift;
   for (auto [number, candidate] : enumerate(candidates)) {
     Seed own = {number, false}, inCopy = {number, true};
     markSlot(candidate.slot, kSpareFunction, own.getNumber());
@@ -241,6 +251,7 @@ Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
     SmallVector<int64_t> present =
         map_to_vector(getCallsOf(*copy, kSeedFunction), getSeedNumber);
     detail::Trial trial = blank;
+    trial.dependents = findDependents(*copy);
     if (lift(*copy, trial)) {
       report(trial);
       results.module = std::move(copy);

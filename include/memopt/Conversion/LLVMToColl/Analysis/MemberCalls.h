@@ -59,6 +59,10 @@ public:
   mlir::ModuleOp module;
   mlir::SymbolTable symbols;
   Layout layout;
+  bool mayBeSharedLibrary;
+  /// `-fcoll-require-lift` promises that indices stay within their arrays, and
+  /// that no removed element is read.
+  bool mustLift = false;
 
 private:
   const ContainerType *readType(mlir::Value address, unsigned depth);
@@ -85,6 +89,8 @@ struct Displacement {
   /// Indices into arrays, which add at most `reach` bytes together.
   llvm::SmallVector<Term, 2> bounded;
   int64_t reach = 0;
+  /// Nothing shows that they do. LLVM lets an index run past its array.
+  bool mayOverrun = false;
 };
 std::optional<Displacement> getDisplacement(mlir::LLVM::GEPOp op,
                                             const Layout &layout);
