@@ -50,6 +50,13 @@ def rewrite_json(source: Path, folder: Path) -> Command:
     return [folder / "records.json"]
 
 
+def rewrite_yaml(source: Path, folder: Path) -> Command:
+    pick = random.Random(1).randrange
+    lines = [f"{'  ' if i % 12 else '- '}field{i % 12}: {pick(1000)}\n" for i in range(120000)]
+    (folder / "records.yaml").write_text("".join(lines))
+    return [folder / "records.yaml"]
+
+
 PACKAGES = [
     Package("ninja-build", [], "ninja", ["ninja_test"], load_manifests),
     Package(
@@ -66,6 +73,7 @@ PACKAGES = [
         ["jsoncpp_test"],
         rewrite_json,
     ),
+    Package("yaml-cpp", [], "util/parse", ["yaml-cpp-tests"], rewrite_yaml),
 ]
 
 

@@ -267,6 +267,18 @@ void Surveyor::noteUnconsted(const Stmt *operand) {
   }
 }
 
+/// If `pointer` is `&variable`, and that is no reference, returns it.
+static const VarDecl *getAddressedVariable(const Expr *pointer) {
+  const auto *address = dyn_cast<UnaryOperator>(pointer->IgnoreParens());
+  const auto *name =
+      address && address->getOpcode() == UO_AddrOf
+          ? dyn_cast<DeclRefExpr>(address->getSubExpr()->IgnoreParens())
+          : nullptr;
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable && !variable->getType()->isReferenceType() ? variable
+                                                             : nullptr;
+}
+
 bool Surveyor::VisitCastExpr(const CastExpr *cast) {
   if (const auto *written = dyn_cast<ExplicitCastExpr>(cast);
       written && !isTrusted) {
@@ -307,8 +319,14 @@ bool Surveyor::VisitCastExpr(const CastExpr *cast) {
     return true;
   SourceLocation location =
       isTrusted ? function->getPointOfInstantiation() : cast->getExprLoc();
-  for (QualType type : {cast->getType(), cast->getSubExpr()->getType()})
-    escape(type, "is reached through a cast of a pointer", location);
+  constexpr llvm::StringLiteral kReason =
+      "is reached through a cast of a pointer";
+  escape(cast->getType(), kReason, location);
+  if (const VarDecl *variable = getAddressedVariable(cast->getSubExpr()))
+    survey.escapes.push_back(
+        {variable->getType(), kReason, location, /*isWhole=*/true});
+  else
+    escape(cast->getSubExpr()->getType(), kReason, location);
   return true;
 }
 

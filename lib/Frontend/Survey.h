@@ -18,6 +18,8 @@ struct Survey {
     clang::QualType type;
     llvm::StringLiteral reason;
     clang::SourceLocation location;
+    /// It is a variable of that type, and so no part of a larger object.
+    bool isWhole = false;
   };
   llvm::SmallVector<Escape> escapes;
   /// The functions and variables that other files can name.

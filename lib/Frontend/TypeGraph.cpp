@@ -141,6 +141,26 @@ TypeGraph::findLeading(llvm::function_ref<bool(Node)> isGoal) {
   return leading;
 }
 
+/// libc knows none of the program's classes. So it cannot get from one of its
+/// own structs, such as a `sigset_t`, to an object that has it as a field.
+static bool isSystemFunction(const ValueDecl *decl) {
+  const auto *function = dyn_cast<FunctionDecl>(decl);
+  return function && function->isExternC() && !function->isDefined() &&
+         decl->getASTContext().getSourceManager().isInSystemHeader(
+             decl->getLocation());
+}
+static bool isPointerToLibcStruct(TypeGraph::Node node) {
+  const CXXRecordDecl *record = node.first->getAsCXXRecordDecl();
+  if (node.second != TypeGraph::Pointer || !record->hasDefinition() ||
+      isLibrary(record))
+    return false;
+  const ASTContext &context = record->getASTContext();
+  SourceLocation location = record->getDefinition()->getLocation();
+  return context.getSourceManager().isInSystemHeader(location) &&
+         record->isCLike() &&
+         StringRef(getPlace(context, location).file).contains("/bits/");
+}
+
 void summarizeExits(ASTContext &context, const Survey &survey,
                     ArrayRef<const CXXRecordDecl *> tables, Symbols &symbols,
                     containers::Summary &summary) {
@@ -154,14 +174,18 @@ void summarizeExits(ASTContext &context, const Survey &survey,
     TypeGraph::Nodes nodes;
   };
   std::vector<Source> sources;
-  llvm::DenseSet<QualType> escaped;
-  for (const Survey::Escape &escape : survey.escapes)
-    if (escaped.insert(escape.type.getCanonicalType()).second)
-      graph.collect(escape.type, TypeGraph::Pointer,
+  llvm::DenseSet<Node> escaped;
+  for (const Survey::Escape &escape : survey.escapes) {
+    auto kind = escape.isWhole ? TypeGraph::Object : TypeGraph::Pointer;
+    if (escaped.insert({escape.type.getCanonicalType(), kind}).second)
+      graph.collect(escape.type, kind,
                     sources.emplace_back(Source{&escape}).nodes);
+  }
   for (const ValueDecl *decl : survey.symbols) {
     TypeGraph::Nodes &nodes = sources.emplace_back(Source{{}, decl}).nodes;
     graph.collect(decl->getType(), TypeGraph::Object, nodes);
+    if (isSystemFunction(decl))
+      nodes.remove_if(isPointerToLibcStruct);
     if (const auto *method = dyn_cast<CXXMethodDecl>(decl);
         method && method->isInstance())
       nodes.insert(graph.getNode(method->getParent(), TypeGraph::Pointer));
