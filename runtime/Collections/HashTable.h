@@ -385,8 +385,8 @@ private:
     table.room = limit - count;
     // In one group, each entry can stay where it is.
     if (groups == 1 && !mask && control) {
-      table.control = static_cast<uint8_t *>(
-          collReallocate(control, table.blockBytes(site), site));
+      table.control = static_cast<uint8_t *>(growBlock(
+          control, old.blockBytes(site), table.blockBytes(site), site));
       *this = table;
       return;
     }

@@ -67,6 +67,19 @@ COLL_INLINE inline char *duplicateBlock(const void *block, Word bytes,
   return static_cast<char *>(memcpy(collAllocate(bytes, site), block, bytes));
 }
 
+/// Grows a block of which `used` bytes matter. For a small one glibc's
+/// `realloc` is the slower way, since it takes nothing from the thread's cache.
+COLL_INLINE inline void *growBlock(void *block, Word used, Word bytes,
+                                   Site site) {
+  if (bytes > 1024)
+    return collReallocate(block, bytes, site);
+  void *larger = collAllocate(bytes, site);
+  if (used)
+    memcpy(larger, block, used);
+  collRelease(block);
+  return larger;
+}
+
 COLL_INLINE inline Word smaller(Word a, Word b) { return a < b ? a : b; }
 COLL_INLINE inline Word larger(Word a, Word b) { return a > b ? a : b; }
 

@@ -84,13 +84,15 @@ private:
     Word size = larger(Layout::valueSize(), 1);
     Word least = !capacity ? 24 / size : capacity <= 24 / size ? 64 / size : 0;
     capacity = larger(wanted, larger(2 * capacity, least));
-    data = resized(data, capacity, site);
+    data = resized(data, count, capacity, site);
   }
 
   /// `realloc` can grow a large block by remapping it, without a copy.
-  COLL_OUTLINE static char *resized(char *block, Word elements, Site site) {
-    return static_cast<char *>(collReallocate(
-        block, countBytes(elements, Layout::valueSize(), site), site));
+  COLL_OUTLINE static char *resized(char *block, Word used, Word elements,
+                                    Site site) {
+    return static_cast<char *>(
+        growBlock(block, used * Layout::valueSize(),
+                  countBytes(elements, Layout::valueSize(), site), site));
   }
 
   COLL_OUTLINE static char *reserved(char *block, Word elements, Site site) {
