@@ -1,4 +1,10 @@
 //===- NodeTables.cpp - Give tables pooled nodes and a flat index ---------===//
+//
+// NodeTables.h says when a type may change. Each inline function that then
+// reaches changed code is made private, so that the linker cannot mix it with
+// another file's unchanged copy.
+//
+//===----------------------------------------------------------------------===//
 
 #include "memopt/Containers/NodeTables.h"
 

@@ -59,7 +59,8 @@ class Action : public PluginASTAction {
 };
 } // namespace
 
-/// Returns why no container of the file may change, or null.
+/// Returns why no container of the file may change, or null. A user who requires
+/// lifting wants a sanitizer to check the lifted code, and not an error.
 const char *Consumer::findObstacle() {
   Preprocessor &preprocessor = compiler.getPreprocessor();
   if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced &&

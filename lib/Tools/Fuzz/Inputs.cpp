@@ -170,6 +170,8 @@ Error Toolchain::addOutside(const std::string &path) {
   return Error::success();
 }
 
+/// A program is whole only if no outside file can name its definitions, other
+/// than `main`. In doubt, it is not.
 bool Toolchain::isWhole(const Program &program) {
   for (StringRef flag : options.flags)
     if (flag == "-rdynamic" || flag.contains("export-dynamic") ||

@@ -8,6 +8,7 @@
 //   value alive and in place.
 // - `keys` that own memory, and a range of keys that is needed as an assoc, are
 //   collected by a fold.
+// - Inserting a new seq of zeros that has no other use becomes `insert_zeros`.
 //
 //===----------------------------------------------------------------------===//
 

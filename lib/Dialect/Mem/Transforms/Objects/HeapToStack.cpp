@@ -154,6 +154,7 @@ static bool mayRelease(FieldAccess access, LLVM::CallOp call,
       isFreeOf(access.op, call.getResult()))
     return false;
   const Effects *effects = modRef.getEffects(access.op);
+  // These four are observable and write the object, but never free it.
   return (effects->observable || effects->onlyFrees) &&
          !llvm::is_contained({"fgets", "fread", "snprintf", "sprintf"},
                              getCalleeName(access.op));
