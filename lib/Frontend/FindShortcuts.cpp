@@ -53,7 +53,9 @@ void ShortcutFinder::addStrings() {
   QualType string = getMemberType(findNamespace(context, {"std"}), "string");
   const CXXRecordDecl *record =
       string.isNull() ? nullptr : string->getAsCXXRecordDecl();
-  if (!isPlainString(record))
+  if (!isPlainString(record) || isSpecialized(record->getDefinition()) ||
+      isSpecialized(getMemberType(record->getDefinition(), "allocator_type")
+                        ->getAsCXXRecordDecl()))
     return;
   QualType model = models.specialize("Strings", {string});
   for (const FunctionDecl *member : getUsedMembers(record->getDefinition()))
@@ -87,8 +89,11 @@ static QualType getContiguousElement(QualType iterator) {
   const CXXRecordDecl *record = iterator->getAsCXXRecordDecl();
   if (!isLibrary(record, {"__normal_iterator"}))
     return {};
-  QualType pointer = getTypeArguments(record).front();
-  return pointer->isPointerType() ? pointer->getPointeeType() : QualType();
+  SmallVector<QualType> types = getTypeArguments(record);
+  return types[0]->isPointerType() && isLibrary(types[1]->getAsCXXRecordDecl(),
+                                                {"vector", "basic_string"})
+             ? types[0]->getPointeeType()
+             : QualType();
 }
 
 QualType ShortcutFinder::specializeScan(StringRef name,
@@ -126,21 +131,23 @@ void ShortcutFinder::addPartitions() {
   }
 }
 
-/// A pointer's range may be longer than its array, if the value is known to be
-/// found. So only iterators are read ahead.
+/// Without SSE4, wider ones are no faster in vectors.
+static bool isNarrowInteger(QualType type, ASTContext &context) {
+  return type->isBuiltinType() && type->isIntegerType() &&
+         !type.isVolatileQualified() && context.getTypeSize(type) <= 32;
+}
+
+/// The range of two pointers or of a span may be longer than its array, if the
+/// value is known to be found. So only a container's is read ahead.
 void ShortcutFinder::addSearches() {
   for (FunctionDecl *original : getUsed("__find_if")) {
     SmallVector<QualType> types = getTypeArguments(original);
     QualType element = getContiguousElement(types[0]);
     const CXXRecordDecl *test = types[1]->getAsCXXRecordDecl();
-    auto isWord = [](QualType type) {
-      return (type->isPointerType() ||
-              (type->isBuiltinType() && type->isIntegerType())) &&
-             !type.isVolatileQualified();
-    };
-    if (original->getNumParams() != 4 || element.isNull() || !isWord(element) ||
+    if (original->getNumParams() != 4 || element.isNull() ||
         !isLibrary(test, {"_Iter_equals_val"}) ||
-        !isWord(getTypeArguments(test).front()))
+        !isNarrowInteger(element, context) ||
+        !isNarrowInteger(getTypeArguments(test).front(), context))
       continue;
     QualType model = specializeScan(
         "Search", {types[0], types[1], original->getParamDecl(3)->getType()},

@@ -136,6 +136,25 @@ SmallVector<FunctionDecl *> getUsedFunctions(const DeclContext *space,
                : SmallVector<FunctionDecl *>();
 }
 
+bool isSpecialized(const CXXRecordDecl *record) {
+  return !isLibrary(record) ||
+         !llvm::all_of(getUsedMembers(record), [](const FunctionDecl *each) {
+           return each->isImplicit() || isLibrary(each);
+         });
+}
+
+bool isPlainIterator(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (isLibrary(record,
+                {"__normal_iterator", "reverse_iterator", "move_iterator"}))
+    return isPlainIterator(getTypeArguments(record).front());
+  return type->isPointerType() ||
+         isLibrary(record, {"_Node_iterator", "_Node_const_iterator",
+                            "_Rb_tree_iterator", "_Rb_tree_const_iterator",
+                            "_List_iterator", "_List_const_iterator",
+                            "_Deque_iterator"});
+}
+
 containers::SourcePlace getPlace(const ASTContext &context,
                                  SourceLocation location) {
   PresumedLoc place = context.getSourceManager().getPresumedLoc(location);

@@ -64,6 +64,14 @@ getUsedMembers(const clang::CXXRecordDecl *record);
 llvm::SmallVector<clang::FunctionDecl *>
 getUsedFunctions(const clang::DeclContext *space, clang::DeclarationName name);
 
+/// Returns true if the program has its own version of `record`, or of a member
+/// that it uses.
+bool isSpecialized(const clang::CXXRecordDecl *record);
+
+/// Returns true for a pointer, an iterator of the library's containers, and the
+/// library's adaptors of those. No program can tell how often one is stepped.
+bool isPlainIterator(clang::QualType type);
+
 containers::SourcePlace getPlace(const clang::ASTContext &context,
                                  clang::SourceLocation location);
 

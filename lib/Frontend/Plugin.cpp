@@ -59,8 +59,9 @@ class Action : public PluginASTAction {
 };
 } // namespace
 
-/// Returns why no container of the file may change, or null. A user who requires
-/// lifting wants a sanitizer to check the lifted code, and not an error.
+/// Returns why no container of the file may change, or null. A user who
+/// requires lifting wants a sanitizer to check the lifted code, and not an
+/// error.
 const char *Consumer::findObstacle() {
   Preprocessor &preprocessor = compiler.getPreprocessor();
   if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced &&

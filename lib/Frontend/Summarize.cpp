@@ -50,6 +50,7 @@ private:
   bool usesOurs();
   bool mayBeLifted(QualType type, bool &pays);
   bool paysToLift();
+  bool walksForeignRange(const FunctionDecl *member, const TypeSummary &type);
   bool bindMembers(Described &container);
   void addTypes(QualType type, Declaration &declaration);
   bool holdsContainer(QualType type);
@@ -97,10 +98,7 @@ bool Summarizer::hasStableName(StringRef mangled) {
 /// Returns why no model fits the container, or null.
 const char *Summarizer::findObstacle(const Described &container) {
   const CXXRecordDecl *record = container.record;
-  if (!isLibrary(record) ||
-      !llvm::all_of(getUsedMembers(record), [](const FunctionDecl *each) {
-        return each->isImplicit() || isLibrary(each);
-      }))
+  if (isSpecialized(record))
     return "the program has its own specialization of it, or of a member";
   if (!isLibrary(getMemberType(record, "allocator_type")->getAsCXXRecordDecl(),
                  {"allocator"}))
@@ -354,6 +352,22 @@ static unsigned getRoles(const FunctionDecl *member,
          (onlyReads ? 0 : MemberSummary::MayAllocate);
 }
 
+/// The library may walk a range more than once, by what a vector's capacity is.
+/// A model walks it once, which the program's own iterators could tell.
+bool Summarizer::walksForeignRange(const FunctionDecl *member,
+                                   const TypeSummary &type) {
+  bool constructs = isa<CXXConstructorDecl>(member);
+  if (!type.has(IsVector) || !member->getPrimaryTemplate() ||
+      (constructs
+           ? summary.mustLift
+           : !llvm::is_contained({"insert", "assign"}, getIdentifier(member))))
+    return false;
+  QualType iterator = getTypeArguments(member).front();
+  return !isPlainIterator(iterator) &&
+         !(constructs &&
+           isLibrary(iterator->getAsCXXRecordDecl(), {"istream_iterator"}));
+}
+
 /// Returns true if it has met new members.
 bool Summarizer::bindMembers(Described &container) {
   bool wantsValues = summary.hasValueThunks && !container.valueModel.isNull();
@@ -386,7 +400,7 @@ bool Summarizer::bindMembers(Described &container) {
       bound.nodeThunk = keep(models.bind(container.nodeModel, member));
     if (!container.treeModel.isNull())
       bound.treeThunk = keep(models.bind(container.treeModel, member));
-    if (wantsValues)
+    if (wantsValues && !walksForeignRange(member, container.summary))
       bound.valueThunk = keep(models.bind(container.valueModel, member));
     container.summary.members.push_back(std::move(bound));
   }

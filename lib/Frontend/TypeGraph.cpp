@@ -143,11 +143,17 @@ TypeGraph::findLeading(llvm::function_ref<bool(Node)> isGoal) {
 
 /// libc knows none of the program's classes. So it cannot get from one of its
 /// own structs, such as a `sigset_t`, to an object that has it as a field.
-static bool isSystemFunction(const ValueDecl *decl) {
+static bool isLibcFunction(const ValueDecl *decl) {
   const auto *function = dyn_cast<FunctionDecl>(decl);
-  return function && function->isExternC() && !function->isDefined() &&
-         decl->getASTContext().getSourceManager().isInSystemHeader(
-             decl->getLocation());
+  if (!function || !function->isExternC() || function->isDefined())
+    return false;
+  std::string path = getPlace(decl->getASTContext(), decl->getLocation()).file;
+  StringRef header = StringRef(path).rsplit("/usr/include/").second;
+  return header.contains("-linux-gnu/sys/") ||
+         llvm::is_contained({"dirent.h", "pthread.h", "sched.h", "semaphore.h",
+                             "signal.h", "spawn.h", "stdio.h", "time.h",
+                             "unistd.h"},
+                            header);
 }
 static bool isPointerToLibcStruct(TypeGraph::Node node) {
   const CXXRecordDecl *record = node.first->getAsCXXRecordDecl();
@@ -184,7 +190,7 @@ void summarizeExits(ASTContext &context, const Survey &survey,
   for (const ValueDecl *decl : survey.symbols) {
     TypeGraph::Nodes &nodes = sources.emplace_back(Source{{}, decl}).nodes;
     graph.collect(decl->getType(), TypeGraph::Object, nodes);
-    if (isSystemFunction(decl))
+    if (isLibcFunction(decl))
       nodes.remove_if(isPointerToLibcStruct);
     if (const auto *method = dyn_cast<CXXMethodDecl>(decl);
         method && method->isInstance())

@@ -21,11 +21,15 @@
 namespace __memopt {
 
 // These names cannot clash with the program's. The weak ones may be null.
-void *libcMalloc(Size) noexcept __asm__("malloc");
-void libcFree(void *) noexcept __asm__("free");
-[[gnu::weak]] void *glibcMalloc(Size) noexcept __asm__("__libc_malloc");
-[[gnu::weak]] void glibcFree(void *) noexcept __asm__("__libc_free");
-void *getNewHandler() noexcept __asm__("_ZSt15get_new_handlerv");
+[[gnu::visibility("default")]] void *libcMalloc(Size) noexcept
+    __asm__("malloc");
+[[gnu::visibility("default")]] void libcFree(void *) noexcept __asm__("free");
+[[gnu::visibility("default"), gnu::weak]] void *glibcMalloc(Size) noexcept
+    __asm__("__libc_malloc");
+[[gnu::visibility("default"), gnu::weak]] void glibcFree(void *) noexcept
+    __asm__("__libc_free");
+[[gnu::visibility("default")]] void *getNewHandler() noexcept
+    __asm__("_ZSt15get_new_handlerv");
 
 /// glibc's own functions have second names. The library's `operator new` has
 /// none, but it lies right after a function that no program replaces.
@@ -58,9 +62,9 @@ memopt_cxx_malloc(Size bytes) noexcept {
 [[gnu::visibility("hidden"), gnu::noinline]] inline void
 memopt_cxx_free([[clang::noescape]] void *block) noexcept {
   if (isAllocatorStock())
-    __builtin_free(block);
-  else
-    ::operator delete(static_cast<BlockHead *>(block) - 1);
+    return __builtin_free(block);
+  BlockHead *head = static_cast<BlockHead *>(block) - 1;
+  __memopt::deleteBlock(head, sizeof *head + head->bytes);
 }
 
 /// The runtime has checked the product.
@@ -75,7 +79,7 @@ memopt_cxx_calloc(Size count, Size size) noexcept {
 [[gnu::visibility("hidden"), gnu::noinline]] inline void *
 memopt_cxx_realloc(void *block, Size bytes) noexcept {
   if (isAllocatorStock()) {
-    for (;; ::operator delete(::operator new(bytes)))
+    for (;; __memopt::deleteBlock(::operator new(bytes), bytes))
       if (void *moved = __builtin_realloc(block, bytes))
         return moved;
   }

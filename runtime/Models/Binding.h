@@ -27,9 +27,6 @@ namespace std __attribute__((visibility("default"))) {
   template <class>
   class initializer_list;
   struct forward_iterator_tag;
-  struct random_access_iterator_tag;
-  template <class>
-  struct iterator_traits;
   struct nothrow_t;
   struct piecewise_construct_t;
   namespace __detail {
@@ -78,11 +75,34 @@ constexpr bool isLike() {
 template <class T>
 T &&declare() noexcept;
 
+template <class T>
+[[gnu::always_inline]] inline void exchange(T &a, T &b) {
+  T spare = static_cast<T &&>(a);
+  a = static_cast<T &&>(b);
+  b = static_cast<T &&>(spare);
+}
+
 /// Returns null if there is no memory.
 template <class Unused>
 void *tryNew(Size bytes) {
   return __builtin_operator_new(bytes,
                                 typename Later<std::nothrow_t, Unused>::Type());
+}
+
+/// Like `std::allocator`, this passes on the size where the language mode has
+/// that form of `operator delete`. The block may be null.
+template <class Block>
+auto deleteBlock(Block *block, Size bytes, int)
+    -> decltype(::operator delete(block, bytes)) {
+  ::operator delete(block, bytes);
+}
+template <class Block>
+void deleteBlock(Block *block, Size, long) {
+  ::operator delete(block);
+}
+[[gnu::always_inline]] inline void deleteBlock(void *block, Size bytes) {
+  if (block)
+    __memopt::deleteBlock(block, bytes, 0);
 }
 
 /// The parts of a key: a scalar and a string of `char`, each at an offset.

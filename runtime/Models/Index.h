@@ -126,15 +126,16 @@ struct Index {
   /// In a large index each group is one cache line, and the word before the
   /// first holds the block.
   static constexpr bool isAligned(Size mask) { return mask >= 15; }
+  static constexpr Size getBytes(Size mask) {
+    return (mask + 1 + isAligned(mask)) * sizeof(Group);
+  }
   /// Returns an empty index for `wanted` nodes or more.
   template <class Allocate>
   [[gnu::always_inline]] static Index allocate(Size wanted, Allocate allocate) {
     Size mask = 0;
     while (getCapacity(mask) < wanted)
       mask = mask * 2 + 1;
-    char *block = static_cast<char *>(
-             allocate((mask + 1 + isAligned(mask)) * sizeof(Group))),
-         *start = block;
+    char *block = static_cast<char *>(allocate(getBytes(mask))), *start = block;
     if (!block)
       return {};
     if (isAligned(mask)) {
@@ -158,7 +159,7 @@ struct Index {
     char *block = reinterpret_cast<char *>(groups);
     if (isAligned(mask))
       __builtin_memcpy(&block, block - sizeof block, sizeof block);
-    ::operator delete(block);
+    __memopt::deleteBlock(block, getBytes(mask));
   }
 };
 

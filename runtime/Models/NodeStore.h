@@ -154,6 +154,9 @@ struct NodeStore {
     return (1 + getFirstSlots()) * sizeof(char *) +
            is(IsTraversed) * sizeof(Order);
   }
+  [[gnu::always_inline]] static Size getFirstBytes() {
+    return getHeadSize() + sizeof(Pool) + getFirstNodes() * getStride();
+  }
   [[gnu::always_inline]] static char *getFirstBlock(const Table &table) {
     return reinterpret_cast<char *>(table.pool) - getHeadSize();
   }
@@ -173,8 +176,7 @@ struct NodeStore {
   }
   static void start(Table &table) {
     Size bytes = getFirstNodes() * getStride();
-    char *block = static_cast<char *>(
-        ::operator new(getHeadSize() + sizeof(Pool) + bytes));
+    char *block = static_cast<char *>(::operator new(getFirstBytes()));
     table.index = {reinterpret_cast<Group *>(block), 0};
     table.index.clear();
     table.capacity = getFirstSlots();
@@ -340,10 +342,10 @@ struct NodeStore {
   [[gnu::noinline]] static void release(Table &table) noexcept {
     destroyElements(table);
     if (is(KeepsOrder))
-      ::operator delete(table.getOrder().buckets);
+      table.getOrder().dropBuckets();
     table.pool->rewind();
     releaseIndex(table);
-    ::operator delete(getFirstBlock(table));
+    __memopt::deleteBlock(getFirstBlock(table), getFirstBytes());
   }
 
   [[gnu::always_inline]] static Link *getFirst(const Table &table) {
@@ -475,7 +477,8 @@ struct NodeStore {
   /// A count of buckets that the library could not allocate throws here too.
   static void expect(Table &table, Size count) {
     if (count >> 31)
-      ::operator delete(::operator new(count >> 60 ? ~Size(0) : count * 8));
+      __memopt::deleteBlock(::operator new(count >> 60 ? ~Size(0) : count * 8),
+                            count * 8);
     table.expected = count;
     if (is(KeepsOrder))
       grow(table, 0);

@@ -42,6 +42,10 @@ struct Order {
   void (*replay)(Order *);
 
   Pool &getPool() { return *reinterpret_cast<Pool *>(this + 1); }
+  void dropBuckets() {
+    __memopt::deleteBlock(buckets, bucketCount * sizeof(Link));
+    buckets = nullptr;
+  }
   /// What a node has for `next` while the table is pending.
   Link *getMark() {
     return reinterpret_cast<Link *>(reinterpret_cast<char *>(this) + 1);
@@ -142,9 +146,9 @@ struct LibraryOrder {
       Size hash;
       Link *link;
     };
-    auto *entries = static_cast<Entry *>(
-        ::operator new(count * sizeof(Entry) +
-                       (3 * count + last.bucketCount) * sizeof(unsigned)));
+    Size scratch = count * sizeof(Entry) +
+                   (3 * count + last.bucketCount) * sizeof(unsigned);
+    auto *entries = static_cast<Entry *>(::operator new(scratch));
     auto *list = reinterpret_cast<unsigned *>(entries + count);
     unsigned *spare = list + count, *next = spare + count,
              *heads = next + count;
@@ -197,7 +201,7 @@ struct LibraryOrder {
       __atomic_store_n(&before->next, link, Relaxed);
       before = link;
     }
-    ::operator delete(entries);
+    __memopt::deleteBlock(entries, scratch);
   }
 
   static Link *&getBucket(Order &order, Link *link, LinkHash getHash) {
@@ -221,7 +225,7 @@ struct LibraryOrder {
   static void makeBuckets(Order &order, Size count, LinkHash getHash) {
     auto *buckets = static_cast<Link **>(::operator new(count * sizeof(Link)));
     __builtin_memset(buckets, 0, count * sizeof(Link));
-    ::operator delete(order.buckets);
+    order.dropBuckets();
     order.buckets = buckets;
     if (count == order.bucketCount) {
       for (Link *link = &order.head; link->next; link = link->next)
@@ -278,8 +282,7 @@ struct LibraryOrder {
   static void clear(Order &order, Size size) {
     if (order.replay)
       advance(order, size, [](Size) {});
-    ::operator delete(order.buckets);
-    order.buckets = nullptr;
+    order.dropBuckets();
   }
 };
 

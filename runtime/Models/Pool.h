@@ -43,7 +43,8 @@ struct Pool {
   void rewind() {
     for (Chunk *chunk = first.next; chunk;) {
       Chunk *next = chunk->next;
-      ::operator delete(chunk);
+      __memopt::deleteBlock(chunk,
+                            chunk->end - reinterpret_cast<char *>(chunk));
       chunk = next;
     }
     first.next = nullptr;

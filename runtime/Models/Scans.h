@@ -32,11 +32,15 @@ struct [[gnu::visibility("hidden")]] Partition {
 
   static It __unguarded_partition(It first, It last, It pivot,
                                   Compare isBefore) {
-    // Sorted input needs no more than these loops, which are well predicted.
+    // Input that is sorted, reversed or all equal needs no more than these
+    // loops, which are well predicted.
     while (isBefore(first, pivot))
       ++first;
     while (isBefore(pivot, last - 1))
       --last;
+    while (last - first > 1 && !isBefore(first, pivot) &&
+           !isBefore(pivot, last - 1))
+      __memopt::exchange(*first++, *--last);
 
     // The elements from `first + left` up to `first + right` are yet to be
     // compared. Each side's block starts at `base`, and its offsets from `next`
@@ -66,8 +70,8 @@ struct [[gnu::visibility("hidden")]] Partition {
                        ? leftEnd - leftNext
                        : rightEnd - rightNext;
       while (pairs--)
-        exchange(first[leftBase + lows[leftNext++]],
-                 first[rightBase - highs[rightNext++]]);
+        __memopt::exchange(first[leftBase + lows[leftNext++]],
+                           first[rightBase - highs[rightNext++]]);
     }
     if (leftNext != leftEnd)
       left = leftBase + lows[leftNext];
@@ -75,21 +79,32 @@ struct [[gnu::visibility("hidden")]] Partition {
       right = rightBase - highs[rightNext] + 1;
     return Library(first + left, first + right, pivot, isBefore);
   }
-
-  template <class Element>
-  [[gnu::always_inline]] static void exchange(Element &a, Element &b) {
-    Element spare = static_cast<Element &&>(a);
-    a = static_cast<Element &&>(b);
-    b = static_cast<Element &&>(spare);
-  }
 };
 
-/// `std::find` on the integers or pointers of a vector or a string. LLVM turns
+/// `std::find` on the integers of a vector or a string. LLVM turns
 /// the test of a block into vector instructions.
 template <class It, class Test, class Tag, It (*Library)(It, It, Test, Tag)>
 struct [[gnu::visibility("hidden")]] Search {
-  static It __find_if(It first, It last, Test isWanted, Tag tag) {
-    constexpr long kBlock = sizeof *first < 4 ? 32 / sizeof *first : 16;
+  static constexpr long kBlock = sizeof *__memopt::declare<It>() < 4
+                                     ? 32 / sizeof *__memopt::declare<It>()
+                                     : 16;
+
+  /// A match among the first few is found sooner one at a time.
+  [[gnu::always_inline]] static It __find_if(It first, It last, Test isWanted,
+                                             Tag tag) {
+    if (last - first >= 2 * kBlock) {
+      for (int each = 0; each < 4; ++each, ++first)
+        if (isWanted(first))
+          return first;
+      first = skipBlocks(first, last, isWanted);
+    }
+    return Library(first, last, isWanted, tag);
+  }
+  [[gnu::noinline, gnu::pure]] static It skipBlocks(It first, It last,
+                                                    Test isWanted) {
+    for (int each = 0; each < 8; ++each, ++first)
+      if (isWanted(first))
+        return first;
     for (; last - first >= kBlock; first += kBlock) {
       bool isFound = false;
       for (long offset = 0; offset < kBlock; ++offset)
@@ -97,7 +112,7 @@ struct [[gnu::visibility("hidden")]] Search {
       if (isFound)
         break;
     }
-    return Library(first, last, isWanted, tag);
+    return first;
   }
 };
 // NOLINTEND(readability-identifier-naming)

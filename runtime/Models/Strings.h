@@ -39,8 +39,17 @@ struct [[gnu::may_alias, gnu::visibility("hidden")]] StringFields {
   }
   [[gnu::always_inline]] void setSize(Size count) { data[size = count] = 0; }
 
-  [[gnu::always_inline]] static void copyBlock(char *to, const char *from) {
-    __builtin_memmove(to, from, kLocal + 1);
+  /// Copies a short string, with zeros after it. A wide load would have to wait
+  /// for the store of a single character that was just added.
+  [[gnu::always_inline]] void setTo(const StringFields &from) {
+    Size count = size = from.size;
+    if (count == 1) {
+      data[0] = from.local[0];
+      data[1] = 0;
+      return;
+    }
+    Hashing::Block block = Hashing::readStart(from.local, count);
+    __builtin_memcpy(data, &block, sizeof block);
   }
   /// From 4 to 16 bytes are four moves that may overlap, with no branch on the
   /// size for the processor to mispredict.
@@ -109,8 +118,11 @@ struct [[gnu::may_alias, gnu::visibility("hidden")]] StringFields {
     char *block = allocate(room);
     copy(block, data, kept);
     copy(block + kept, text, count);
-    if (!isLocal())
-      __builtin_operator_delete(data);
+    // Before C++20 the library does this in its shared object, with no size.
+    if (!isLocal() && __is_literal_type(S))
+      __memopt::deleteBlock(data, old + 1);
+    else if (!isLocal())
+      ::operator delete(data);
     data = block;
     capacity = room;
     setSize(kept + count);
@@ -137,13 +149,12 @@ struct [[gnu::visibility("hidden")]] Strings {
     if (!from.isLocal())
       return to.startWith(from.data, from.size);
     to.data = to.local;
-    to.size = from.size;
-    Fields::copyBlock(to.local, from.local);
+    to.setTo(from);
   }
   [[gnu::always_inline]] static void take(Fields &to, Fields &from) {
     to.data = from.isLocal() ? to.local : from.data;
     to.size = from.size;
-    Fields::copyBlock(to.local, from.local);
+    __builtin_memmove(to.local, from.local, kLocal + 1);
   }
   static void construct(S &self, S &&other) {
     Fields &from = open(other);
@@ -178,12 +189,10 @@ struct [[gnu::visibility("hidden")]] Strings {
 
   static void _M_assign(S &self, const S &other) {
     Fields &to = open(self), &from = open(other);
-    if (from.isLocal() && to.getCapacity() >= kLocal) {
-      to.size = from.size;
-      Fields::copyBlock(to.data, from.local);
-    } else if (&to != &from) {
+    if (from.isLocal() && to.getCapacity() >= kLocal)
+      to.setTo(from);
+    else if (&to != &from)
       to.replaceTail(0, from.data, from.size);
-    }
   }
   /// As in the library, `other` gets the block that `self` had.
   static S &assignment(S &self, S &&other) {
@@ -203,10 +212,15 @@ struct [[gnu::visibility("hidden")]] Strings {
     return self;
   }
   static void swap(S &self, S &other) {
-    Fields spare;
-    take(spare, open(self));
-    take(open(self), open(other));
-    take(open(other), spare);
+    Fields &a = open(self), &b = open(other), spare;
+    if (a.isLocal() || b.isLocal()) {
+      take(spare, a);
+      take(a, b);
+      return take(b, spare);
+    }
+    __memopt::exchange(a.data, b.data);
+    __memopt::exchange(a.size, b.size);
+    __memopt::exchange(a.capacity, b.capacity);
   }
 
   //===--------------------------------------------------------------------===//

@@ -19,7 +19,7 @@
 namespace __memopt {
 
 /// This is glibc's `__libc_single_threaded`, under a name that cannot clash.
-[[gnu::weak]] extern const char
+[[gnu::visibility("default"), gnu::weak]] extern const char
     isSingleThreaded __asm__("__libc_single_threaded");
 
 template <class T>
@@ -81,7 +81,7 @@ struct TreeIndex {
     if (!side)
       return;
     side->index.release();
-    ::operator delete(side);
+    __memopt::deleteBlock(side, sizeof *side);
   }
   /// A tree does without an index if there is no memory for one. Threads that
   /// only read the tree may race to this.

@@ -13,25 +13,6 @@
 
 namespace __memopt {
 
-/// Returns true for a pointer, for an iterator of the library's containers, and
-/// for an adaptor of one of those.
-template <class It>
-constexpr bool isPlainIterator(...) {
-  return __is_pointer(It);
-}
-template <class It, class = decltype(It::_M_node)>
-constexpr bool isPlainIterator(int) {
-  return true;
-}
-template <class It, class = decltype(It::_M_cur)>
-constexpr bool isPlainIterator(long) {
-  return true;
-}
-template <class It, class = typename It::iterator_type>
-constexpr bool isPlainIterator(short) {
-  return __memopt::isPlainIterator<typename It::iterator_type>(0);
-}
-
 /// Returns true if constructing a `V` from a `Source` and assigning one to it
 /// are the same, and run none of the program's code.
 template <class V, class Source>
@@ -106,20 +87,16 @@ struct VectorMembers {
     fill(self, position, count, copy.value);
   }
 
-  // The library may assign to elements or construct them, and may walk a range
-  // more than once. That depends on the capacity, and so does its state after
-  // an exception. So inserting or assigning a range only has a model if none of
-  // this can show.
   template <class It>
   static constexpr bool isContiguous() {
     return __is_same(It, Value *) || __is_same(It, const Value *) ||
            __is_same(It, Iterator) || __is_same(It, ConstIterator);
   }
+  /// Whether the library assigns to an element or constructs it depends on the
+  /// capacity.
   template <class It>
   using IfSafe =
-      If<isContiguous<It>() ||
-         (__memopt::isPlainIterator<It>(0) &&
-          __memopt::isPlainSource<Value, decltype(*declare<It &>())>())>;
+      If<__memopt::isPlainSource<Value, decltype(*declare<It &>())>()>;
 
   template <class It>
   [[gnu::always_inline]] static void appendRange(C &self, It first, It last) {
@@ -231,13 +208,6 @@ struct VectorMembers {
   template <class It>
   [[gnu::always_inline]] static void run(Generic<member::construct>, C &self,
                                          It first, It last, const Allocator &) {
-    // The library first counts a range that it can walk twice.
-    using Category = typename std::iterator_traits<It>::iterator_category;
-    if constexpr (!__memopt::isPlainIterator<It>(0) &&
-                  __is_base_of(std::forward_iterator_tag, Category) &&
-                  !__is_base_of(std::random_access_iterator_tag, Category))
-      for (It each = first; each != last;)
-        ++each;
     construct(self, [&]() __attribute__((always_inline)) {
       appendRange(self, first, last);
     });

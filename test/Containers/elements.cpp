@@ -69,7 +69,7 @@ static bool isEven(short number) { return ++calls, number % 2 == 0; }
 static void rangeThatCounts() {
   static short numbers[] = {1, 2, 3, 4, 5, 6};
   auto even = numbers | std::views::filter(isEven);
-  // CHECK-DAG: 'kept': container is lifted
+  // CHECK-DAG: 'kept': container is not lifted: its member 'vector' is used
   std::vector<short> kept(even.begin(), even.end());
   SHOW(kept[1] * 100 + calls);
 }

@@ -2,13 +2,15 @@
 // DEFINE: %{emit} = mem-c++ -O1 -fno-inline -S -emit-llvm %s -o %t.ll
 // RUN: %{emit} -std=c++11
 // RUN: FileCheck %s --check-prefix=TAKEN <%t.ll
-// RUN: %{emit} -DKEPT
+// RUN: %{emit} -std=c++20 -DKEPT
 // RUN: FileCheck %s --check-prefix=KEPT <%t.ll
 // RUN: %{emit} -fsanitize=address
 // RUN: FileCheck %s --check-prefix=NONE <%t.ll
 // RUN: %{emit} -DOWN_NEW
 // RUN: FileCheck %s --check-prefix=NONE <%t.ll
 // RUN: %{emit} -D_GLIBCXX_USE_CXX11_ABI=0
+// RUN: FileCheck %s --check-prefix=OLD <%t.ll
+// RUN: %{emit} -std=c++20 -DOWN_MEMBER
 // RUN: FileCheck %s --check-prefix=OLD <%t.ll
 
 // KEPT-NOT: {{8__memopt(5local|9Partition|6Search)}}
@@ -20,11 +22,18 @@
 #include <deque>
 #include <list>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #ifdef OWN_NEW
 void *operator new(size_t bytes) { return std::malloc(bytes); }
+#endif
+
+#ifdef OWN_MEMBER
+template <>
+constexpr void std::string::swap(std::string &other) noexcept {}
+void exchange(std::string &a, std::string &b) { a.swap(b), a += b; }
 #endif
 
 #ifndef KEPT
@@ -37,7 +46,7 @@ void sortByLambda(std::vector<std::string> &all) {
               return a.size() < b.size();
             });
 }
-// TAKEN-DAG: call {{.*}}8__memopt6Search
+// TAKEN-DAG: call {{.*}}8__memopt6Search{{.*}}skipBlocks
 bool holds(const std::vector<int> &all, int wanted) {
   return std::find(all.begin(), all.end(), wanted) != all.end();
 }
@@ -80,6 +89,15 @@ void notContiguous(std::deque<int> &all) { std::sort(all.begin(), all.end()); }
 // The array may end before `first + 1000`.
 const int *findInArray(const int *first) {
   return std::find(first, first + 1000, 0);
+}
+const char *findInSpan(std::span<const char> text) {
+  return &*std::find(text.begin(), text.end(), 0);
+}
+// The conversion reads each object, and those after the match may be gone.
+struct Base {};
+struct Derived : virtual Base {};
+bool findsBase(const std::vector<Derived *> &all, Base *wanted) {
+  return std::find(all.begin(), all.end(), wanted) != all.end();
 }
 struct Compared {
   bool operator==(int number) const;

@@ -96,6 +96,7 @@ int main() {
   TRY(sum = sum * 16 + (a == b) + 2 * (a < b) + 4 * (a > b) + 8 * (a <= b));
   TRY(if (!b.empty()) b[a.size() % b.size()] ^= char(128);
       sum = sum * 8 + (a == b) + 2 * (a < b) + 4 * (b < a));
+  TRY(char *end = &a[a.size()]; *end = '!'; note(string(a)); b = a; *end = 0);
   tooLong();
   return !early;
 }
