@@ -1,5 +1,6 @@
 # In the order of docs/architecture.md: each may use only those above it.
 add_subdirectory(Support)
+add_subdirectory(Interfaces)
 add_subdirectory(Utils)
 add_subdirectory(Dialect/Mem/IR)
 add_subdirectory(Dialect/Coll/IR)

@@ -2,6 +2,7 @@ memopt_library(MemOptAnalysis
   Alias/Addresses.cpp
   Alias/AliasAnalysis.cpp
   Alias/AliasQueries.cpp
+  Alias/Subscripts.cpp
   CallGraph/CallGraph.cpp
   ControlFlow/EndlessLoops.cpp
   ControlFlow/FlowGraph.cpp
@@ -14,6 +15,7 @@ memopt_library(MemOptAnalysis
   Cost/Cost.cpp
   Cost/RegisterPressure.cpp
   Library/Behavior.cpp
+  Library/BufferBehavior.cpp
   Library/CallBehavior.cpp
   Library/LibraryModels.cpp
   Library/Symbols.cpp

@@ -137,16 +137,19 @@ PlannedOp Planner::planOp(Operation *op, TokenUse tokens) {
   CallTargets targets{{}, behavior.function != nullptr};
   if (behavior.functionPointer)
     targets = pointsTo.getCallTargets(behavior.functionPointer);
-  bool staysInside = targets.isComplete &&
-                     llvm::all_of(targets.functions, [&](LLVMFuncOp target) {
-                       return pointsTo.isExact(target);
-                     });
+  bool staysInside =
+      targets.isComplete &&
+      llvm::all_of(targets.functions, [&](FunctionOpInterface target) {
+        return pointsTo.isExact(target);
+      });
 
   PlannedOp planned{op, predictions.addOp(op, tokens, !staysInside)};
   if (!addExactAccesses(planned))
     addModelledAccesses(planned, behavior);
-  if (targets.isComplete && targets.functions.size() <= kMaxTargets)
-    planned.targets.append(targets.functions);
+  if (targets.isComplete && targets.functions.size() <= kMaxTargets &&
+      llvm::all_of(targets.functions, llvm::IsaPred<LLVMFuncOp>))
+    for (Operation *target : targets.functions)
+      planned.targets.push_back(cast<LLVMFuncOp>(target));
   planned.restoresStack =
       behavior.traits & (Behavior::RestoresStack | Behavior::ReturnsTwice);
   if (behavior.allocates && isPlainPointer(op->getResult(0))) {
@@ -232,7 +235,7 @@ static bool canInstrument(LLVMFuncOp function) {
 
 FailureOr<Plan> makePlan(ModuleOp module, bool wholeProgram) {
   DenseMap<Operation *, ArrayAttr> encoded;
-  for (LLVMFuncOp function : mem::getEncodedFunctions(module)) {
+  for (FunctionOpInterface function : mem::getEncodedFunctions(module)) {
     encoded[function] = mem::getEntry(function).getPartitions();
     function.walk(noteTokens);
   }

@@ -10,33 +10,47 @@
 using namespace mlir;
 using namespace memopt;
 
+/// The options of a pass that has those of the pipeline.
+template <typename PassOptions>
+static PassOptions handOn(const MemOptimizeOptions &options) {
+  PassOptions own;
+  own.wholeProgram = options.wholeProgram;
+  own.entryPoints.assign(options.entryPoints.begin(),
+                         options.entryPoints.end());
+  return own;
+}
+
 void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
-  bool isWhole = options.wholeProgram;
+  using namespace mem;
   // These three share one points-to analysis.
-  pm.addPass(mem::createSimplifyFieldsPass({isWhole}));
-  pm.addPass(mem::createMarkSafeLoadsPass({isWhole}));
-  pm.addPass(createConvertLLVMToMem({.wholeProgram = isWhole}));
-
-  pm.addPass(mem::createSimplifyPass());
-  pm.addPass(mem::createMarkParallelLoopsPass());
-  pm.addPass(createConvertMemToLLVM());
-
-  // These two share another.
-  pm.addPass(mem::createAnnotatePass({isWhole}));
-  pm.addPass(mem::createSimplifyCallsPass({isWhole}));
+  pm.addPass(
+      createSimplifyFieldsPass(handOn<SimplifyFieldsPassOptions>(options)));
+  pm.addPass(
+      createMarkSafeLoadsPass(handOn<MarkSafeLoadsPassOptions>(options)));
+  pm.addPass(createConvertToMem(handOn<ConvertToMemOptions>(options)));
+  pm.addPass(createSimplifyPass());
+  pm.addPass(createMarkParallelLoopsPass());
+  pm.addPass(createConvertFromMem());
+  // These three share another.
+  pm.addPass(createAnnotatePass(handOn<AnnotatePassOptions>(options)));
+  pm.addPass(
+      createSimplifyCallsPass(handOn<SimplifyCallsPassOptions>(options)));
+  pm.addPass(
+      createSimplifyBuffersPass(handOn<SimplifyBuffersPassOptions>(options)));
 }
 
 void memopt::registerMemPipelines() {
   PassPipelineRegistration<MemOptimizeOptions>(
-      "mem-optimize",
-      "Remove needless loads, stores and allocations from the LLVM dialect",
+      "mem-optimize", "Remove needless loads, stores, copies and allocations",
       buildMemOptimizePipeline);
   PassPipelineRegistration<MemOptimizeOptions>(
       "mem-simplify-objects",
       "Run mem-simplify-fields and then mem-simplify-calls",
       [](OpPassManager &pm, const MemOptimizeOptions &options) {
-        pm.addPass(mem::createSimplifyFieldsPass({options.wholeProgram}));
-        pm.addPass(mem::createSimplifyCallsPass({options.wholeProgram}));
+        pm.addPass(mem::createSimplifyFieldsPass(
+            handOn<mem::SimplifyFieldsPassOptions>(options)));
+        pm.addPass(mem::createSimplifyCallsPass(
+            handOn<mem::SimplifyCallsPassOptions>(options)));
       });
 }

@@ -104,8 +104,8 @@ static Contents getContents(mem::EntryOp entry) {
 
 static Use getUse(mem::TokenOpInterface op) {
   Use use{getMask(op.getAllTokens()), getMask(op.getConsumedTokens())};
-  if (!isa<mem::CallOp, mem::InvokeOp, mem::OpaqueOp, mem::MemcpyOp,
-           mem::MemmoveOp>(op))
+  if (!isa<mem::CallOp, mem::InvokeOp, mem::OpaqueOp, mem::WrapOp,
+           mem::MemcpyOp, mem::MemmoveOp>(op))
     use.read &= ~use.written;
   if (auto writeOnly = op->getAttrOfType<DenseI32ArrayAttr>("write_only"))
     for (uint32_t index : writeOnly.asArrayRef())
@@ -113,27 +113,28 @@ static Use getUse(mem::TokenOpInterface op) {
   return use;
 }
 
-static json::Object getStats(ArrayRef<LLVM::LLVMFuncOp> encoded,
+static json::Object getStats(ArrayRef<FunctionOpInterface> encoded,
                              MLIRContext *context) {
   OpStats loads, stores, calls, functions, regions;
-  for (LLVM::LLVMFuncOp function : encoded) {
+  for (FunctionOpInterface function : encoded) {
     mem::EntryOp entry = mem::getEntry(function);
     Contents contents = getContents(entry);
     Use whole;
     function.walk([&](mem::TokenOpInterface op) {
       Use use = getUse(op);
-      if (!op->hasTrait<OpTrait::IsTerminator>())
+      if (!op->hasTrait<OpTrait::IsTerminator>() && !isa<mem::ExitOp>(op))
         whole = {whole.read | use.read, whole.written | use.written};
-      if (isa<mem::LoadOp, mem::StoreOp>(op) || mem::isCall(op))
+      if (isa<mem::LoadOp, mem::StoreOp>(op) || mem::isAnyCall(mem::unwrap(op)))
         (isa<mem::LoadOp>(op)    ? loads
          : isa<mem::StoreOp>(op) ? stores
                                  : calls)
             .add(getMask(op.getAllTokens()), use, contents);
     });
     functions.add(getMask(entry.getTokens()), whole, contents);
-    function.getBody().walk([&](Block *block) {
+    function.getFunctionBody().walk([&](Block *block) {
       TokenMask held = getMask(block->getArguments());
-      if (held || (block->isEntryBlock() && block != &function.front()))
+      if (held || (block->isEntryBlock() && block != &function.front() &&
+                   !isa<mem::WrapOp>(block->getParentOp())))
         regions.add(held, whole, contents);
     });
   }
@@ -160,12 +161,15 @@ struct MemStatsPass : memopt::impl::MemStatsPassBase<MemStatsPass> {
   using Base::Base;
   void runOnOperation() override {
     SmallVector<OwningOpRef<ModuleOp>> copies;
-    SmallVector<LLVM::LLVMFuncOp> encoded;
+    SmallVector<FunctionOpInterface> encoded;
     bool hasFailed = false;
     auto encode = [&](const memopt::ModuleVisit &visit) {
       ModuleOp copy = *copies.emplace_back(ModuleOp(visit.module).clone());
-      hasFailed |= failed(convertLLVMToMem(
-          copy, {.wholeProgram = visit.isWholeProgram(wholeProgram)}));
+      hasFailed |=
+          failed(visit.checkEntryPoints(entryPoints)) ||
+          failed(convertToMem(
+              copy, {.wholeProgram = visit.isWholeProgram(wholeProgram),
+                     .entryPoints = {entryPoints.begin(), entryPoints.end()}}));
       llvm::append_range(encoded, mem::getEncodedFunctions(copy));
     };
     if (failed(memopt::forEachModule(getOperation(), getArgument(), encode)) ||

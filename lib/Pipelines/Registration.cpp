@@ -11,6 +11,7 @@
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "memopt/Instrumentation/Instrument.h"
+#include "memopt/Interfaces/MemoryModel.h"
 #include "memopt/Pipelines/CollPipelines.h"
 #include "memopt/Pipelines/MemPipelines.h"
 #include "memopt/Target/Graphs.h"
@@ -22,6 +23,7 @@ void memopt::registerAll(mlir::DialectRegistry &registry) {
   registry
       .insert<coll::CollDialect, mem::MemDialect, mlir::LLVM::LLVMDialect>();
   mlir::func::registerInlinerExtension(registry);
+  registerUpstreamMemoryModels(registry);
 
   static std::once_flag once;
   std::call_once(once, [] {

@@ -65,7 +65,7 @@ static bool removeInRegion(Region &region, function_ref<bool(Value)> filter) {
   return !replaced.empty();
 }
 
-bool memopt::removeRedundantArguments(LLVM::LLVMFuncOp function,
+bool memopt::removeRedundantArguments(FunctionOpInterface function,
                                       function_ref<bool(Value)> filter) {
   bool changed = false;
   function->walk([&](Region *region) {
@@ -177,6 +177,20 @@ EdgeOrderGuard::~EdgeOrderGuard() {
     if (!llvm::is_contained(order, ~0u) && !llvm::is_sorted(order))
       block->shuffleUseList(order);
   }
+}
+
+void memopt::eraseOperands(Operation *op, const BitVector &erased) {
+  if (auto sizes =
+          op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
+    SmallVector<int32_t> left(sizes.asArrayRef());
+    unsigned position = 0;
+    for (int32_t &size : left)
+      for (unsigned end = position + size; position < end; ++position)
+        size -= erased[position];
+    op->setAttr("operandSegmentSizes",
+                DenseI32ArrayAttr::get(op->getContext(), left));
+  }
+  op->eraseOperands(erased);
 }
 
 Operation *memopt::moveToNewOp(OpBuilder &builder, Operation *op,

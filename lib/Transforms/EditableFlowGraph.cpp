@@ -6,6 +6,8 @@
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Transforms/BlockArguments.h"
 #include "memopt/Utils/Speculation.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -24,7 +26,8 @@ EditableFlowGraph::~EditableFlowGraph() {
 
 bool EditableFlowGraph::canSplit(FlowEdge edge) {
   Operation *end = edge.from->end;
-  return isa<BrOp, CondBrOp, LLVM::BrOp, LLVM::CondBrOp, LLVM::SwitchOp>(end) ||
+  return isa<BrOp, CondBrOp, LLVM::BrOp, LLVM::CondBrOp, LLVM::SwitchOp,
+             cf::BranchOp, cf::CondBranchOp, cf::SwitchOp>(end) ||
          (isa<InvokeBrOp>(end) && edge.index == 0);
 }
 
@@ -48,13 +51,17 @@ FlowNode *EditableFlowGraph::split(ArrayRef<FlowEdge> edges) {
       operands.push_back(
           block->addArgument(argument.getType(), argument.getLoc()));
   }
-  auto branch = BrOp::create(builder, edges[0].from->end->getLoc(), operands,
-                             LLVM::LoopAnnotationAttr(), to->block);
+  Operation *first = edges[0].from->end;
+  Operation *branch =
+      isa<cf::ControlFlowDialect>(first->getDialect())
+          ? cf::BranchOp::create(builder, first->getLoc(), to->block, operands)
+                .getOperation()
+          : BrOp::create(builder, first->getLoc(), operands,
+                         LLVM::LoopAnnotationAttr(), to->block);
   // An edge that closes a loop says what holds for the loop.
-  if (edges[0].goesBack() && edges.size() == 1)
-    branch.setLoopAnnotationAttr(
-        edges[0].from->end->getAttrOfType<LLVM::LoopAnnotationAttr>(
-            "loop_annotation"));
+  if (Attribute hints = first->getAttr("loop_annotation");
+      hints && edges[0].goesBack() && edges.size() == 1)
+    branch->setAttr("loop_annotation", hints);
 
   FlowNode *node = createNode(block, nullptr, branch);
   node->order = to->order;
@@ -103,7 +110,10 @@ std::pair<Value, Value> EditableFlowGraph::addInput(FlowNode *node,
                                                     Value filler) {
   Operation *owner = node->after ? node->after : node->block->getParentOp();
   auto pass = [&](Operation *sender) {
-    sender->insertOperands(sender->getNumOperands(), filler);
+    if (auto loop = dyn_cast<affine::AffineForOp>(sender))
+      loop.getInitsMutable().append(filler);
+    else
+      sender->insertOperands(sender->getNumOperands(), filler);
   };
   auto receive = [&](Block *block) -> Value {
     return block->addArgument(filler.getType(), owner->getLoc());
@@ -118,19 +128,19 @@ std::pair<Value, Value> EditableFlowGraph::addInput(FlowNode *node,
     pass(loop.getConditionOp());
     argument = receive(loop.getAfterBody());
   } else {
-    auto conditional = dyn_cast<scf::IfOp>(owner);
-    if (conditional && !conditional.elseBlock()) {
+    if (isIfElse(owner) && owner->getRegion(1).empty()) {
       OpBuilder builder(owner);
-      builder.createBlock(&conditional.getElseRegion());
-      scf::YieldOp::create(builder, owner->getLoc());
+      builder.createBlock(&owner->getRegion(1));
+      builder.create(OperationState(
+          owner->getLoc(), owner->getRegion(0).front().back().getName()));
     }
     for (Region &region : owner->getRegions())
       for (Block &block : region)
-        if (isa<scf::YieldOp>(block.back()))
+        if (isYield(&block.back()))
           pass(&block.back());
-    if (auto counted = dyn_cast<scf::ForOp>(owner)) {
-      pass(counted);
-      argument = receive(counted.getBody());
+    if (isCountedLoop(owner)) {
+      pass(owner);
+      argument = receive(&owner->getRegion(0).front());
     }
   }
   Value result = addResult(owner, filler.getType());

@@ -50,12 +50,14 @@ static SmallVector<Columns, 2> getColumns(Operation *op) {
   if (auto loop = dyn_cast<scf::WhileOp>(op))
     return {{{loop, loop.getYieldOp()}, loop.getBeforeBody(), nullptr},
             {{loop.getConditionOp()}, loop.getAfterBody(), op}};
-  if (auto loop = dyn_cast<scf::ForOp>(op))
-    return {{{loop, loop.getBody()->getTerminator()}, loop.getBody(), op}};
+  if (isCountedLoop(op)) {
+    Block *body = &op->getRegion(0).front();
+    return {{{op, body->getTerminator()}, body, op}};
+  }
   Columns columns{{}, nullptr, op};
   for (Region &region : op->getRegions())
     for (Block &block : region)
-      if (isa<scf::YieldOp>(block.back()))
+      if (isYield(&block.back()))
         columns.senders.push_back(&block.back());
   return {columns};
 }
@@ -81,7 +83,7 @@ void memopt::eraseRegionInputs(Operation *op,
       return aligned;
     };
     for (Operation *sender : columns.senders)
-      sender->eraseOperands(alignTo(sender->getNumOperands()));
+      eraseOperands(sender, alignTo(sender->getNumOperands()));
     if (columns.block)
       columns.block->eraseArguments(alignTo(columns.block->getNumArguments()));
     if (!columns.owner)

@@ -72,8 +72,8 @@ Value SSABuilder::getFiller(Variable variable) {
   VariableInfo &info = get(variable);
   if (!info.initial) {
     OpBuilder builder = OpBuilder::atBlockBegin(&graph.getBody().front());
-    poisons.push_back(LLVM::PoisonOp::create(builder, info.loc, info.type));
-    info.initial = poisons.back()->getResult(0);
+    info.initial = buildPoison(builder, info.loc, info.type);
+    poisons.push_back(info.initial.getDefiningOp());
   }
   return info.initial;
 }
@@ -123,8 +123,7 @@ void SSABuilder::match(Id phi, Value input, unsigned &budget) {
       --budget;
       Id source = find(incoming);
       if (entries[source].value
-              ? getValue(source) != passed &&
-                    !getValue(source).getDefiningOp<LLVM::PoisonOp>()
+              ? getValue(source) != passed && !isPoison(getValue(source))
               : !entries[source].node->isInput(passed) ||
                     assumed.try_emplace(source, passed).first->second != passed)
         return;

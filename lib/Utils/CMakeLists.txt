@@ -1,4 +1,5 @@
 memopt_library(MemOptUtils
+  Buffers.cpp
   Constants.cpp
   CrashGuard.cpp
   GEPOffset.cpp
@@ -7,4 +8,4 @@ memopt_library(MemOptUtils
   Remarks.cpp
   Tbaa.cpp
   TypeLayout.cpp
-  LINK MemOptSupport)
+  LINK MemOptInterfaces MemOptSupport)

@@ -3,6 +3,7 @@
 #include "memopt/Utils/Constants.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -24,4 +25,18 @@ std::optional<APInt> memopt::getConstantIntOrIndex(Value value) {
   if (value.getType().isIndex() && matchPattern(value, m_ConstantInt(&index)))
     return index;
   return getConstantInt(value);
+}
+
+Value memopt::buildPoison(OpBuilder &builder, Location loc, Type type) {
+  Region *region = builder.getInsertionBlock()->getParent();
+  // A pass that only makes tokens need not have loaded `ub`.
+  bool hasUB = type.getContext()->getLoadedDialect<ub::UBDialect>();
+  if (hasUB && (!region->getParentOfType<LLVM::LLVMFuncOp>() ||
+                !LLVM::isCompatibleType(type)))
+    return ub::PoisonOp::create(builder, loc, type);
+  return LLVM::PoisonOp::create(builder, loc, type);
+}
+
+bool memopt::isPoison(Value value) {
+  return isa_and_present<LLVM::PoisonOp, ub::PoisonOp>(value.getDefiningOp());
 }

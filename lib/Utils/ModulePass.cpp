@@ -43,6 +43,14 @@ bool ModuleVisit::isWholeProgram(bool option) const {
   return option && isAlone;
 }
 
+LogicalResult ModuleVisit::checkEntryPoints(ArrayRef<std::string> names) const {
+  for (const std::string &name : names)
+    if (isAlone && !SymbolTable::lookupSymbolIn(module, name))
+      return emitError(module->getLoc()) << "'entry-points' names '" << name
+                                         << "', which the module does not have";
+  return success();
+}
+
 /// The attributes that describe the target, which `module` lacks and a module
 /// around it has. The two forms of a data layout are taken from one module.
 static SmallVector<NamedAttribute> findInherited(ModuleOp module) {

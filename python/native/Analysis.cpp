@@ -60,10 +60,10 @@ private:
 Operation *Analysis::check(const OpRef &op) const {
   if (op.owner != owner)
     throw nb::value_error("this belongs to another module than the analysis");
-  auto function = dyn_cast_or_null<LLVM::LLVMFuncOp>(
+  auto function = dyn_cast_or_null<FunctionOpInterface>(
       owner->get().getBody()->findAncestorOpInBlock(*op.item));
   if (!function || function.isExternal())
-    throw nb::value_error("the analyses cover only the bodies of llvm.func");
+    throw nb::value_error("the analyses cover only the bodies of functions");
   return op.item;
 }
 
@@ -142,7 +142,7 @@ nb::object Analysis::getEffects(const OpRef &op) {
 }
 
 nb::object Analysis::getLoops(const OpRef &function) {
-  auto defined = dyn_cast<LLVM::LLVMFuncOp>(check(function));
+  auto defined = dyn_cast<FunctionOpInterface>(check(function));
   if (!defined)
     throw nb::value_error("this op is no function");
   json::Value report = nullptr;
@@ -169,7 +169,7 @@ static nb::object getStatistics(Module &module) {
 /// number, and its objects.
 static nb::list getPartitions(Module &module) {
   nb::list partitions;
-  for (LLVM::LLVMFuncOp function : mem::getEncodedFunctions(module.get()))
+  for (FunctionOpInterface function : mem::getEncodedFunctions(module.get()))
     for (auto [index, objects] : llvm::enumerate(
              mem::getEntry(function).getPartitions().getAsRange<ArrayAttr>())) {
       nb::list labels;

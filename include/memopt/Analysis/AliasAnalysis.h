@@ -3,6 +3,7 @@
 #ifndef MEMOPT_ANALYSIS_ALIASANALYSIS_H
 #define MEMOPT_ANALYSIS_ALIASANALYSIS_H
 
+#include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/ModRef/MemoryAnalysis.h"
 #include "mlir/Analysis/AliasAnalysis.h"
 
@@ -12,9 +13,10 @@ namespace memopt {
 ///
 ///     analysis.addAnalysisImplementation(PointsToAliasAnalysis(module));
 ///
-/// It answers for the module as it was at construction. For mod/ref in an
-/// encoded function, ask it directly: MLIR's own implementation goes by the
-/// declared effects, and a `mem.store` declares none.
+/// It answers for pointers and for memrefs, in the module as it was at
+/// construction. For mod/ref in an encoded function, ask it directly: MLIR's
+/// own implementation goes by the declared effects, and a `mem.store` declares
+/// none.
 class PointsToAliasAnalysis {
 public:
   explicit PointsToAliasAnalysis(mlir::ModuleOp module,
@@ -28,6 +30,7 @@ public:
 
 private:
   MemoryAnalysis memory;
+  AliasQueries queries;
   const ModRefAnalysis *modRef;
   const PointsToAnalysis *pointsTo;
 };

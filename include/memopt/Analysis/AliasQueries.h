@@ -14,7 +14,12 @@
 
 namespace memopt {
 
-/// A base, plus `offset` bytes, plus each term. The sum wraps.
+/// For a pointer: a base, plus `offset` bytes, plus each term. The sum wraps.
+///
+/// For a buffer: a base, and a box of its elements. Subviews and casts are
+/// composed, so `%row[%j]` of `%row = memref.subview %m[%i, 2] [1, 4] [1, 1]`
+/// is
+/// `%m` with the subscripts `%i` and `%j + 2`.
 struct Address {
   struct Term {
     /// Sign-extended.
@@ -23,13 +28,54 @@ struct Address {
     bool operator==(const Term &) const = default;
   };
 
+  /// The indices in one dimension: `count` of them, `step` apart, from the sum
+  /// of `offset`, the terms and `rest`.
+  struct Subscript {
+    uint64_t offset = 0;
+    llvm::SmallVector<Term, 1> terms = {};
+    /// A map that is not linear. The scales of its operands are its own.
+    mlir::AffineMap rest = {};
+    llvm::SmallVector<Term, 0> restOperands = {};
+    /// If absent, it is `dynamicCount`, or else the size of the dimension.
+    std::optional<int64_t> count = 1;
+    mlir::Value dynamicCount = {};
+    int64_t step = 1;
+    /// It has each index of the dimension.
+    bool isWhole = false;
+    /// Holds all indices that the access touches if it runs. It depends on the
+    /// view that the access goes through, so it is not compared.
+    Offsets bounds = Offsets::anywhere();
+
+    bool hasSameTerms(const Subscript &other) const {
+      return terms == other.terms && rest == other.rest &&
+             restOperands == other.restOperands;
+    }
+    bool operator==(const Subscript &other) const {
+      return offset == other.offset && hasSameTerms(other) &&
+             count == other.count && dynamicCount == other.dynamicCount &&
+             step == other.step;
+    }
+  };
+
+  enum class Kind {
+    Pointer,
+    /// Two boxes of one base share memory just if they share an element.
+    Box,
+    /// The access may leave its box, or the base's elements may overlap. So
+    /// only an equal address says anything.
+    InexactBox
+  };
+
   /// One of these two is set.
   mlir::Value base;
   mlir::Operation *global = nullptr;
   uint64_t offset = 0;
   llvm::SmallVector<Term, 1> terms;
+  Kind kind = Kind::Pointer;
+  llvm::SmallVector<Subscript, 0> subscripts = {};
 
   bool operator==(const Address &) const = default;
+  bool isInBuffer() const { return kind != Kind::Pointer; }
   bool hasSameBase(const Address &other) const {
     return base == other.base && global == other.global;
   }
@@ -43,9 +89,14 @@ llvm::hash_code hash_value(const Address &address);
 /// The bytes that an op reads or writes.
 struct Access {
   Address address;
-  /// If unknown, any number of bytes from the address on.
+  /// If unknown, any number of bytes from the address on. In a buffer it is 1,
+  /// since the address has the extent.
   std::optional<uint64_t> size;
   mlir::ArrayAttr tbaa, scopes, noaliasScopes;
+  /// For a buffer: the view that the op names, and the type of the value that
+  /// it loads or stores, if it is only one.
+  mlir::Value view = {};
+  mlir::Type type = {};
 };
 
 /// May be shared by threads, as long as no symbol is added or removed.
@@ -64,7 +115,17 @@ public:
   /// What a `mem.load`, `mem.memcpy` or `mem.memmove` reads.
   std::optional<Access> getRead(mlir::Operation *op) const;
   /// What a `mem.store`, `mem.memcpy`, `mem.memmove` or `mem.memset` writes.
+  /// For a `mem.wrap`, the box that it overwrites, if it does nothing else but
+  /// read.
   std::optional<Access> getWrite(mlir::Operation *op) const;
+
+  /// The box that holds all that `use` touches.
+  Access getAccess(const BufferUse &use) const;
+
+  /// Whether an op with `model` may read, or else write or free, a part of
+  /// `access`. With `inAnyIteration`, SSA values may differ between the two.
+  bool mayTouch(const MemoryModel &model, bool writes, const Access &access,
+                bool inAnyIteration = false) const;
 
   /// How many bytes `to` lies after `from`, if that is a constant.
   std::optional<int64_t> getDistance(const Address &from,
@@ -98,6 +159,15 @@ private:
   bool addIndices(Address &address, mlir::LLVM::GEPOp gep) const;
   void addIndex(Address &address, mlir::Value index, uint64_t scale) const;
   void normalize(Address &address) const;
+  void composeViews(Address &address, mlir::Value buffer) const;
+  void substituteSubscripts(
+      Address &address,
+      llvm::function_ref<mlir::Value(mlir::Value)> replace) const;
+  static bool areDisjointBoxes(const Address &first, const Address &second);
+  static bool containsBox(const Access &outer, const Access &inner);
+  static bool areDistinctBuffers(const Address &first, const Address &second);
+  static bool isAlwaysValidBox(const Access &access);
+  static bool mayMakeOverlappingViews(mlir::ModuleOp module);
   template <typename OpT>
   Access makeAccess(OpT op, mlir::Value pointer,
                     std::optional<uint64_t> size) const;
@@ -106,6 +176,8 @@ private:
   Layout layout;
   mlir::SymbolTable symbols;
   bool mayInterpose;
+  /// Whether a buffer with dynamic strides may name one element twice.
+  bool hasOverlappingViews;
 };
 
 } // namespace memopt

@@ -1,7 +1,7 @@
 //===- Loops.h - What each loop moves, and what it carries ------*- C++ -*-===//
 //
-// For natural loops, `scf.for` and `scf.while`, in functions that are encoded
-// or not. docs/loops.md says what the verdicts mean.
+// For natural loops, `scf.for`, `scf.while` and `affine.for`, in functions that
+// are encoded or not. docs/loops.md says what the verdicts mean.
 //
 //===----------------------------------------------------------------------===//
 
@@ -92,6 +92,10 @@ struct Reduction {
   mlir::Operation *update;
   /// For a reduction in memory, such as a histogram. Otherwise null.
   mlir::Operation *load = nullptr, *store = nullptr;
+  /// Whether a minimum or a maximum reads integers as unsigned.
+  bool isUnsigned = false;
+  /// All the ops that fold a value in.
+  llvm::SmallVector<mlir::Operation *, 1> updates = {};
 };
 
 enum class Verdict { Independent, Reduction, Dependent };
@@ -130,6 +134,13 @@ struct ParallelLoop {
   llvm::SmallVector<mlir::Operation *> accesses;
 };
 
+/// An `scf.for` or an `affine.for` whose iterations may run in any order.
+struct IndependentLoop {
+  mlir::Operation *op;
+  /// One for each value that it carries.
+  llvm::SmallVector<Reduction, 0> reductions;
+};
+
 /// The module must not change while this is in use.
 class LoopAnalysis {
 public:
@@ -140,11 +151,19 @@ public:
 
   /// `function` must have a body. Keeps what it learns of callees, so it is for
   /// one thread at a time.
-  FunctionSummary summarize(mlir::LLVM::LLVMFuncOp function);
+  FunctionSummary summarize(mlir::FunctionOpInterface function);
 
   /// Much cheaper than `summarize`, and safe to call on several threads.
   llvm::SmallVector<ParallelLoop>
-  findParallelLoops(mlir::LLVM::LLVMFuncOp function) const;
+  findParallelLoops(mlir::FunctionOpInterface function) const;
+
+  /// Offers the independent counted loops of `function` to `accept`, outermost
+  /// first, and skips the loops within one that it takes. Any other counted
+  /// loop goes to `reject`, with the first reason.
+  void findIndependentLoops(
+      mlir::FunctionOpInterface function,
+      llvm::function_ref<bool(IndependentLoop)> accept,
+      llvm::function_ref<void(mlir::Operation *, const Dependence &)> reject);
 
 private:
   std::unique_ptr<loops::Program> program;

@@ -54,7 +54,7 @@ public:
   ModRefAnalysis(mlir::ModuleOp module, const PointsToAnalysis &pointsTo);
   ~ModRefAnalysis();
 
-  /// Null for an op that touches no memory. For an `llvm.func` with a body, the
+  /// Null for an op that touches no memory. For a function with a body, the
   /// effects of that body as its callers see them.
   const Effects *getEffects(mlir::Operation *op) const;
 
@@ -75,10 +75,10 @@ public:
 
   /// Whether each write that the callers of `function` can see has an argument
   /// for its base.
-  bool writesOnlyThroughArguments(mlir::LLVM::LLVMFuncOp function) const;
+  bool writesOnlyThroughArguments(mlir::FunctionOpInterface function) const;
 
   /// Whether anything that runs after `function` has ended can reach `object`.
-  bool outlives(ObjectId object, mlir::LLVM::LLVMFuncOp function) const;
+  bool outlives(ObjectId object, mlir::FunctionOpInterface function) const;
 
   const PointsToAnalysis &getPointsTo() const { return pointsTo; }
   const detail::Fields &getFieldLayout() const;

@@ -25,11 +25,14 @@ struct Partitions {
   llvm::SmallVector<std::pair<FieldId, unsigned>, 0> named;
   /// The partition of all other fields, unless no op touches one.
   std::optional<unsigned> rest;
+  /// The partitions that the function writes and that can be seen after it. An
+  /// exit that has no entry in `uses` reads these.
+  mem::TokenMask atExit = 0;
 };
 
 /// Partitions the memory of `function`, which has a body and is not encoded,
 /// into at most `limit` parts. Safe to call on several functions at once.
-Partitions findPartitions(mlir::LLVM::LLVMFuncOp function,
+Partitions findPartitions(mlir::FunctionOpInterface function,
                           const ModRefAnalysis &modRef, unsigned limit);
 
 } // namespace memopt

@@ -63,7 +63,7 @@ struct Place {
 
 struct CallTargets {
   /// Their types need not be that of the call.
-  llvm::SmallVector<mlir::LLVM::LLVMFuncOp> functions;
+  llvm::SmallVector<mlir::FunctionOpInterface> functions;
   /// The call can run nothing else.
   bool isComplete;
 };
@@ -78,6 +78,8 @@ struct PointsToOptions {
   unsigned budget = 200;
   /// Say in remarks why each object escaped, and what a limit has coarsened.
   bool explain = false;
+  /// If there are any, outside code names no other definition of the module.
+  std::vector<std::string> entryPoints = {};
 };
 
 /// Describes the module as it was at construction. A value made later has an
@@ -100,17 +102,20 @@ public:
   /// What the pointers stored in `object` may point to.
   const ObjectSet &getContents(ObjectId object) const;
   /// What the arguments and results of `function` point to, for its callers.
-  ObjectSet getInterface(mlir::LLVM::LLVMFuncOp function) const;
+  ObjectSet getInterface(mlir::FunctionOpInterface function) const;
 
   /// Whether an object may be in both sets.
   bool mayOverlap(const ObjectSet &first, const ObjectSet &second) const;
+
+  /// Whether two buffers may share an element, whenever each of them is made.
+  bool mayShareElements(mlir::Value first, mlir::Value second) const;
   /// Prints `escaped heap "f.0"`.
   void print(llvm::raw_ostream &stream, ObjectId object) const;
   /// Prints `{global "a", escaped heap "f.0"}`.
   void print(llvm::raw_ostream &stream, const ObjectSet &set) const;
 
   /// Whether a call of `function` runs the body that the module has.
-  bool isExact(mlir::LLVM::LLVMFuncOp function) const;
+  bool isExact(mlir::FunctionOpInterface function) const;
   bool isWholeProgram() const;
   const Layout &getLayout() const;
 

@@ -18,6 +18,10 @@ struct MemOptimizeOptions : mlir::PassPipelineOptions<MemOptimizeOptions> {
   Option<bool> wholeProgram{
       *this, "whole-program",
       llvm::cl::desc("Assume that outside code names nothing but main")};
+  ListOption<std::string> entryPoints{
+      *this, "entry-points",
+      llvm::cl::desc(
+          "Assume that outside code names no other symbols than these")};
 };
 
 /// Adds `--mem-optimize` to `pm`, which runs on modules.

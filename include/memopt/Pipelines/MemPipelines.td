@@ -30,7 +30,8 @@ def MemStatsPass : Pass<"mem-stats", "::mlir::ModuleOp"> {
   let options = [
     Option<"output", "output", "std::string", "\"-\"",
            "The file to write, or - for standard output">,
-    WholeProgramOption
+    WholeProgramOption,
+    EntryPointsOption
   ];
   let dependentDialects = ["::memopt::mem::MemDialect"];
 }

@@ -4,7 +4,8 @@
 #define MEMOPT_TRANSFORMS_BLOCKARGUMENTS_H
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace memopt {
 
@@ -38,6 +39,9 @@ private:
   llvm::DenseMap<std::pair<mlir::Block *, unsigned>, unsigned> positions;
 };
 
+/// Erases the operands of `op` that `erased` marks, and shrinks their segments.
+void eraseOperands(mlir::Operation *op, const llvm::BitVector &erased);
+
 /// Makes an op like `op` with other result types, and moves the regions to it.
 /// The caller replaces `op`.
 mlir::Operation *moveToNewOp(mlir::OpBuilder &builder, mlir::Operation *op,
@@ -45,17 +49,17 @@ mlir::Operation *moveToNewOp(mlir::OpBuilder &builder, mlir::Operation *op,
 
 /// Replaces each block argument that `filter` picks and that always has one
 /// value, or the value of another argument of its block. Returns whether any.
-bool removeRedundantArguments(mlir::LLVM::LLVMFuncOp function,
+bool removeRedundantArguments(mlir::FunctionOpInterface function,
                               llvm::function_ref<bool(mlir::Value)> filter);
 
-/// Erases the results and region arguments of the `scf` op `op` that are dead,
-/// with the operands for them. Where those share an operand, both must be. They
-/// may have no uses but as operands that go too.
+/// Erases the results and region arguments of the structured op `op` that are
+/// dead, with the operands for them. Where those share an operand, both must
+/// be. They may have no uses but as operands that go too.
 void eraseRegionInputs(mlir::Operation *op,
                        llvm::function_ref<bool(mlir::Value)> isDead);
 
-/// Replaces the results and region arguments of the `scf` op `op` that `filter`
-/// picks and that always have one value. Returns whether any.
+/// Replaces the results and region arguments of the structured op `op` that
+/// `filter` picks and that always have one value. Returns whether any.
 bool removeRedundantRegionInputs(mlir::Operation *op,
                                  llvm::function_ref<bool(mlir::Value)> filter);
 

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_UTILS_CONSTANTS_H
 #define MEMOPT_UTILS_CONSTANTS_H
 
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/APInt.h"
 
@@ -14,6 +15,13 @@ std::optional<llvm::APInt> getConstantInt(mlir::Value value);
 
 /// The same, but also for an `index`, and for a constant that is frozen.
 std::optional<llvm::APInt> getConstantIntOrIndex(mlir::Value value);
+
+/// A poison value: that of the LLVM dialect within an `llvm.func`, if it has
+/// the type, and otherwise that of `ub`.
+mlir::Value buildPoison(mlir::OpBuilder &builder, mlir::Location loc,
+                        mlir::Type type);
+
+bool isPoison(mlir::Value value);
 
 } // namespace memopt
 

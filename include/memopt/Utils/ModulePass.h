@@ -20,6 +20,10 @@ struct ModuleVisit {
   /// Whether the option `whole-program` holds for this module, given its value.
   /// It does not if another module has code too, which a remark then says.
   bool isWholeProgram(bool option) const;
+
+  /// Fails with an error if this module is the only one, and lacks one of the
+  /// symbols that the option `entry-points` names.
+  mlir::LogicalResult checkEntryPoints(llvm::ArrayRef<std::string> names) const;
   /// Starts this module's part of a report. The root has no heading.
   void printHeading(llvm::raw_ostream &stream) const {
     if (!path.empty())
@@ -68,6 +72,20 @@ protected:
   }
   /// Says that all analyses of the module still hold.
   void preserveAnalyses() { ++preserved; }
+  /// The options `whole-program` and `entry-points` of this pass, for its
+  /// analyses. An unknown entry point makes the pass fail.
+  template <typename OptionsT>
+  OptionsT getLinkOptions() {
+    OptionsT options;
+    options.wholeProgram = getVisit().isWholeProgram(this->wholeProgram);
+    if (mlir::succeeded(getVisit().checkEntryPoints(this->entryPoints)))
+      options.entryPoints.assign(this->entryPoints.begin(),
+                                 this->entryPoints.end());
+    else
+      this->signalPassFailure();
+    return options;
+  }
+
   /// The reporter whose category is the name of this pass.
   Reporter getReporter() const { return {this->getArgument()}; }
 

@@ -22,6 +22,13 @@ SmallVector<Value, 2> Address::getValues() const {
     values.push_back(base);
   for (const Term &term : terms)
     values.push_back(term.index);
+  for (const Subscript &subscript : subscripts) {
+    for (const Term &term :
+         llvm::concat<const Term>(subscript.terms, subscript.restOperands))
+      values.push_back(term.index);
+    if (subscript.dynamicCount)
+      values.push_back(subscript.dynamicCount);
+  }
   return values;
 }
 
@@ -29,6 +36,11 @@ llvm::hash_code memopt::hash_value(const Address &address) {
   auto hash = llvm::hash_combine(address.base, address.global, address.offset);
   for (auto [index, scale] : address.terms)
     hash = llvm::hash_combine(hash, index, scale);
+  for (const Address::Subscript &subscript : address.subscripts) {
+    hash = llvm::hash_combine(hash, subscript.offset, subscript.rest);
+    for (auto [index, scale] : subscript.terms)
+      hash = llvm::hash_combine(hash, index, scale);
+  }
   return hash;
 }
 
@@ -109,6 +121,8 @@ void AliasQueries::normalize(Address &address) const {
 }
 
 Address AliasQueries::decompose(Value pointer) const {
+  if (auto element = pointer.getDefiningOp<mem::ElementOp>())
+    return getAccess(element.getUse()).address;
   Address address;
   addPointer(address, pointer);
   normalize(address);
@@ -117,6 +131,11 @@ Address AliasQueries::decompose(Value pointer) const {
 
 Address AliasQueries::substitute(const Address &address,
                                  function_ref<Value(Value)> replace) const {
+  if (address.isInBuffer()) {
+    Address result = address;
+    substituteSubscripts(result, replace);
+    return result;
+  }
   Address result{{}, address.global, address.offset};
   if (address.base)
     addPointer(result, replace(address.base));
@@ -136,6 +155,8 @@ std::optional<uint64_t> AliasQueries::getSize(Type type) const {
 template <typename OpT>
 Access AliasQueries::makeAccess(OpT op, Value pointer,
                                 std::optional<uint64_t> size) const {
+  if (auto element = pointer.getDefiningOp<mem::ElementOp>())
+    return getAccess(element.getUse());
   return {decompose(pointer), size, op.getTbaaAttr(), op.getAliasScopesAttr(),
           op.getNoaliasScopesAttr()};
 }
@@ -164,6 +185,17 @@ std::optional<Access> AliasQueries::getWrite(Operation *op) const {
       })
       .Case<mem::MemcpyOp, mem::MemmoveOp, mem::MemsetOp>([&](auto fill) {
         return makeAccess(fill, fill.getDst(), getLength(fill.getLen()));
+      })
+      .Case([&](mem::WrapOp wrap) -> std::optional<Access> {
+        MemoryModel model = wrap.getModel();
+        auto writes = llvm::make_filter_range(
+            model.uses, [](const BufferUse &use) { return use.writes; });
+        if (!model.onlyAccesses() || wrap.takesIO() ||
+            !wrap.getValueResults().empty() ||
+            !llvm::hasSingleElement(writes) ||
+            writes.begin()->coverage != BufferUse::Coverage::All)
+          return std::nullopt;
+        return getAccess(*writes.begin());
       })
       .Default(std::nullopt);
 }

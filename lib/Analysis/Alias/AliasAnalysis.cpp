@@ -7,12 +7,40 @@ using namespace memopt;
 
 PointsToAliasAnalysis::PointsToAliasAnalysis(ModuleOp module,
                                              PointsToOptions options)
-    : memory(module), modRef(&memory.getModRef(options)),
+    : memory(module), queries(module),
+      modRef(&memory.getModRef(std::move(options))),
       pointsTo(&modRef->getPointsTo()) {}
+
+/// A client may ask about values from different iterations of a loop, so the
+/// two boxes count only if they are the same in each.
+static bool areDisjointViews(const Access &first, const Access &second,
+                             const AliasQueries &queries) {
+  auto isFixed = [](const Access &access) {
+    return llvm::all_of(access.address.getValues(), [](Value value) {
+      Block *block = value.getParentBlock();
+      return block->isEntryBlock() &&
+             isa<FunctionOpInterface>(block->getParentOp());
+    });
+  };
+  auto getFunction = [](Value view) {
+    return view.getParentRegion()->getParentOfType<FunctionOpInterface>();
+  };
+  if (getFunction(first.view) != getFunction(second.view))
+    return false;
+  return isFixed(first) && isFixed(second)
+             ? queries.areDisjoint(first, second)
+             : queries.areAlwaysDisjoint(first, second);
+}
 
 AliasResult PointsToAliasAnalysis::alias(Value lhs, Value rhs) {
   if (lhs == rhs)
     return AliasResult::MustAlias;
+  if (isBuffer(lhs) && isBuffer(rhs)) {
+    bool mayShare = pointsTo->mayShareElements(lhs, rhs) &&
+                    !areDisjointViews(queries.getAccess({lhs}),
+                                      queries.getAccess({rhs}), queries);
+    return mayShare ? AliasResult::MayAlias : AliasResult::NoAlias;
+  }
   // One object stands for many, so equal sets prove nothing.
   const ObjectSet &left = pointsTo->getPointsTo(lhs);
   const ObjectSet &right = pointsTo->getPointsTo(rhs);
@@ -24,7 +52,11 @@ AliasResult PointsToAliasAnalysis::alias(Value lhs, Value rhs) {
 ModRefResult PointsToAliasAnalysis::getModRef(Operation *op, Value location) {
   const Effects *effects = modRef->getEffects(op);
   const ObjectSet &objects = pointsTo->getPointsTo(location);
-  if (!effects || objects.empty() || effects->returnsTwice)
+  // The effects of an op leave out those of the ops in its regions.
+  bool hidesOps = op->getNumRegions() && mem::isForeign(op) &&
+                  !isa<FunctionOpInterface>(op) &&
+                  !getMemoryModel(op).onlyAccesses();
+  if (!effects || hidesOps || objects.empty() || effects->returnsTwice)
     return ModRefResult::getModAndRef();
   ModRefResult result = ModRefResult::getNoModRef();
   // Whatever runs after an exit may read. And the sets leave out memory that
@@ -36,8 +68,10 @@ ModRefResult PointsToAliasAnalysis::getModRef(Operation *op, Value location) {
         llvm::any_of(modRef->getFieldsOf(object), [&](FieldId field) {
           return modRef->isImmutableField(field);
         });
-  bool onlyStores =
-      isa<LLVM::StoreOp, mem::StoreOp>(op) && !effects->observable;
+  bool onlyStores = (isa<LLVM::StoreOp, mem::StoreOp>(op) ||
+                     (mem::isForeign(op) &&
+                      getMemoryModel(op).kind == MemoryModel::Kind::Store)) &&
+                    !effects->observable;
   if (effects->mayExit || (mayBeImmutable && !onlyStores) ||
       pointsTo->mayOverlap(*effects->reads, objects))
     result = result.merge(ModRefResult::getRef());

@@ -11,7 +11,8 @@ using namespace memopt;
 
 AliasQueries::AliasQueries(ModuleOp module)
     : layout(module), symbols(module),
-      mayInterpose(detail::hasSemanticInterposition(module)) {}
+      mayInterpose(detail::hasSemanticInterposition(module)),
+      hasOverlappingViews(mayMakeOverlappingViews(module)) {}
 
 /// The function whose argument `value` is, or null.
 static LLVM::LLVMFuncOp getArgumentOwner(Value value) {
@@ -49,6 +50,9 @@ bool AliasQueries::areInDistinctObjects(const Address &first,
                                         const Address &second) const {
   if (first.hasSameBase(second))
     return false;
+  if (first.isInBuffer() || second.isInBuffer())
+    return first.isInBuffer() && second.isInBuffer() &&
+           areDistinctBuffers(first, second);
   if (first.global && second.global)
     return !detail::mayBeAnotherName(cast<LLVM::GlobalOp>(first.global),
                                      mayInterpose) &&
@@ -64,7 +68,7 @@ bool AliasQueries::areInDistinctObjects(const Address &first,
 
 std::optional<int64_t> AliasQueries::getDistance(const Address &from,
                                                  const Address &to) const {
-  if (!from.hasSameBase(to) || from.terms != to.terms)
+  if (from.isInBuffer() || !from.hasSameBase(to) || from.terms != to.terms)
     return std::nullopt;
   return llvm::SignExtend64(to.offset - from.offset,
                             std::min(layout.getIndexWidth(), 64u));
@@ -72,6 +76,8 @@ std::optional<int64_t> AliasQueries::getDistance(const Address &from,
 
 std::optional<uint64_t> AliasQueries::findWithin(const Access &outer,
                                                  const Access &inner) const {
+  if (outer.address.isInBuffer())
+    return containsBox(outer, inner) ? std::optional(0) : std::nullopt;
   std::optional<int64_t> distance = getDistance(outer.address, inner.address);
   if (!distance || *distance < 0 || !outer.size || !inner.size ||
       uint64_t(*distance) + *inner.size > *outer.size)
@@ -129,6 +135,8 @@ static bool areInDistinctRanges(const Access &first, const Access &second,
 
 bool AliasQueries::areDisjoint(const Access &first,
                                const Access &second) const {
+  if (first.address.isInBuffer() && first.address.hasSameBase(second.address))
+    return areDisjointBoxes(first.address, second.address);
   // A known overlap outranks the types, which punning code gets wrong.
   if (std::optional<int64_t> distance =
           getDistance(first.address, second.address))
@@ -181,6 +189,8 @@ bool AliasQueries::hasFinalInitializer(LLVM::GlobalOp global) const {
 }
 
 bool AliasQueries::mayTouchErrno(const Access &access) const {
+  if (access.address.isInBuffer())
+    return true;
   if (auto global = cast_if_present<LLVM::GlobalOp>(access.address.global))
     return global.getSymName() == "errno";
   return !isMadeByFunction(access.address) && access.size.value_or(4) <= 4 &&
@@ -190,6 +200,8 @@ bool AliasQueries::mayTouchErrno(const Access &access) const {
 bool AliasQueries::isAlwaysValid(const Access &access,
                                  uint64_t alignment) const {
   const Address &address = access.address;
+  if (address.isInBuffer())
+    return isAlwaysValidBox(access);
   if (!access.size || !address.terms.empty())
     return false;
   auto fits = [&](Type type, std::optional<uint64_t> objectAlignment) {

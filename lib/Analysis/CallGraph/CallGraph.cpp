@@ -19,6 +19,16 @@ StringRef memopt::getCalleeName(Operation *op) {
   return name ? name.getValue() : "";
 }
 
+bool memopt::namesNoSymbol(Operation *op) {
+  if (isLLVMOp(op) || !op->getPropertiesStorageSize())
+    return !isLLVMOp(op) && op->getRawDictionaryAttrs().empty();
+  StringRef dialect = op->getName().getDialectNamespace();
+  return op->getRawDictionaryAttrs().empty() &&
+         llvm::is_contained(
+             {"arith", "memref", "affine", "scf", "vector", "math"}, dialect) &&
+         op->getName().getStringRef() != "memref.get_global";
+}
+
 /// What holds the references of `op` to symbols, or null. Making a dictionary
 /// of every op's attributes would take too long, so the ops that we know are
 /// asked for less.
@@ -36,7 +46,7 @@ static Attribute getReferences(Operation *op) {
       !isa<ModuleOp>(op->getParentOp()) &&
       !isa<LLVM::DSOLocalEquivalentOp, LLVM::BlockAddressOp, mem::OpaqueOp>(op))
     return getCalleeAttr(op);
-  return op->getAttrDictionary();
+  return namesNoSymbol(op) ? nullptr : op->getAttrDictionary();
 }
 
 CallGraph::CallGraph(ModuleOp module, bool (*isFollowed)(Operation *))

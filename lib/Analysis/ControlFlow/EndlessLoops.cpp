@@ -9,11 +9,17 @@
 #include "memopt/Analysis/ControlFlow/EndlessLoops.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
+
+static bool alwaysEnds(Operation *loop) {
+  return isa<scf::ForOp, scf::ForallOp, scf::ParallelOp, affine::AffineForOp>(
+      loop);
+}
 
 static bool mustProgress(Operation *branch) {
   auto loop =
@@ -21,7 +27,8 @@ static bool mustProgress(Operation *branch) {
   return loop && loop.getMustProgress() && loop.getMustProgress().getValue();
 }
 
-SmallVector<Operation *> memopt::findEndlessLoops(LLVM::LLVMFuncOp function) {
+SmallVector<Operation *>
+memopt::findEndlessLoops(FunctionOpInterface function) {
   SmallVector<Operation *> found;
   if (mem::hasLLVMAttribute(function, "mustprogress"))
     return found;
@@ -29,7 +36,7 @@ SmallVector<Operation *> memopt::findEndlessLoops(LLVM::LLVMFuncOp function) {
     if (region->empty() || !region->front().mightHaveTerminator())
       return;
     auto branch = dyn_cast<RegionBranchOpInterface>(region->getParentOp());
-    if (branch && !isa<scf::ForOp>(branch) && region->getRegionNumber() == 0 &&
+    if (branch && !alwaysEnds(branch) && region->getRegionNumber() == 0 &&
         branch.hasLoop() && !mustProgress(branch))
       found.push_back(region->front().getTerminator());
     if (region->hasOneBlock())

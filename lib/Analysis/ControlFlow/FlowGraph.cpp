@@ -3,7 +3,9 @@
 #include "memopt/Analysis/ControlFlow/FlowGraph.h"
 
 #include "memopt/Analysis/ControlFlow/Guards.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/Utils/Constants.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/GenericDomTreeConstruction.h"
 
@@ -70,9 +72,9 @@ bool FlowEdge::goesBack() const {
 
 Operation *FlowEdge::getSender() const {
   // A new phi may have given it an else region.
-  auto conditional = dyn_cast<scf::IfOp>(from->end);
-  if (conditional && to->after == from->end && conditional.elseBlock())
-    return conditional.elseYield();
+  if (to->after == from->end && isIfElse(from->end) &&
+      !from->end->getRegion(1).empty())
+    return &from->end->getRegion(1).front().back();
   return from->end;
 }
 
@@ -83,7 +85,7 @@ Value FlowEdge::getPassed(Value input) const {
   auto argument = dyn_cast<BlockArgument>(input);
   unsigned position = argument ? argument.getArgNumber()
                                : cast<OpResult>(input).getResultNumber();
-  if (argument && position == 0 && isa<scf::ForOp>(to->block->getParentOp()))
+  if (argument && position == 0 && isCountedLoop(to->block->getParentOp()))
     return {};
   return getSender()->getOperands().take_back(to->getInputs().size() -
                                               position)[0];
@@ -102,7 +104,43 @@ static std::optional<APInt> getBound(Value value) {
                                                                   : bound;
 }
 
+std::pair<IntegerSet, SmallVector<Value>>
+memopt::getEntryCondition(Operation *op) {
+  auto loop = cast<affine::AffineForOp>(op);
+  AffineMap lower = loop.getLowerBoundMap(), upper = loop.getUpperBoundMap();
+  unsigned dimensions = lower.getNumDims(), symbols = lower.getNumSymbols();
+  SmallVector<AffineExpr> gaps;
+  for (AffineExpr from : lower.getResults())
+    for (AffineExpr to : upper.getResults())
+      gaps.push_back(to.shiftDims(upper.getNumDims(), dimensions)
+                         .shiftSymbols(upper.getNumSymbols(), symbols) -
+                     from - 1);
+  ValueRange first = loop.getLowerBoundOperands(),
+             second = loop.getUpperBoundOperands();
+  SmallVector<Value> operands(first.take_front(dimensions));
+  llvm::append_range(operands, second.take_front(upper.getNumDims()));
+  llvm::append_range(operands, first.drop_front(dimensions));
+  llvm::append_range(operands, second.drop_front(upper.getNumDims()));
+  return {IntegerSet::get(dimensions + upper.getNumDims(),
+                          symbols + upper.getNumSymbols(), gaps,
+                          SmallVector<bool>(gaps.size(), false)),
+          operands};
+}
+
+static bool affineLoopRuns(affine::AffineForOp loop) {
+  if (loop.hasConstantBounds())
+    return loop.getConstantLowerBound() < loop.getConstantUpperBound();
+  auto guard = dyn_cast<affine::AffineIfOp>(loop->getParentOp());
+  if (!guard || loop->getBlock() != guard.getThenBlock())
+    return false;
+  auto [set, operands] = getEntryCondition(loop);
+  return guard.getIntegerSet() == set &&
+         llvm::equal(guard.getOperands(), operands);
+}
+
 bool memopt::runsAtLeastOnce(Operation *op) {
+  if (auto loop = dyn_cast<affine::AffineForOp>(op))
+    return affineLoopRuns(loop);
   auto loop = cast<scf::ForOp>(op);
   std::optional<APInt> lower = getBound(loop.getLowerBound());
   std::optional<APInt> upper = getBound(loop.getUpperBound());
@@ -140,7 +178,8 @@ void FlowGraph::addNodes(Region &region, Regions regions) {
           createNode(&block, parts.empty() ? nullptr : parts.back()->end, end));
     };
     for (Operation &op : block) {
-      if (!op.getNumRegions())
+      if (!op.getNumRegions() ||
+          (regions == Regions::Structured && isa<mem::WrapOp>(op)))
         continue;
       if (!isStructured(&op) &&
           (regions == Regions::Structured || !hasControlFlow(&op))) {
@@ -180,7 +219,8 @@ void FlowGraph::addEdges(FlowNode *node) {
   if (!isStructured(owner)) {
     if (!leaves)
       llvm::for_each(owner->getRegions(), enter);
-    else if (!branch || isa<LoopLikeOpInterface>(owner) || branch.hasLoop())
+    else if (branch ? isa<LoopLikeOpInterface>(owner) || branch.hasLoop()
+                    : !isa<mem::WrapOp>(owner))
       enter(*end->getParentRegion());
     return add(next);
   }
@@ -188,9 +228,16 @@ void FlowGraph::addEdges(FlowNode *node) {
   if (leaves && !terminator)
     return;
   // Upstream leaves out edges by the trip count, which would hide operands.
-  if (auto loop = dyn_cast<scf::ForOp>(owner)) {
-    enter(loop.getRegion());
-    if (leaves || !runsAtLeastOnce(loop))
+  if (isCountedLoop(owner)) {
+    enter(owner->getRegion(0));
+    if (leaves || !runsAtLeastOnce(owner))
+      add(next);
+    return;
+  }
+  if (isa<affine::AffineIfOp>(owner)) {
+    if (!leaves)
+      llvm::for_each(owner->getRegions(), enter);
+    if (leaves || owner->getRegion(1).empty())
       add(next);
     return;
   }

@@ -8,7 +8,9 @@
 
 #include "memopt/Analysis/ControlFlow/InductionVariables.h"
 
+#include "memopt/Utils/Buffers.h"
 #include "memopt/Utils/Constants.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -137,6 +139,16 @@ static bool findLimit(InductionVariables &counters, const Guard &stays,
 InductionVariables memopt::findInductionVariables(const Loop &loop,
                                                   IsInvariant isInvariant) {
   InductionVariables counters;
+  if (auto counted =
+          dyn_cast_if_present<affine::AffineForOp>(loop.getRegionOp())) {
+    counters.hasMain = counted.getLowerBoundMap().getNumResults() == 1 &&
+                       isLinear(counted.getLowerBoundMap().getResult(0));
+    if (counters.hasMain)
+      counters.all.push_back({.value = counted.getInductionVar(),
+                              .constantStep = counted.getStepAsInt(),
+                              .staysSigned = true});
+    return counters;
+  }
   if (auto counted = dyn_cast_if_present<scf::ForOp>(loop.getRegionOp())) {
     InductionVariable &main = counters.all.emplace_back(
         InductionVariable{counted.getInductionVar(), counted.getLowerBound(),

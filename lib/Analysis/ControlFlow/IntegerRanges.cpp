@@ -12,7 +12,9 @@
 #include "memopt/Analysis/ControlFlow/InductionVariables.h"
 #include "memopt/Utils/Constants.h"
 #include "memopt/Utils/GEPOffset.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -95,11 +97,31 @@ static int64_t findTestedBound(BlockArgument counter, Block *block) {
              : Offsets::kUnbounded;
 }
 
+/// The values of the `index` that a counted loop with constant bounds counts.
+static std::optional<Offsets> getLoopIndexRange(BlockArgument index) {
+  Operation *op = index.getOwner()->getParentOp();
+  if (!index.getType().isIndex() || index.getArgNumber() || !isCountedLoop(op))
+    return std::nullopt;
+  auto loop = cast<LoopLikeOpInterface>(op);
+  auto get = [](std::optional<OpFoldResult> bound) -> int64_t {
+    int64_t known = bound ? getConstantIntValue(*bound).value_or(-1) : -1;
+    return llvm::isUInt<29>(known) ? known : -1;
+  };
+  int64_t first = get(loop.getSingleLowerBound()),
+          step = get(loop.getSingleStep()),
+          end = get(loop.getSingleUpperBound());
+  if (first < 0 || step <= 0 || end <= first)
+    return std::nullopt;
+  return Offsets::get(first, end - 1, step, first);
+}
+
 /// The values of an induction variable that starts at a constant and rises by
 /// another, in the block `at` if that is not null.
 static std::optional<Offsets> getCounterRange(BlockArgument phi, Block *at) {
   Block *header = phi.getOwner();
-  if (header->isEntryBlock() || !llvm::hasNItems(header->getUses(), 2))
+  if (header->isEntryBlock())
+    return getLoopIndexRange(phi);
+  if (!llvm::hasNItems(header->getUses(), 2))
     return std::nullopt;
   std::optional<InductionVariable> counter = matchInductionVariable(phi);
   int64_t first = counter ? getSmallConstant(counter->first).value_or(-1) : -1;

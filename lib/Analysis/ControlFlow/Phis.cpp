@@ -3,6 +3,7 @@
 #include "memopt/Analysis/ControlFlow/Phis.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -11,12 +12,33 @@ using namespace memopt;
 /// How many phis in a row are looked through.
 static constexpr unsigned kMaxPhis = 64;
 
+bool memopt::isCountedLoop(Operation *op) {
+  return isa<scf::ForOp, affine::AffineForOp>(op);
+}
+
+bool memopt::isIfElse(Operation *op) {
+  return isa<scf::IfOp, affine::AffineIfOp>(op);
+}
+
+bool memopt::isYield(Operation *op) {
+  return isa<scf::YieldOp, affine::AffineYieldOp>(op);
+}
+
 static bool isBranching(Operation *op) {
-  return isa<scf::IfOp, scf::IndexSwitchOp, scf::ExecuteRegionOp>(op);
+  return isIfElse(op) || isa<scf::IndexSwitchOp, scf::ExecuteRegionOp>(op);
 }
 
 bool memopt::isStructured(Operation *op) {
-  return isBranching(op) || isa<scf::ForOp, scf::WhileOp>(op);
+  return isBranching(op) || isCountedLoop(op) || isa<scf::WhileOp>(op);
+}
+
+bool memopt::isStructuredSCF(Operation *op) {
+  return isStructured(op) && isa<scf::SCFDialect>(op->getDialect());
+}
+
+/// The number of operands of a counted loop that give its bounds and step.
+static unsigned countControlOperands(Operation *loop) {
+  return loop->getNumOperands() - loop->getNumResults();
 }
 
 Value memopt::getIncomingValue(BlockOperand &edge, BlockArgument argument) {
@@ -116,11 +138,11 @@ SmallVector<OpOperand *> memopt::getIncoming(Value phi) {
       argument ? argument.getOwner()->getParentOp() : phi.getDefiningOp();
   unsigned index = argument ? argument.getArgNumber()
                             : cast<OpResult>(phi).getResultNumber();
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+  if (isCountedLoop(op)) {
     if (argument && !index--)
       return {};
-    return {&loop.getInitArgsMutable()[index],
-            &loop.getBody()->back().getOpOperand(index)};
+    return {&op->getOpOperand(countControlOperands(op) + index),
+            &op->getRegion(0).front().back().getOpOperand(index)};
   }
   if (auto loop = dyn_cast<scf::WhileOp>(op)) {
     if (argument && argument.getOwner() == loop.getBeforeBody())
@@ -131,8 +153,9 @@ SmallVector<OpOperand *> memopt::getIncoming(Value phi) {
   SmallVector<OpOperand *> incoming;
   if (isBranching(op))
     for (Region &region : op->getRegions())
-      for (auto yield : region.getOps<scf::YieldOp>())
-        incoming.push_back(&yield->getOpOperand(index));
+      for (Block &block : region)
+        if (isYield(&block.back()))
+          incoming.push_back(&block.back().getOpOperand(index));
   return incoming;
 }
 
@@ -140,14 +163,14 @@ SmallVector<Value, 2> memopt::getReceivers(OpOperand &use) {
   if (Value argument = getReceivingArgument(use))
     return {argument};
   Operation *user = use.getOwner();
-  bool yields = isa<scf::YieldOp, scf::ConditionOp>(user);
+  bool yields = isYield(user) || isa<scf::ConditionOp>(user);
   Operation *op = yields ? user->getParentOp() : user;
   unsigned index = use.getOperandNumber();
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    unsigned skipped = yields ? 0 : loop.getNumControlOperands();
+  if (isCountedLoop(op)) {
+    unsigned skipped = yields ? 0 : countControlOperands(op);
     if (index >= skipped)
-      return {loop.getRegionIterArg(index - skipped),
-              loop.getResult(index - skipped)};
+      return {op->getRegion(0).getArgument(1 + index - skipped),
+              op->getResult(index - skipped)};
   } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
     if (!isa<scf::ConditionOp>(user))
       return {loop.getBeforeArguments()[index]};

@@ -14,7 +14,6 @@
 #include "Dependences.h"
 
 #include "Reductions.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -42,6 +41,13 @@ bool DependenceFinder::isInside(Block *block) const {
 
 /// Whether it is of a variable that each iteration has anew.
 bool DependenceFinder::isPrivate(const MemoryAccess &access) const {
+  if (access.root.view) {
+    Operation *op = getUnderlyingBuffer(access.root.view).getDefiningOp();
+    MemoryModel model =
+        op && mem::isForeign(op) ? getMemoryModel(op) : MemoryModel();
+    return model.allocates() && !model.source && loop.contains(op) &&
+           !cast<BaseMemRefType>(op->getResultTypes()[0]).getMemorySpace();
+  }
   auto found = starts.find(access.root.address.base);
   return found != starts.end() &&
          llvm::any_of(found->second, [&](Operation *start) {
@@ -68,7 +74,7 @@ void DependenceFinder::boundIterations(AtomSystem &system,
       ((hints && loop.getBackEdges().size() == 1 && hints.getMustProgress() &&
         hints.getMustProgress().getValue()) ||
        mem::hasLLVMAttribute(
-           loop.getAnchor()->getParentOfType<LLVM::LLVMFuncOp>(),
+           loop.getAnchor()->getParentOfType<FunctionOpInterface>(),
            "mustprogress"));
   if (!mustEnd && (std::abs(main.constantStep) != 1 ||
                    counters.limit->kind == LoopBound::Kind::UpTo))
@@ -104,40 +110,67 @@ static std::optional<bool> meetInStride(Evaluator &evaluator, const Span &first,
   return std::nullopt;
 }
 
+/// It leaves out the dimensions of which too little is known, and is empty if
+/// the two may have different bases.
+auto DependenceFinder::getSpans(const MemoryAccess &first,
+                                const MemoryAccess &second)
+    -> SmallVector<SpanPair, 2> {
+  SmallVector<SpanPair, 2> pairs;
+  const Address &one = first.root.address, &other = second.root.address;
+  if (!one.isInBuffer() && !other.isInBuffer()) {
+    std::optional<Span> left = evaluator.getSpan(first),
+                        right = evaluator.getSpan(second);
+    if (left && right && left->hasSameBase(*right))
+      pairs.push_back({*left, *right});
+  } else if (evaluator.haveFixedBase(one, other)) {
+    for (auto [own, others] : llvm::zip_equal(one.subscripts, other.subscripts))
+      if (std::optional<Span> left = evaluator.getSpan(own),
+          right = evaluator.getSpan(others);
+          left && right)
+        pairs.push_back({*left, *right});
+  }
+  return pairs;
+}
+
 bool DependenceFinder::mayOverlap(const MemoryAccess &first,
                                   const MemoryAccess &second, When when) {
-  std::optional<Span> spans[] = {evaluator.getSpan(first),
-                                 evaluator.getSpan(second)};
-  if (!spans[0] || !spans[1] || !spans[0]->hasSameBase(*spans[1]))
+  SmallVector<SpanPair, 2> pairs = getSpans(first, second);
+  if (pairs.empty())
     return true;
   Poly iteration = evaluator.getIteration(loop);
-  if (std::optional<bool> meet =
-          meetInStride(evaluator, *spans[0], *spans[1], iteration, when))
-    return *meet;
+  for (const SpanPair &spans : pairs)
+    if (std::optional<bool> meet =
+            meetInStride(evaluator, spans[0], spans[1], iteration, when);
+        meet && (!*meet || pairs.size() == 1))
+      return *meet;
   if (!left.questions)
     return true;
   --left.questions;
 
   AtomSystem system(evaluator);
-  Poly bytes[2], iterations[2];
+  SmallVector<Poly, 2> distances(pairs.size());
+  Poly iterations[2];
   for (unsigned side : {0, 1}) {
-    Poly within = system.addUnknown();
-    system.requireAtLeastZero(within);
-    system.requireAtLeastZero(system.place(spans[side]->size, side) - 1 -
-                              within);
-    bytes[side] = system.place(spans[side]->offset, side) + within;
+    for (auto [spans, distance] : llvm::zip_equal(pairs, distances)) {
+      Poly within = system.addUnknown();
+      system.requireAtLeastZero(within);
+      system.requireAtLeastZero(system.place(spans[side].size, side) - 1 -
+                                within);
+      distance +=
+          (system.place(spans[side].offset, side) + within) * (side ? 1 : -1);
+    }
     iterations[side] = system.place(iteration, side);
     boundIterations(system, iterations[side]);
   }
-  Poly distance = bytes[1] - bytes[0];
-  if (spans[0]->mayWrap || spans[1]->mayWrap)
-    distance +=
+  if (pairs[0][0].mayWrap || pairs[0][1].mayWrap)
+    distances[0] +=
         system.addWraps(function.program.queries.getLayout().getIndexWidth());
   if (when == When::FirstEarlier)
     system.requireAtLeastZero(iterations[1] - iterations[0] - 1);
   else
     system.requireZero(iterations[1] - iterations[0]);
-  system.requireZeroExactly(distance);
+  for (const Poly &distance : distances)
+    system.requireZeroExactly(distance);
   system.assume(evaluator.getFactsAt(first.op->getBlock()), 0);
   system.assume(evaluator.getFactsAt(second.op->getBlock()), 1);
   return system.countWraps() > left.wraps || system.maySolve();
@@ -158,7 +191,7 @@ void DependenceFinder::findInMemory(unsigned limit) {
   SmallVector<const MemoryAccess *> all = function.accesses.get(loop.getOps());
   DenseMap<Operation *, Reduction> updates;
   for (const MemoryAccess *access : all)
-    if (isPlainLoad(access->op))
+    if (isPlainLoad(access->op) && !access->root.view)
       if (std::optional<Reduction> update =
               matchUpdate(function, loop, access->op))
         updates[update->load] = updates[update->store] = *update;
@@ -222,11 +255,12 @@ void DependenceFinder::findInValues() {
     auto users = llvm::filter_to_vector(recurrence.value.getUsers(),
                                         std::not_fn(isDebugOp));
     bool isResult =
-        isa<scf::ForOp>(loop.getAnchor()) &&
+        isCountedLoop(loop.getAnchor()) &&
         !function.getCounters(loop).find(recurrence.value) &&
-        !cast<scf::ForOp>(loop.getAnchor())
-             .getResult(cast<BlockArgument>(recurrence.value).getArgNumber() -
-                        1)
+        cast<BlockArgument>(recurrence.value).getArgNumber() &&
+        !loop.getAnchor()
+             ->getResult(cast<BlockArgument>(recurrence.value).getArgNumber() -
+                         1)
              .use_empty();
     if ((users.empty() && !isResult) || recurrence.next == recurrence.value ||
         function.getCounters(loop).find(recurrence.value))
@@ -247,7 +281,7 @@ void DependenceFinder::findInValues() {
     for (OpOperand &use : value.getUses()) {
       Operation *user = use.getOwner();
       bool leaves = !isInside(user->getBlock());
-      if (!leaves && !isa<scf::ForOp>(loop.getAnchor()))
+      if (!leaves && !isCountedLoop(loop.getAnchor()))
         leaves = llvm::any_of(getReceivers(use), [&](Value receiver) {
           return !isInside(receiver.getParentBlock()) && !receiver.use_empty();
         });
@@ -271,7 +305,7 @@ void DependenceFinder::findInControl() {
     if (!exit.stays || !dependsOnCountersOnly(exit.stays->condition))
       dependences.push_back(
           {DependenceKind::Control, exit.branch, loop.getAnchor()});
-  if (loop.getExits().empty() && !isa<scf::ForOp>(loop.getAnchor()))
+  if (loop.getExits().empty() && !isCountedLoop(loop.getAnchor()))
     dependences.push_back(
         {DependenceKind::Control, loop.getAnchor(), loop.getAnchor()});
 }

@@ -34,6 +34,10 @@ private:
   bool isInside(mlir::Block *block) const;
   bool dependsOnCountersOnly(mlir::Value value);
   bool isPrivate(const MemoryAccess &access) const;
+  /// Where each of two accesses lies in one dimension. An address has one.
+  using SpanPair = std::array<Span, 2>;
+  llvm::SmallVector<SpanPair, 2> getSpans(const MemoryAccess &first,
+                                          const MemoryAccess &second);
   bool mayOverlap(const MemoryAccess &first, const MemoryAccess &second,
                   When when);
   void boundIterations(AtomSystem &system, const Poly &iteration);

@@ -16,6 +16,7 @@
 
 #include "memopt/Utils/Constants.h"
 #include "memopt/Utils/GEPOffset.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -88,7 +89,7 @@ Poly Evaluator::getIteration(const Loop &loop) {
   if (const InductionVariable *main = counters.getExactMain();
       main && std::abs(main->constantStep) == 1)
     return (evaluate(main->value, counters.isUnsigned) -
-            evaluate(main->first, counters.isUnsigned)) *
+            getFirst(*main, counters.isUnsigned)) *
            main->constantStep;
   if (counters.all.empty()) {
     // No polynomial holds it, so it needs no value to be known by.
@@ -103,6 +104,27 @@ Poly Evaluator::getStep(const InductionVariable &counter) {
          (counter.subtracts ? -1 : 1);
 }
 
+Poly Evaluator::getFirst(const InductionVariable &counter, bool isUnsigned) {
+  if (counter.first)
+    return evaluate(counter.first, isUnsigned);
+  affine::AffineForOp loop = affine::getForInductionVarOwner(counter.value);
+  return evaluate(loop.getLowerBoundMap(), loop.getLowerBoundOperands())
+      .front();
+}
+
+SmallVector<Poly> Evaluator::evaluate(AffineMap map, ValueRange operands) {
+  SmallVector<Poly> results;
+  for (AffineExpr expr : llvm::make_filter_range(map.getResults(), isLinear)) {
+    Poly sum;
+    int64_t constant =
+        forEachTerm(expr, map, operands, [&](Value operand, int64_t scale) {
+          sum += evaluate(operand, /*isUnsigned=*/false) * scale;
+        });
+    results.push_back(sum + constant);
+  }
+  return results;
+}
+
 static Integer toInteger(const APInt &value, bool isUnsigned) {
   APInt wide = isUnsigned ? value.zext(value.getBitWidth() + 1) : value;
   return wide.isSignedIntN(64) ? Integer(wide.getSExtValue()) : Integer(wide);
@@ -114,7 +136,8 @@ static std::optional<Poly> combine(Operation *op,
   auto either = dyn_cast<LLVM::OrOp>(op);
   if (isa<LLVM::TruncOp>(op))
     return get(op->getOperand(0));
-  if (!isa<LLVM::AddOp, LLVM::SubOp, LLVM::MulOp, LLVM::ShlOp>(op) &&
+  if (!isa<LLVM::AddOp, LLVM::SubOp, LLVM::MulOp, LLVM::ShlOp, arith::AddIOp,
+           arith::SubIOp, arith::MulIOp>(op) &&
       !(either && either.getIsDisjoint()))
     return std::nullopt;
   Poly left = get(op->getOperand(0));
@@ -125,9 +148,9 @@ static std::optional<Poly> combine(Operation *op,
     return left * powerOfTwo(shift->getZExtValue());
   }
   Poly right = get(op->getOperand(1));
-  if (isa<LLVM::MulOp>(op))
+  if (isa<LLVM::MulOp, arith::MulIOp>(op))
     return left * right;
-  return isa<LLVM::SubOp>(op) ? left - right : left + right;
+  return isa<LLVM::SubOp, arith::SubIOp>(op) ? left - right : left + right;
 }
 
 static bool extendsSign(Operation *op) {
@@ -149,6 +172,16 @@ std::optional<Poly> Evaluator::open(Value value, bool isUnsigned) {
     return std::nullopt;
   if (isa<LLVM::ZExtOp>(op) || (extendsSign(op) && !isUnsigned))
     return evaluate(op->getOperand(0), !extendsSign(op));
+  if (auto apply = dyn_cast<affine::AffineApplyOp>(op); apply && !isUnsigned)
+    if (isLinear(apply.getMap().getResult(0)))
+      return evaluate(apply.getMap(), apply.getMapOperands()).front();
+  // Arithmetic on an `index` is taken not to overflow, as in the affine
+  // dialect.
+  if (auto promises = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+      promises &&
+      !(isUnsigned ? promises.hasNoUnsignedWrap()
+                   : promises.hasNoSignedWrap() || value.getType().isIndex()))
+    return std::nullopt;
   auto flags = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op);
   if (flags &&
       !(isUnsigned ? flags.hasNoUnsignedWrap() : flags.hasNoSignedWrap()))
@@ -296,4 +329,27 @@ std::optional<Span> Evaluator::getSpan(const MemoryAccess &access) {
   span.size = passArguments(access.inCallee->end) - begin;
   span.mayWrap |= access.inCallee->mayWrap;
   return span;
+}
+
+std::optional<Span> Evaluator::getSpan(const Address::Subscript &subscript) {
+  if (subscript.rest || (!subscript.count && !subscript.dynamicCount))
+    return std::nullopt;
+  Span span{.offset = int64_t(subscript.offset)};
+  for (auto [index, scale] : subscript.terms)
+    span.offset += evaluate(index, /*isUnsigned=*/false) * int64_t(scale);
+  Poly count = subscript.count
+                   ? Poly(*subscript.count)
+                   : evaluate(subscript.dynamicCount, /*isUnsigned=*/false);
+  span.size = (count - 1) * subscript.step + 1;
+  return span;
+}
+
+bool Evaluator::haveFixedBase(const Address &first, const Address &second) {
+  if (first.kind != Address::Kind::Box || second.kind != Address::Kind::Box)
+    return false;
+  if (first.global || second.global)
+    return first.global == second.global;
+  return invariants.getCanonical(first.base) ==
+             invariants.getCanonical(second.base) &&
+         invariants.isInvariant(first.base);
 }

@@ -12,8 +12,8 @@ namespace memopt::loops {
 /// What the parts of the analysis share about one function.
 class Function {
 public:
-  Function(const Program &program, mlir::LLVM::LLVMFuncOp op)
-      : program(program), nest(op.getBody()), accesses(program) {}
+  Function(const Program &program, mlir::FunctionOpInterface op)
+      : program(program), nest(op.getFunctionBody()), accesses(program) {}
 
   Invariants &getInvariants(const Loop *scope);
   const InductionVariables &getCounters(const Loop &loop);
@@ -78,6 +78,13 @@ public:
   /// Nothing if its base is not invariant, or its size is unknown.
   std::optional<Span> getSpan(const MemoryAccess &access);
 
+  /// The indices of `subscript`, with the gaps between them. Nothing if they
+  /// are not known.
+  std::optional<Span> getSpan(const Address::Subscript &subscript);
+
+  /// Whether the two boxes are in one buffer in all iterations.
+  bool haveFixedBase(const Address &first, const Address &second);
+
   /// What the atom equals but for wrapping, if that says anything.
   std::optional<Poly> getUnwrapped(unsigned number);
   /// What else holds wherever the atom is used.
@@ -94,6 +101,10 @@ private:
   std::pair<const Loop *, const InductionVariable *>
   findCounter(mlir::Value value);
   Poly getStep(const InductionVariable &counter);
+  Poly getFirst(const InductionVariable &counter, bool isUnsigned);
+  /// The results of `map` that are linear.
+  llvm::SmallVector<Poly> evaluate(mlir::AffineMap map,
+                                   mlir::ValueRange operands);
   std::optional<Poly> open(mlir::Value value, bool isUnsigned);
   Poly evaluateModular(mlir::Value value);
   std::optional<Poly> openModular(mlir::Value value);

@@ -195,7 +195,7 @@ static Subset findSubset(Evaluator &evaluator, const MemoryAccess &access,
     return subset;
   }
   const Address &root = access.root.address;
-  subset.global = cast_if_present<LLVM::GlobalOp>(root.global);
+  subset.global = dyn_cast_if_present<LLVM::GlobalOp>(root.global);
   if (root.base &&
       evaluator.function.getInvariants(evaluator.scope).isInvariant(root.base))
     subset.base = root.base;

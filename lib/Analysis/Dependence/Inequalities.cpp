@@ -10,6 +10,7 @@
 #include "AtomSystem.h"
 #include "Evaluator.h"
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -23,7 +24,7 @@ Facts Evaluator::getFactsOf(unsigned number) {
   if (atom.loop) {
     const InductionVariable &main =
         *function.getCounters(*atom.loop).getExactMain();
-    Poly moved = self - evaluate(main.first, atom.isUnsigned());
+    Poly moved = self - getFirst(main, atom.isUnsigned());
     if (std::abs(main.constantStep) == 1)
       return {moved * main.constantStep};
     Poly error = moved - getIteration(*atom.loop) * main.constantStep;
@@ -31,6 +32,18 @@ Facts Evaluator::getFactsOf(unsigned number) {
   }
 
   Operation *op = atom.variable.value.getDefiningOp();
+  // The size of a last, partial tile is such a minimum.
+  if (isa_and_present<affine::AffineMinOp, arith::MinSIOp>(op) &&
+      !atom.isUnsigned()) {
+    Facts limits;
+    if (auto least = dyn_cast<affine::AffineMinOp>(op))
+      limits = evaluate(least.getMap(), least.getOperands());
+    else
+      for (Value operand : op->getOperands())
+        limits.push_back(evaluate(operand, /*isUnsigned=*/false));
+    return llvm::map_to_vector(limits,
+                               [&](const Poly &limit) { return limit - self; });
+  }
   if (!op || op->getNumOperands() != 2 || atom.isUnsigned())
     return {};
   std::optional<APInt> constant = getConstantIntOrIndex(op->getOperand(1));
@@ -38,7 +51,8 @@ Facts Evaluator::getFactsOf(unsigned number) {
     return {};
   int64_t operand = constant->getSExtValue();
   if (Offsets range = detail::getIntegerRange(atom.variable.value);
-      isa<LLVM::AndOp, LLVM::URemOp>(op) && range.min >= 0)
+      isa<LLVM::AndOp, LLVM::URemOp, arith::AndIOp, arith::RemUIOp>(op) &&
+      range.min >= 0)
     return range.isBounded() ? Facts{self, Poly(range.max) - self}
                              : Facts{self};
   bool shifts = isa<LLVM::LShrOp, LLVM::AShrOp>(op);
@@ -108,9 +122,17 @@ std::optional<Poly> Evaluator::getDistanceToLimit(const Loop &loop,
 /// What the guards of `block` say, and the limits from `loop` outwards.
 Facts Evaluator::collectFacts(Block *block, const Loop *loop) {
   Facts facts;
-  for (; loop; loop = loop->getParent())
+  for (; loop; loop = loop->getParent()) {
     if (std::optional<Poly> distance = getDistanceToLimit(*loop, block))
       facts.push_back(*distance);
+    if (auto counted =
+            dyn_cast_if_present<affine::AffineForOp>(loop->getRegionOp()))
+      for (const Poly &limit : evaluate(counted.getUpperBoundMap(),
+                                        counted.getUpperBoundOperands()))
+        facts.push_back(
+            limit - evaluate(counted.getInductionVar(), /*isUnsigned=*/false) -
+            1);
+  }
   for (const Guard &guard : getGuards(block, function.nest.dominance))
     for (const Guard &part : splitGuard(guard))
       addFacts(part, facts);

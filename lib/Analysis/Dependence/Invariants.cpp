@@ -17,7 +17,8 @@ Invariants::Invariants(const LoopNest &nest, MemoryAccesses &accesses,
     : nest(nest), accesses(accesses), scope(scope) {}
 
 bool Invariants::isRepeatable(Operation *op) {
-  if (!isPlainLoad(op))
+  if (!isPlainLoad(op) && !(mem::isForeign(op) &&
+                            getMemoryModel(op).kind == MemoryModel::Kind::Load))
     return isArithmetic(op);
   if (!LoopNest::contains(scope, op->getBlock()))
     return false;
@@ -38,7 +39,8 @@ Invariants::Info Invariants::compute(Value value) {
   Operation *op = value.getDefiningOp();
   Block *block = value.getParentBlock();
   bool isOutside = scope ? !LoopNest::contains(scope, block)
-                         : !op && isa<LLVM::LLVMFuncOp>(block->getParentOp()) &&
+                         : !op &&
+                               isa<FunctionOpInterface>(block->getParentOp()) &&
                                block->isEntryBlock();
   if (!op || op->getNumResults() != 1 || !isRepeatable(op))
     return {value, isOutside};

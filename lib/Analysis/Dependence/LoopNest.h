@@ -5,12 +5,14 @@
 #define MEMOPT_LIB_ANALYSIS_DEPENDENCE_LOOPNEST_H
 
 #include "memopt/Analysis/ControlFlow/LoopInfo.h"
+#include "memopt/Dialect/Mem/IR/Mem.h"
 
 namespace memopt::loops {
 
 /// Whether `op` has regions that the analysis does not look into.
 inline bool hidesRegions(mlir::Operation *op) {
-  return op->getNumRegions() && !isStructured(op);
+  return op->getNumRegions() && !isStructured(op) &&
+         !(mem::isForeign(op) && getMemoryModel(op).onlyAccesses());
 }
 
 /// The shared analyses of one function. A scope is one of its loops or, if

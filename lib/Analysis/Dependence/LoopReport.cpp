@@ -23,7 +23,8 @@ namespace {
 /// Describes the summary of one function.
 class SummaryDescriber {
 public:
-  SummaryDescriber(LLVM::LLVMFuncOp function, const PointsToAnalysis &pointsTo)
+  SummaryDescriber(FunctionOpInterface function,
+                   const PointsToAnalysis &pointsTo)
       : function(function), pointsTo(pointsTo),
         names(function, OpPrintingFlags().useLocalScope().assumeVerified()) {}
   json::Object describe(const FunctionSummary &summary);
@@ -36,7 +37,7 @@ private:
   json::Object describe(const Footprint &footprint);
   json::Object describe(const LoopSummary &loop);
 
-  LLVM::LLVMFuncOp function;
+  FunctionOpInterface function;
   const PointsToAnalysis &pointsTo;
   AsmState names;
   /// The value that each of the source's names has gone to.
@@ -186,7 +187,7 @@ json::Object SummaryDescriber::describe(const FunctionSummary &summary) {
   return result;
 }
 
-json::Object memopt::describeLoops(LLVM::LLVMFuncOp function,
+json::Object memopt::describeLoops(FunctionOpInterface function,
                                    LoopAnalysis &analysis,
                                    const PointsToAnalysis &pointsTo) {
   return SummaryDescriber(function, pointsTo)

@@ -14,6 +14,7 @@
 
 #include "Dependences.h"
 #include "Footprints.h"
+#include "Reductions.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -94,10 +95,10 @@ static std::optional<Footprint> describeForCallers(const Program &program,
   return footprint;
 }
 
-static void describeCallees(Program &program, LLVM::LLVMFuncOp root) {
+static void describeCallees(Program &program, FunctionOpInterface root) {
   // Each function, and whether its own callees are done.
   SmallVector<std::pair<LLVM::LLVMFuncOp, bool>> worklist;
-  auto addCallees = [&](LLVM::LLVMFuncOp caller) {
+  auto addCallees = [&](FunctionOpInterface caller) {
     caller.walk([&](Operation *op) {
       if (LLVM::LLVMFuncOp callee = program.getTransparentCallee(op))
         worklist.emplace_back(callee, false);
@@ -115,7 +116,7 @@ static void describeCallees(Program &program, LLVM::LLVMFuncOp root) {
   }
 }
 
-FunctionSummary LoopAnalysis::summarize(LLVM::LLVMFuncOp op) {
+FunctionSummary LoopAnalysis::summarize(FunctionOpInterface op) {
   describeCallees(*program, op);
   Function function(*program, op);
   Evaluator whole(function, nullptr);
@@ -143,4 +144,44 @@ FunctionSummary LoopAnalysis::summarize(LLVM::LLVMFuncOp op) {
     result.reductions = std::move(finder.reductions);
   }
   return summary;
+}
+
+void LoopAnalysis::findIndependentLoops(
+    FunctionOpInterface op, function_ref<bool(IndependentLoop)> accept,
+    function_ref<void(Operation *, const Dependence &)> reject) {
+  describeCallees(*program, op);
+  Function function(*program, op);
+  DenseSet<const Loop *> taken;
+  for (const Loop *loop : function.nest.loops.getLoops()) {
+    if (taken.contains(loop->getParent())) {
+      taken.insert(loop);
+      continue;
+    }
+    Operation *counted = loop->getRegionOp();
+    if (!counted || !isCountedLoop(counted))
+      continue;
+    Evaluator evaluator(function, loop);
+    DependenceFinder finder(evaluator, {.questions = 1000, .wraps = 10});
+    finder.run(/*limit=*/1);
+    // Updates of one place in memory commute, but must not run at once.
+    for (const Reduction &reduction : finder.reductions)
+      if (reduction.load)
+        finder.dependences.push_back(
+            {Dependence::Kind::Flow, reduction.store, reduction.load});
+
+    IndependentLoop found{counted, {}};
+    for (const Recurrence &recurrence : loop->getRecurrences().drop_front()) {
+      DenseSet<Value> results;
+      if (std::optional<Reduction> reduction =
+              matchReduction(function, *loop, recurrence, results))
+        found.reductions.push_back(*reduction);
+      else
+        finder.dependences.push_back(
+            {Dependence::Kind::Value, counted, counted});
+    }
+    if (!finder.dependences.empty())
+      reject(counted, finder.dependences.front());
+    else if (accept(std::move(found)))
+      taken.insert(loop);
+  }
 }

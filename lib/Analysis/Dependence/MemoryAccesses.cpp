@@ -43,7 +43,7 @@ bool loops::isArithmetic(Operation *op) {
 }
 
 static bool mayTouchMemory(Operation *op) {
-  return !isa<mem::SpinOp, mem::ReturnOp, LLVM::ReturnOp>(op) &&
+  return !isa<mem::SpinOp, mem::ExitOp, mem::ReturnOp, LLVM::ReturnOp>(op) &&
          (isa<mem::TokenOpInterface>(op) || mem::needsTokens(op) ||
           hidesRegions(op));
 }
@@ -67,13 +67,15 @@ LLVM::LLVMFuncOp Program::getTransparentCallee(Operation *op) const {
     return {};
   detail::Behavior call =
       detail::describeCall(op, modRef->getPointsTo().getSymbols());
-  if (!call.function || call.function.isVarArg() ||
-      !llvm::equal(call.arguments.getTypes(), call.function.getArgumentTypes()))
+  auto callee =
+      dyn_cast_if_present<LLVM::LLVMFuncOp>(call.function.getOperation());
+  if (!callee || callee.isVarArg() ||
+      !llvm::equal(call.arguments.getTypes(), callee.getArgumentTypes()))
     return {};
-  for (unsigned index : llvm::seq(call.function.getNumArguments()))
-    if (call.function.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName()))
+  for (unsigned index : llvm::seq(callee.getNumArguments()))
+    if (callee.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName()))
       return {};
-  return call.function;
+  return callee;
 }
 
 /// The one value that `pointer` is derived from on every path, or null.
@@ -163,10 +165,41 @@ bool MemoryAccesses::describeCallee(Operation *call,
   return true;
 }
 
+bool MemoryAccesses::describeBuffers(Operation *op,
+                                     std::vector<MemoryAccess> &found) const {
+  MemoryModel model;
+  if (mem::ElementOp element = mem::getElement(op)) {
+    model = {MemoryModel::Kind::Compute, {element.getUse()}};
+    (isa<mem::StoreOp>(op) ? model.uses[0].writes : model.uses[0].reads) = true;
+  } else if (mem::isForeign(op)) {
+    model = getMemoryModel(op);
+  }
+  if (model.allocates())
+    model.uses.push_back({op->getResult(0), /*reads=*/false, /*writes=*/true});
+  else if (!model.onlyAccesses() && model.kind != MemoryModel::Kind::Free)
+    return false;
+
+  for (const BufferUse &use : model.uses)
+    for (bool writes : {false, true}) {
+      if (!(writes ? use.writes : use.reads))
+        continue;
+      MemoryAccess &access = found.emplace_back(MemoryAccess{op, writes});
+      access.root = program.queries.getAccess(use);
+      if (program.modRef)
+        if (const ObjectSet &own =
+                program.modRef->getPointsTo().getPointsTo(use.buffer);
+            !own.empty())
+          access.objects = &own;
+    }
+  return true;
+}
+
 std::vector<MemoryAccess> MemoryAccesses::describe(Operation *op) const {
   if (hidesRegions(op))
     return {{op, false}, {op, true}};
   std::vector<MemoryAccess> found;
+  if (describeBuffers(op, found))
+    return found;
   if (!describeCallee(op, found)) {
     if (!describeDirectly(op, found))
       found = {{op, false}, {op, true}};
@@ -232,6 +265,10 @@ bool MemoryAccesses::mayAlias(const MemoryAccess &first,
   if (haveRoots ? program.queries.areAlwaysDisjoint(first.root, second.root)
                 : detail::areDisjointByType(first.root.tbaa, second.root.tbaa))
     return false;
+  if (program.modRef && one.kind == Address::Kind::Box &&
+      other.kind == Address::Kind::Box)
+    return program.modRef->getPointsTo().mayShareElements(first.root.view,
+                                                          second.root.view);
   return !first.objects || !second.objects ||
          program.modRef->getPointsTo().mayOverlap(*first.objects,
                                                   *second.objects);

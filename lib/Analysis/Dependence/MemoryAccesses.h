@@ -41,7 +41,8 @@ struct MemoryAccess {
   std::optional<uint64_t> size;
   mlir::Value length;
   std::optional<ByteRange> inCallee;
-  /// Its tags, and the base of all its addresses in every iteration.
+  /// Its tags, and the base of all its addresses in every iteration. For a
+  /// buffer, the box that it touches.
   Access root;
 };
 
@@ -68,6 +69,8 @@ public:
 
 private:
   std::vector<MemoryAccess> describe(mlir::Operation *op) const;
+  bool describeBuffers(mlir::Operation *op,
+                       std::vector<MemoryAccess> &found) const;
   bool describeDirectly(mlir::Operation *op,
                         std::vector<MemoryAccess> &found) const;
   bool describeCallee(mlir::Operation *call,

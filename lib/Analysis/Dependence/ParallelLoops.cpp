@@ -84,7 +84,7 @@ namespace {
 
 class ParallelLoopFinder {
 public:
-  ParallelLoopFinder(const Program &program, LLVM::LLVMFuncOp op)
+  ParallelLoopFinder(const Program &program, FunctionOpInterface op)
       : function(program, op) {}
   SmallVector<ParallelLoop> run();
 
@@ -159,6 +159,6 @@ SmallVector<ParallelLoop> ParallelLoopFinder::run() {
 }
 
 SmallVector<ParallelLoop>
-LoopAnalysis::findParallelLoops(LLVM::LLVMFuncOp function) const {
+LoopAnalysis::findParallelLoops(FunctionOpInterface function) const {
   return ParallelLoopFinder(*program, function).run();
 }

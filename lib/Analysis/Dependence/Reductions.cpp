@@ -58,7 +58,7 @@ private:
   /// For each minimum or maximum by a comparison, the value that it folds in.
   DenseMap<Value, Value> candidates;
   std::optional<Operator> applied;
-  Operation *update = nullptr;
+  SmallVector<Operation *, 1> updates;
   bool converts = false, isValid = true;
 };
 
@@ -87,6 +87,16 @@ static std::optional<Operator> getOperator(Operation *op, unsigned index) {
       .Case<SMaxOp, MaxNumOp, MaximumOp>(is(Kind::Maximum))
       .Case<UMinOp>(is(Kind::Minimum, true))
       .Case<UMaxOp>(is(Kind::Maximum, true))
+      .Case<arith::AddIOp, arith::AddFOp>(is(Kind::Add))
+      .Case<arith::SubIOp, arith::SubFOp>(addsTo(0))
+      .Case<arith::MulIOp, arith::MulFOp>(is(Kind::Multiply))
+      .Case<arith::AndIOp>(is(Kind::And))
+      .Case<arith::OrIOp>(is(Kind::Or))
+      .Case<arith::XOrIOp>(is(Kind::Xor))
+      .Case<arith::MinSIOp, arith::MinimumFOp>(is(Kind::Minimum))
+      .Case<arith::MaxSIOp, arith::MaximumFOp>(is(Kind::Maximum))
+      .Case<arith::MinUIOp>(is(Kind::Minimum, true))
+      .Case<arith::MaxUIOp>(is(Kind::Maximum, true))
       .Default(std::nullopt);
 }
 
@@ -142,19 +152,22 @@ static std::optional<Choice> getChoice(Operation *op) {
 
 /// Whether `op` holds if its left operand is the smaller, or the larger.
 static std::optional<Operator> getOrder(Operation *op) {
-  StringRef name = isa<LLVM::ICmpOp>(op)
+  StringRef name = isa<arith::CmpIOp>(op)
+                       ? stringifyEnum(cast<arith::CmpIOp>(op).getPredicate())
+                   : isa<LLVM::ICmpOp>(op)
                        ? stringifyEnum(cast<LLVM::ICmpOp>(op).getPredicate())
                        : stringifyEnum(cast<LLVM::FCmpOp>(op).getPredicate());
   if (name.size() != 3 || (name[1] != 'l' && name[1] != 'g'))
     return std::nullopt;
   return Operator{name[1] == 'l' ? Kind::Minimum : Kind::Maximum,
-                  isa<LLVM::ICmpOp>(op) && name[0] == 'u'};
+                  !isa<LLVM::FCmpOp>(op) && name[0] == 'u'};
 }
 
 bool Chain::fold(Operation *op, Operator found, Value result) {
   members.insert(result);
+  updates.push_back(op);
   if (!applied)
-    std::tie(applied, update) = std::pair(found, op);
+    applied = found;
   return applied == found;
 }
 
@@ -207,7 +220,7 @@ bool Chain::follow(OpOperand &use) {
     members.insert(user->getResult(0));
     return true;
   }
-  if (isa<LLVM::ICmpOp, LLVM::FCmpOp>(user))
+  if (isa<LLVM::ICmpOp, LLVM::FCmpOp, arith::CmpIOp>(user))
     return followComparison(use);
   std::optional<Operator> found = getOperator(user, use.getOperandNumber());
   return found && fold(user, *found, user->getResult(0));
@@ -248,8 +261,11 @@ std::optional<Reduction> Chain::getReduction() const {
       !llvm::all_of(members,
                     [&](Value member) { return hasOnlyOwnInputs(member); }))
     return std::nullopt;
-  return Reduction{applied->kind,
-                   isa<FloatType>(getElementTypeOrSelf(members[0])), update};
+  return Reduction{
+      applied->kind, isa<FloatType>(getElementTypeOrSelf(members[0])),
+      updates[0],    nullptr,
+      nullptr,       applied->isUnsigned,
+      updates};
 }
 
 std::optional<Reduction> loops::matchReduction(Function &function,

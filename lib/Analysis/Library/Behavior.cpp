@@ -213,7 +213,7 @@ static unsigned getIntrinsicTraits(StringRef name) {
 }
 
 bool memopt::detail::hasBehavior(Operation *op) {
-  if (isa<LLVM::ReturnOp, mem::ReturnOp>(op))
+  if (isa<LLVM::ReturnOp, mem::ReturnOp, mem::ExitOp, mem::WrapOp>(op))
     return false;
   return isa<mem::TokenOpInterface>(op) || mem::needsTokens(op);
 }
@@ -221,6 +221,13 @@ bool memopt::detail::hasBehavior(Operation *op) {
 Behavior memopt::detail::describe(Operation *op, const Symbols &symbols) {
   if (mem::isCall(op))
     return describeCall(op, symbols);
+  if (mem::isForeign(op))
+    return describeForeign(op, symbols);
+  if (mem::ElementOp element = mem::getElement(op)) {
+    bool writes = isa<mem::StoreOp>(op);
+    return describeElementAccess(
+        element, writes ? op->getOperand(0) : op->getResult(0), writes);
+  }
 
   Behavior b;
   auto sizeOf = [&](Value value) {

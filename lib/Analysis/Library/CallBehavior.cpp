@@ -36,8 +36,8 @@ static const LibraryFunction *findLibraryCall(Operation *call,
                                               LLVM::LLVMFuncOp callee,
                                               const Symbols &symbols) {
   const LibraryFunction *known = symbols.getLibrary().find(callee);
-  auto caller = call->getParentOfType<LLVM::LLVMFuncOp>();
-  if (!known || hasLLVMAttribute(caller, "no-builtins") ||
+  auto caller = known ? call->getParentOfType<FunctionOpInterface>() : nullptr;
+  if (!caller || hasLLVMAttribute(caller, "no-builtins") ||
       hasLLVMAttribute(caller, ("no-builtin-" + callee.getName()).str()) ||
       call->hasAttr(memopt::detail::kNoBuiltinAttr))
     return nullptr;

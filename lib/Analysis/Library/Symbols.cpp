@@ -3,6 +3,7 @@
 #include "memopt/Analysis/Library/Symbols.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -49,11 +50,54 @@ bool memopt::detail::mayBeAnotherName(LLVM::GlobalOp global,
          isInterposable(linkage, global.getDsoLocal(), semanticInterposition);
 }
 
-Symbols::Symbols(ModuleOp module, bool wholeProgram)
+bool memopt::detail::isGlobalVariable(Operation *symbol) {
+  return isa<LLVM::GlobalOp, memref::GlobalOp>(symbol);
+}
+
+bool memopt::detail::isImportedBuffer(Operation *symbol) {
+  auto global = dyn_cast_if_present<memref::GlobalOp>(symbol);
+  return global && global.isExternal();
+}
+
+bool memopt::detail::isConstantGlobal(Operation *symbol) {
+  if (auto buffer = dyn_cast_if_present<memref::GlobalOp>(symbol))
+    return buffer.getConstant();
+  // A replacement need not be constant too.
+  auto global = dyn_cast_if_present<LLVM::GlobalOp>(symbol);
+  return global && global.getConstant() &&
+         global.getLinkage() != Linkage::Weak &&
+         global.getLinkage() != Linkage::Linkonce;
+}
+
+/// Whether `function`, of any dialect, takes just its arguments and returns
+/// just its results. One that does not, such as an `async.func`, may go on
+/// after its call has returned.
+static bool isPlainFunction(FunctionOpInterface function) {
+  if (function.isExternal() || function->hasAttr("llvm.linkage") ||
+      function->getNumRegions() != 1 ||
+      !llvm::equal(function.front().getArgumentTypes(),
+                   function.getArgumentTypes()))
+    return false;
+  return llvm::all_of(function.getFunctionBody(), [&](Block &block) {
+    Operation *end = block.empty() ? nullptr : &block.back();
+    return end &&
+           (end->getNumSuccessors() || isa<LLVM::UnreachableOp>(end) ||
+            (end->hasTrait<OpTrait::ReturnLike>() &&
+             llvm::equal(end->getOperandTypes(), function.getResultTypes())));
+  });
+}
+
+Symbols::Symbols(ModuleOp module, bool wholeProgram,
+                 ArrayRef<std::string> entryPoints)
     : calls(module), layout(module),
       library(module, calls, layout.getIndexWidth(), wholeProgram),
       wholeProgram(wholeProgram),
       interposition(hasSemanticInterposition(module)) {
+  this->entryPoints.insert_range(entryPoints);
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (!isLLVMOp(function) && isPlainFunction(function))
+      exact.insert(function);
+
   // A shared library calls its own exported functions by way of the loader, so
   // the program can override them. clang only assumes that they keep the
   // attributes that it has inferred.
@@ -107,6 +151,26 @@ void Symbols::noteAssembly(StringRef text) {
   }
 }
 
+FunctionOpInterface Symbols::getExactCallee(CallOpInterface call) const {
+  FunctionOpInterface callee = calls.getCallee(call);
+  bool matches =
+      callee && isExact(callee) && !call->getNumRegions() &&
+      !call->getNumSuccessors() &&
+      llvm::equal(call->getOperandTypes(), callee.getArgumentTypes()) &&
+      llvm::equal(call->getResultTypes(), callee.getResultTypes());
+  return matches ? callee : nullptr;
+}
+
+/// Whether the analyses know what `op`, which is foreign, does with the symbol
+/// that it names.
+bool Symbols::isFollowedReference(Operation *op) const {
+  if (op->getNumRegions() || !op->getRawDictionaryAttrs().empty())
+    return false;
+  if (auto call = dyn_cast<CallOpInterface>(op))
+    return getExactCallee(call) != nullptr;
+  return getMemoryModel(op).kind == MemoryModel::Kind::Address;
+}
+
 void Symbols::findUnfollowedUses(ModuleOp module) {
   AttrTypeWalker noteAll;
   noteAll.addWalk([&](SymbolRefAttr reference) {
@@ -137,9 +201,11 @@ void Symbols::findUnfollowedUses(ModuleOp module) {
           opaque.getOpName() == LLVM::InlineAsmOp::getOperationName())
         noteText.walk(opaque.getOpPropertiesAttr());
 
-      // Aliases, constructor lists and the functions of other dialects count
-      // as outside code.
-      bool isFollowed = function || global;
+      // Aliases and constructor lists count as outside code.
+      bool isFollowed = global || isa<FunctionOpInterface>(top);
+      if (mem::isForeign(op) &&
+          (namesNoSymbol(op) || (isFollowed && isFollowedReference(op))))
+        return;
       if (auto constant = dyn_cast<LLVM::ConstantOp>(op))
         isFollowed &= !isa<ArrayAttr, SymbolRefAttr>(constant.getValue());
       if (!isFollowed || opaque || isa<LLVM::DSOLocalEquivalentOp>(op) ||
@@ -150,9 +216,26 @@ void Symbols::findUnfollowedUses(ModuleOp module) {
   }
 }
 
+bool Symbols::isNamedOutside(StringRef name) const {
+  if (!entryPoints.empty())
+    return entryPoints.contains(name);
+  return !wholeProgram || name == "main";
+}
+
 bool Symbols::isVisibleOutside(Operation *symbol) const {
-  if (named.contains(symbol))
+  StringRef name = SymbolTable::getSymbolName(symbol);
+  if (named.contains(symbol) || entryPoints.contains(name))
     return true;
+  if (!isLLVMOp(symbol)) {
+    if (isa<FunctionOpInterface>(symbol) ? !isExact(symbol)
+                                         : isImportedBuffer(symbol))
+      return true;
+    // The lowering gives such a function a public wrapper.
+    bool isPublic = symbol->hasAttr("llvm.emit_c_interface") ||
+                    SymbolTable::getSymbolVisibility(symbol) !=
+                        SymbolTable::Visibility::Private;
+    return isPublic && isNamedOutside(name);
+  }
   Linkage linkage;
   if (auto function = dyn_cast<LLVM::LLVMFuncOp>(symbol)) {
     if (!isExact(function) || function.getSection())
@@ -174,7 +257,6 @@ bool Symbols::isVisibleOutside(Operation *symbol) const {
     return false;
   // The libraries call into even a whole program where it replaces a part of
   // them, or defines one of their hooks.
-  StringRef name = SymbolTable::getSymbolName(symbol);
-  return !wholeProgram || linkage != Linkage::External || name == "main" ||
+  return isNamedOutside(name) || linkage != Linkage::External ||
          name.starts_with("__") || library.isReplaced(name);
 }

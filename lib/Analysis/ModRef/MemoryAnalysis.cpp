@@ -13,6 +13,7 @@ const PointsToAnalysis &MemoryAnalysis::getPointsTo(PointsToOptions options) {
   options.explain &= wantsRemarks(module.getContext());
   if (!pointsTo || options.wholeProgram != current.wholeProgram ||
       options.budget != current.budget ||
+      options.entryPoints != current.entryPoints ||
       (options.crossCheck && !current.crossCheck) ||
       (options.explain && !current.explain)) {
     modRef.reset();

@@ -90,7 +90,7 @@ struct OwnAccess {
 };
 
 struct Function {
-  LLVM::LLVMFuncOp op;
+  FunctionOpInterface op;
   std::vector<Site> sites;
   std::vector<OwnAccess> accesses;
   SmallVector<unsigned> callees, callers;
@@ -122,7 +122,7 @@ private:
   bool mayBeCalledBack(const Object &object) const;
   Touched findNamedFields(ArrayRef<unsigned> roots);
   void pinAsyncAccesses(ModuleOp module);
-  void connectOutside(ModuleOp module);
+  void connectOutside();
 
   void simplify(FieldSet &set) const;
   void dropUnreachable(FieldSet &set, const FieldSet &reachable) const;
@@ -149,7 +149,7 @@ void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
   CallTargets targets = pointsTo.getCallTargets(functionPointer);
   if (!targets.isComplete)
     site.traits |= Unknown;
-  for (LLVM::LLVMFuncOp function : targets.functions) {
+  for (FunctionOpInterface function : targets.functions) {
     if (pointsTo.getSymbols().isExact(function))
       site.call->callees.push_back(indices.at(function));
     else
@@ -161,7 +161,7 @@ void ModRefAnalysis::Builder::resolve(Site &site, Value functionPointer) {
 }
 
 /// The stack slots that a `stackrestore` may free.
-static SmallVector<Value> findDynamicSlots(LLVM::LLVMFuncOp function) {
+static SmallVector<Value> findDynamicSlots(FunctionOpInterface function) {
   SmallVector<Value> slots;
   function.walk([&](LLVM::AllocaOp alloca) {
     if (alloca->getBlock() != &function.front() || alloca.getInalloca() ||
@@ -176,7 +176,7 @@ void ModRefAnalysis::Builder::collect(Function &function) {
   if (!mem::mayOptimize(function.op) || !findEndlessLoops(function.op).empty())
     function.summary.traits |= Observable;
   std::optional<SmallVector<Value>> dynamicSlots;
-  function.op.getBody().walk([&](Operation *op) {
+  function.op.getFunctionBody().walk([&](Operation *op) {
     // Programs often change the rounding mode without `FENV_ACCESS`, and rely
     // on their calls staying where they are.
     if (usesFloatEnvironment && isa<LLVM::FastmathFlagsInterface>(op) &&
@@ -253,12 +253,8 @@ void ModRefAnalysis::Builder::makeFields() {
       escaped.set(id);
     if (object.shared)
       shared.set(id);
-    auto global = dyn_cast_if_present<LLVM::GlobalOp>(object.site);
-    // A replacement need not be constant too.
-    bool isConstant = global && global.getConstant() &&
-                      global.getLinkage() != LLVM::Linkage::Weak &&
-                      global.getLinkage() != LLVM::Linkage::Linkonce;
-    if (isConstant || object.kind == mem::ObjectKind::Function)
+    if (isConstantGlobal(object.site) ||
+        object.kind == mem::ObjectKind::Function)
       constant.set(id);
   }
 }
@@ -309,8 +305,8 @@ void ModRefAnalysis::Builder::connect(Function &function,
       (isPassedOn ? call.passedOn : call.passedAnew) |= reach.get(value);
     }
     call.reachable = call.passedOn | call.passedAnew;
-    if (site.op->getNumResults())
-      call.reachable |= reach.get(site.op->getResult(0));
+    for (Value result : site.op->getResults())
+      call.reachable |= reach.get(result);
   }
   for (auto [bytes, mode] : function.accesses) {
     addAccess(function.summary, bytes, mode, origins.get(bytes.pointer));
@@ -325,7 +321,7 @@ bool ModRefAnalysis::Builder::mayBeCalledBack(const Object &object) const {
   if (object.kind != mem::ObjectKind::Function || !object.escaped ||
       !indices.contains(object.site))
     return false;
-  auto function = cast<LLVM::LLVMFuncOp>(object.site);
+  auto function = cast<FunctionOpInterface>(object.site);
   return function.getName() != "main" ||
          (!pointsTo.isWholeProgram() &&
           !mem::hasLLVMAttribute(function, "norecurse"));
@@ -356,7 +352,7 @@ void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
   SmallVector<unsigned> ofSignals, ofOutside;
   for (const Object &object : pointsTo.getObjects()) {
     if (!mayBeCalledBack(object) ||
-        cast<LLVM::LLVMFuncOp>(object.site).getName() == "main")
+        cast<FunctionOpInterface>(object.site).getName() == "main")
       continue;
     ofOutside.push_back(indices.at(object.site));
     if (handlers.contains(object.site))
@@ -366,7 +362,10 @@ void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
   FieldSet flags = findNamedFields(ofOutside)[Write] | (escaped - constant);
 
   for (Function &function : llvm::drop_begin(functions)) {
-    DenseSet<Operation *> polling = findPollingLoads(function.op);
+    auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function.op);
+    if (!typed)
+      continue;
+    DenseSet<Operation *> polling = findPollingLoads(typed);
     for (Site &site : function.sites)
       for (auto [bytes, mode] :
            ArrayRef(function.accesses)
@@ -381,17 +380,13 @@ void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
   }
 }
 
-void ModRefAnalysis::Builder::connectOutside(ModuleOp module) {
+void ModRefAnalysis::Builder::connectOutside() {
   Function &outside = functions[0];
   for (const Object &object : pointsTo.getObjects())
     if (mayBeCalledBack(object))
       outside.callees.push_back(indices.at(object.site));
   outside.sites.push_back({nullptr, 0, 0, 0, std::make_unique<Call>()});
   outside.sites.back().call->callees.append(outside.callees);
-  // The functions of another dialect are not summarized.
-  if (llvm::any_of(module.getOps<FunctionOpInterface>(),
-                   [](Operation *op) { return !isa<LLVM::LLVMFuncOp>(op); }))
-    addImplied(outside.summary.anywhere, ReadsShared | WritesShared);
 }
 
 /// Leaves out what cannot change, and what a wider member stands for.
@@ -445,18 +440,18 @@ Touched ModRefAnalysis::Builder::getAbsolute(const Function &function) {
   Touched touched;
   for (Mode mode : {Read, Write})
     touched[mode] = summary.anywhere[mode] | summary.behindArguments[mode];
-  LLVM::LLVMFuncOp op = function.op;
+  FunctionOpInterface op = function.op;
   for (auto [argument, mode, extent] : summary.relative)
     touched[mode] |= find({op.getArgument(argument), extent}).fields[mode];
   return touched;
 }
 
 /// Whether `call` passes a pointer wherever `callee` expects one.
-static bool passesPointers(const Call &call, LLVM::LLVMFuncOp callee) {
-  if (!callee || call.arguments.size() < callee.getNumArguments())
+static bool passesPointers(const Call &call, FunctionOpInterface callee) {
+  if (!callee || call.arguments.size() < callee.getArguments().size())
     return false;
   return llvm::all_of(callee.getArguments(), [&](BlockArgument expected) {
-    return !isa<LLVM::LLVMPointerType>(expected.getType()) ||
+    return !isPointerOrBuffer(expected) ||
            call.arguments[expected.getArgNumber()].first.getType() ==
                expected.getType();
   });
@@ -550,7 +545,7 @@ void ModRefAnalysis::Builder::publish(Operation *op, Touched touched,
 void ModRefAnalysis::Builder::publish(const Function &function) {
   const Summary &whole = function.summary;
   publish(function.op, getAbsolute(function), whole.traits);
-  LDBG("mod-ref") << LLVM::LLVMFuncOp(function.op).getName() << " reads "
+  LDBG("mod-ref") << FunctionOpInterface(function.op).getName() << " reads "
                   << results.effects[function.op].readFields->count()
                   << " fields and writes "
                   << results.effects[function.op].writtenFields->count();
@@ -574,7 +569,7 @@ void ModRefAnalysis::Builder::publish(const Function &function) {
 }
 
 void ModRefAnalysis::Builder::run(ModuleOp module) {
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+  for (auto function : module.getOps<FunctionOpInterface>())
     if (!function.isExternal()) {
       indices[function] = functions.size();
       functions.push_back({function});
@@ -591,7 +586,7 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
   ReachableFields reach(pointsTo, *results.fields);
   for (Function &function : llvm::drop_begin(functions))
     connect(function, reach);
-  connectOutside(module);
+  connectOutside();
 
   immutable = constant;
   for (auto [id, field] : llvm::enumerate(results.fields->get())) {

@@ -70,7 +70,7 @@ bool ModRefAnalysis::isImmutableField(FieldId field) const {
 }
 
 bool ModRefAnalysis::outlives(ObjectId object,
-                              LLVM::LLVMFuncOp function) const {
+                              FunctionOpInterface function) const {
   if (pointsTo.getObjects()[object].shared)
     return true;
   auto found = results->reachable.find(function);
@@ -79,7 +79,7 @@ bool ModRefAnalysis::outlives(ObjectId object,
 }
 
 bool ModRefAnalysis::writesOnlyThroughArguments(
-    LLVM::LLVMFuncOp function) const {
+    FunctionOpInterface function) const {
   return results->writingOnlyArguments.contains(function);
 }
 

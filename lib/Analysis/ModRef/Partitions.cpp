@@ -37,7 +37,7 @@ namespace {
 
 class Partitioner {
 public:
-  Partitioner(LLVM::LLVMFuncOp function, const ModRefAnalysis &modRef)
+  Partitioner(FunctionOpInterface function, const ModRefAnalysis &modRef)
       : function(function), modRef(modRef), fields(modRef.getFields()) {}
   Partitions run(unsigned limit);
 
@@ -52,7 +52,7 @@ private:
   SmallVector<unsigned> merge(Partitions &result, unsigned limit);
   ArrayAttr listObjects(const FieldSet &members) const;
 
-  LLVM::LLVMFuncOp function;
+  FunctionOpInterface function;
   const ModRefAnalysis &modRef;
   ArrayRef<Field> fields;
 
@@ -169,7 +169,8 @@ void Partitioner::addExits(Partitions &result) {
     if (effects->mayExit)
       use.reads |= returnsTwice ? all : written & visible;
   }
-  for (Block &block : function.getBody())
+  result.atExit = written & visible;
+  for (Block &block : function.getFunctionBody())
     if (isa<LLVM::ReturnOp>(block.back()))
       result.uses[&block.back()].reads = written & visible;
 }
@@ -177,9 +178,11 @@ void Partitioner::addExits(Partitions &result) {
 SmallVector<unsigned> Partitioner::merge(Partitions &result, unsigned limit) {
   std::map<std::tuple<OpGroup::Kind, TokenMask, TokenMask>, unsigned> counts;
   for (auto [op, use] : result.uses) {
-    auto kind = mem::isCall(op)         ? OpGroup::Call
-                : isa<LLVM::LoadOp>(op) ? OpGroup::Load
-                                        : OpGroup::Other;
+    bool isLoad = isa<LLVM::LoadOp>(op) ||
+                  (mem::isForeign(op) && use.reads && !use.writes);
+    auto kind = mem::isAnyCall(op) ? OpGroup::Call
+                : isLoad           ? OpGroup::Load
+                                   : OpGroup::Other;
     ++counts[{kind, use.reads | use.writes, use.writes}];
   }
   SmallVector<OpGroup> groups;
@@ -199,6 +202,7 @@ SmallVector<unsigned> Partitioner::merge(Partitions &result, unsigned limit) {
     TokenMask reads = renumber(use.reads), writes = renumber(use.writes);
     use = {reads & ~writes, writes, writes & ~reads};
   }
+  result.atExit = renumber(result.atExit);
   return numbers;
 }
 
@@ -232,13 +236,14 @@ ArrayAttr Partitioner::listObjects(const FieldSet &set) const {
 
 Partitions Partitioner::run(unsigned limit) {
   SmallVector<const FieldSet *> accessed;
-  function.getBody().walk([&](Operation *op) {
+  function.getFunctionBody().walk([&](Operation *op) {
     const Effects *effects = modRef.getEffects(op);
     if (!effects)
       return;
     ops.emplace_back(op, effects);
-    if (mem::isCall(op) || isa<LLVM::AllocaOp, LLVM::LifetimeStartOp,
-                               LLVM::LifetimeEndOp, LLVM::StackRestoreOp>(op))
+    if (mem::isAnyCall(op) || effects->onlyAllocates || effects->onlyFrees ||
+        isa<LLVM::AllocaOp, LLVM::LifetimeStartOp, LLVM::LifetimeEndOp,
+            LLVM::StackRestoreOp>(op))
       return;
     for (const FieldSet *set : {effects->readFields, effects->writtenFields})
       if (set->find_first() != static_cast<int>(kAllShared))
@@ -274,7 +279,7 @@ Partitions Partitioner::run(unsigned limit) {
   for (auto [op, effects] : ops)
     if (effects->observable || effects->mayExit || isa<LLVM::InvokeOp>(op))
       result.uses[op].writes |= bit(mem::kIOIndex);
-  for (Block &block : function.getBody())
+  for (Block &block : function.getFunctionBody())
     if (isa<LLVM::ReturnOp, LLVM::ResumeOp>(block.back())) {
       TokenUse &use = result.uses[&block.back()];
       use = {use.reads | bit(mem::kIOIndex)};
@@ -282,7 +287,7 @@ Partitions Partitioner::run(unsigned limit) {
   return result;
 }
 
-Partitions memopt::findPartitions(LLVM::LLVMFuncOp function,
+Partitions memopt::findPartitions(FunctionOpInterface function,
                                   const ModRefAnalysis &modRef,
                                   unsigned limit) {
   assert(limit >= 1 && limit <= mem::kMaxPartitions);

@@ -14,7 +14,6 @@
 
 using namespace mlir;
 using namespace memopt;
-using LLVM::LLVMFuncOp;
 using memopt::detail::AllocatorWrappers;
 using memopt::detail::Behavior;
 
@@ -35,10 +34,12 @@ static bool isHandedOn(Value fresh, bool orStored) {
     for (OpOperand &use : values[next].getUses()) {
       Operation *user = use.getOwner();
       if (isa<LLVM::ReturnOp, mem::ReturnOp>(user) ||
+          (isBuffer(fresh) && user->hasTrait<OpTrait::ReturnLike>()) ||
           (orStored && isa<LLVM::StoreOp, mem::StoreOp>(user) &&
            use.getOperandNumber() == 0))
         return true;
-      if (isa<LLVM::GEPOp, LLVM::SelectOp, LLVM::InsertValueOp>(user))
+      if (isa<LLVM::GEPOp, LLVM::SelectOp, LLVM::InsertValueOp>(user) ||
+          (user->getNumResults() && getViewSource(user->getResult(0))))
         values.insert(user->getResult(0));
       else if (Value argument = getReceivingArgument(use))
         values.insert(argument);
@@ -51,7 +52,7 @@ static Type getType(MLIRContext *context, TypeRange arguments,
   return FunctionType::get(context, arguments, results);
 }
 
-ArrayRef<LLVMFuncOp>
+ArrayRef<FunctionOpInterface>
 AllocatorWrappers::getCandidates(const Behavior &call) const {
   if (byType.empty() || !call.functionPointer || !call.result)
     return {};
@@ -63,7 +64,7 @@ AllocatorWrappers::getCandidates(const Behavior &call) const {
   return found->second;
 }
 
-bool AllocatorWrappers::isWrapper(LLVMFuncOp function,
+bool AllocatorWrappers::isWrapper(FunctionOpInterface function,
                                   ArrayRef<Behavior> calls) const {
   bool takesPointer = llvm::any_of(function.getArguments(), isPointer);
   return llvm::any_of(calls, [&](const Behavior &call) {
@@ -79,7 +80,7 @@ bool AllocatorWrappers::isWrapper(LLVMFuncOp function,
 
 AllocatorWrappers::AllocatorWrappers(ModuleOp module, const Symbols &symbols) {
   struct Candidate {
-    LLVMFuncOp function;
+    FunctionOpInterface function;
     unsigned size = 0;
     SmallVector<Behavior, 0> calls;
   };
@@ -87,11 +88,12 @@ AllocatorWrappers::AllocatorWrappers(ModuleOp module, const Symbols &symbols) {
   const CallGraph &graph = symbols.getCallGraph();
   size_t total = 0;
   for (Operation &top : module.getOps()) {
-    Candidate candidate{dyn_cast<LLVMFuncOp>(top)};
+    Candidate candidate{dyn_cast<FunctionOpInterface>(top)};
     SmallVector<Operation *> calls;
     top.walk([&](Operation *op) {
       candidate.size += counts(op);
-      if (mem::isCall(op))
+      if (mem::isAnyCall(op) || (mem::isForeign(op) && op->getNumResults() &&
+                                 isBuffer(op->getResult(0)) && hasBehavior(op)))
         calls.push_back(op);
     });
     total += candidate.size;
@@ -99,7 +101,7 @@ AllocatorWrappers::AllocatorWrappers(ModuleOp module, const Symbols &symbols) {
         !symbols.isExact(candidate.function))
       continue;
     for (Operation *call : calls)
-      if (Behavior each = describeCall(call, symbols);
+      if (Behavior each = describe(call, symbols);
           each.allocates || each.function || each.functionPointer)
         candidate.calls.push_back(std::move(each));
     candidates.push_back(std::move(candidate));
@@ -115,7 +117,7 @@ AllocatorWrappers::AllocatorWrappers(ModuleOp module, const Symbols &symbols) {
           isWrapper(candidate.function, candidate.calls))
         found.push_back(&candidate);
     for (const Candidate *candidate : llvm::drop_begin(found, known)) {
-      LLVMFuncOp function = candidate->function;
+      FunctionOpInterface function = candidate->function;
       sizes[function] = candidate->size;
       if (graph.isAddressTaken(function))
         byType[getType(module.getContext(), function.getArgumentTypes(),
@@ -126,11 +128,12 @@ AllocatorWrappers::AllocatorWrappers(ModuleOp module, const Symbols &symbols) {
 
   // A function that runs in one context needs no copy.
   for (const Candidate *candidate : llvm::reverse(found)) {
-    LLVMFuncOp function = candidate->function;
+    FunctionOpInterface function = candidate->function;
     ArrayRef<Operation *> from = graph.getCallers(function);
     if (!graph.isAddressTaken(function) &&
         from.size() + symbols.isVisibleOutside(function) <= 1 &&
-        (from.empty() || !getSize(from[0]->getParentOfType<LLVMFuncOp>())))
+        (from.empty() ||
+         !getSize(from[0]->getParentOfType<FunctionOpInterface>())))
       sizes.erase(function);
   }
 }

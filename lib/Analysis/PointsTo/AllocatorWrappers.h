@@ -24,17 +24,18 @@ public:
     return sizes.lookup(function);
   }
   /// The wrappers that the indirect call `call` is likely to run.
-  llvm::ArrayRef<mlir::LLVM::LLVMFuncOp>
+  llvm::ArrayRef<mlir::FunctionOpInterface>
   getCandidates(const Behavior &call) const;
   /// How many ops all copies together may have.
   size_t getBudget() const { return budget; }
 
 private:
-  bool isWrapper(mlir::LLVM::LLVMFuncOp function,
+  bool isWrapper(mlir::FunctionOpInterface function,
                  llvm::ArrayRef<Behavior> calls) const;
 
   llvm::DenseMap<mlir::Operation *, unsigned> sizes;
-  llvm::DenseMap<mlir::Type, llvm::SmallVector<mlir::LLVM::LLVMFuncOp>> byType;
+  llvm::DenseMap<mlir::Type, llvm::SmallVector<mlir::FunctionOpInterface>>
+      byType;
   size_t budget = 0;
 };
 

@@ -19,7 +19,7 @@ public:
 private:
   /// A function's body, or the copy of it that one call has.
   struct Instance {
-    mlir::LLVM::LLVMFuncOp function;
+    mlir::FunctionOpInterface function;
     Signature signature;
     /// What the labels of its objects end in.
     std::string suffix = {};
@@ -32,13 +32,13 @@ private:
   ObjectId makeObject(mem::ObjectKind kind, std::string label,
                       mlir::Operation *site);
   ObjectId makeLocalObject(mem::ObjectKind kind, mlir::Operation *site);
-  Signature makeSignature(mlir::LLVM::LLVMFuncOp function);
+  Signature makeSignature(mlir::FunctionOpInterface function);
   void declare(mlir::Operation *symbol);
   void visitInitializer(mlir::LLVM::GlobalOp global);
   void visitInstance(Instance instance);
-  void visitBody(mlir::LLVM::LLVMFuncOp function);
+  void visitBody(mlir::FunctionOpInterface function);
   void visitPending();
-  std::optional<Signature> copyForCall(mlir::LLVM::LLVMFuncOp callee);
+  std::optional<Signature> copyForCall(mlir::FunctionOpInterface callee);
   void addCall(const Behavior &behavior);
 
   // OpConstraints.cpp: single ops.
@@ -62,6 +62,7 @@ private:
   void takeAddress(mlir::LLVM::AddressOfOp address);
   void visitOp(mlir::Operation *op);
   void visitPureOp(mlir::Operation *op);
+  bool visitModelledOp(mlir::Operation *op);
   void visitRegionOp(mlir::Operation *op);
   void visitBranch(mlir::Operation *op);
   void apply(const PointerFlow &flow);

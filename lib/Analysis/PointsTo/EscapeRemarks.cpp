@@ -184,7 +184,7 @@ static std::string describeFlow(Operation *op, bool leaves) {
     return "is one of over " + std::to_string(kMaxPointees) +
            " that one pointer may hold";
   auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
-  if (isa<LLVM::GlobalOp, LLVM::LLVMFuncOp>(op) && leaves)
+  if ((isGlobalVariable(op) || isa<FunctionOpInterface>(op)) && leaves)
     return "is visible to outside code";
   if (isa<LLVM::ReturnOp, mem::ReturnOp>(op))
     return "is returned" + getPlace(op);

@@ -17,7 +17,6 @@
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::detail;
-using LLVM::LLVMFuncOp;
 using mem::ObjectKind;
 
 /// In an initializer, the elements of a longer array are not told apart.
@@ -39,8 +38,9 @@ ObjectId ConstraintBuilder::makeLocalObject(ObjectKind kind, Operation *site) {
                     site);
 }
 
-Signature ConstraintBuilder::makeSignature(LLVMFuncOp function) {
-  Signature signature{{}, makeNode(), function.isVarArg()};
+Signature ConstraintBuilder::makeSignature(FunctionOpInterface function) {
+  auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function);
+  Signature signature{{}, makeNode(), typed && typed.isVarArg()};
   for (Type type : function.getArgumentTypes())
     signature.parameters.push_back(type.isInteger(1) ? kNoNode : makeNode());
   SmallVector<Node> &interface = problem.interfaces[function];
@@ -63,8 +63,12 @@ void ConstraintBuilder::declare(Operation *symbol) {
       addAddress(start, object);
       copy(boundByLinker, {start, Offsets::anywhere()});
     }
+  } else if (isGlobalVariable(symbol)) {
+    object = makeObject(isImportedBuffer(symbol) ? ObjectKind::Import
+                                                 : ObjectKind::Global,
+                        name, symbol);
   } else {
-    auto function = cast<LLVMFuncOp>(symbol);
+    auto function = cast<FunctionOpInterface>(symbol);
     object = makeObject(ObjectKind::Function, name, symbol);
     Cell &cell = constraints.cells[object];
     cell.runsOutside = !symbols.isExact(function);
@@ -156,7 +160,7 @@ void ConstraintBuilder::visitInitializer(LLVM::GlobalOp global) {
 
 void ConstraintBuilder::visitInstance(Instance instance) {
   current = std::move(instance);
-  LLVMFuncOp function = current.function;
+  FunctionOpInterface function = current.function;
   origin = function;
   terms.clear();
   for (auto [argument, passed] :
@@ -179,7 +183,13 @@ void ConstraintBuilder::visitInstance(Instance instance) {
                    }
                  });
   }
-  function.getBody().walk<WalkOrder::PreOrder>(
+  // A GPU kernel has further arguments, for the memory of its threads.
+  for (Value argument : function.getArguments().drop_front(
+           std::min(current.signature.parameters.size(),
+                    function.getArguments().size())))
+    copy(getOwnNode(argument), {kOutside});
+
+  function.getFunctionBody().walk<WalkOrder::PreOrder>(
       [&](Operation *op) { visitOp(op); });
 
   // All copies of a body give a value the same offsets.
@@ -188,7 +198,7 @@ void ConstraintBuilder::visitInstance(Instance instance) {
       problem.copiedNodes[value].push_back(term.node);
 }
 
-void ConstraintBuilder::visitBody(LLVMFuncOp function) {
+void ConstraintBuilder::visitBody(FunctionOpInterface function) {
   if (visited.insert(function).second)
     pending.push_back(
         {function, constraints.cells[symbolObjects.at(function)].bodies[0]});
@@ -199,7 +209,8 @@ void ConstraintBuilder::visitPending() {
     visitInstance(std::move(pending.front()));
 }
 
-std::optional<Signature> ConstraintBuilder::copyForCall(LLVMFuncOp callee) {
+std::optional<Signature>
+ConstraintBuilder::copyForCall(FunctionOpInterface callee) {
   unsigned size = wrappers.getSize(callee);
   if (!size || current.nest.size() == AllocatorWrappers::kDepth ||
       callee == current.function || llvm::is_contained(current.nest, callee))
@@ -228,7 +239,7 @@ void ConstraintBuilder::addCall(const Behavior &behavior) {
   if (behavior.result)
     operands.result = getOwnNode(behavior.result);
 
-  if (LLVMFuncOp callee = behavior.function) {
+  if (FunctionOpInterface callee = behavior.function) {
     std::optional<Signature> body = copyForCall(callee);
     if (!body && wrappers.getSize(callee))
       visitBody(callee);
@@ -242,7 +253,7 @@ void ConstraintBuilder::addCall(const Behavior &behavior) {
   Node pointer = getTerm(behavior.functionPointer).node;
   IndirectCall call{
       pointer == kNoNode ? kOutside : pointer, operands, {}, origin};
-  for (LLVMFuncOp callee : wrappers.getCandidates(behavior))
+  for (FunctionOpInterface callee : wrappers.getCandidates(behavior))
     if (std::optional<Signature> body = copyForCall(callee)) {
       ObjectId object = symbolObjects.at(callee);
       call.copies.emplace_back(object, constraints.cells[object].bodies.size());
@@ -257,13 +268,13 @@ ModuleConstraints ConstraintBuilder::build(ModuleOp module) {
   constraints.cells[kAllEscaped].runsOutside = true;
 
   for (Operation &op : module.getOps())
-    if (isa<LLVM::GlobalOp, LLVMFuncOp>(op))
+    if (isGlobalVariable(&op) || isa<FunctionOpInterface>(op))
       declare(&op);
-  SmallVector<LLVMFuncOp> onlyCopied;
+  SmallVector<FunctionOpInterface> onlyCopied;
   for (Operation &op : module.getOps()) {
     if (auto global = dyn_cast<LLVM::GlobalOp>(op))
       visitInitializer(global);
-    auto function = dyn_cast<LLVMFuncOp>(op);
+    auto function = dyn_cast<FunctionOpInterface>(op);
     if (!function || function.isExternal())
       continue;
     if (wrappers.getSize(function) &&
@@ -275,7 +286,7 @@ ModuleConstraints ConstraintBuilder::build(ModuleOp module) {
     visitPending();
   }
   // A wrapper that nothing calls still needs sets for its values.
-  for (LLVMFuncOp function : onlyCopied)
+  for (FunctionOpInterface function : onlyCopied)
     if (problem.interfaces.at(function).size() ==
         function.getNumArguments() + 1) {
       visitBody(function);

@@ -18,6 +18,7 @@
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -160,7 +161,7 @@ static bool isOnlyMeasured(LLVM::PtrToIntOp cast) {
 }
 
 /// Whether `op` is a null pointer that can be dereferenced.
-static bool isValidNull(Operation *op, LLVM::LLVMFuncOp function) {
+static bool isValidNull(Operation *op, FunctionOpInterface function) {
   auto type = isa<LLVM::ZeroOp>(op)
                   ? dyn_cast<LLVM::LLVMPointerType>(op->getResultTypes()[0])
                   : nullptr;
@@ -175,10 +176,42 @@ static bool movesPointer(Operation *op, Value result) {
          !isa<LLVM::SelectOp, LLVM::FreezeOp, LLVM::InsertValueOp,
               LLVM::ExtractValueOp, LLVM::InsertElementOp,
               LLVM::ExtractElementOp, LLVM::ShuffleVectorOp,
-              LLVM::ThreadlocalAddressOp>(op);
+              LLVM::ThreadlocalAddressOp>(op) &&
+         !(isBuffer(result) && isa<SelectLikeOpInterface>(op));
+}
+
+/// Handles the foreign op `op`, which touches no memory, if its model says
+/// where its addresses go.
+bool ConstraintBuilder::visitModelledOp(Operation *op) {
+  // A number that is an address has escaped, and gives an unknown pointer.
+  if (llvm::all_of(op->getOperandTypes(), isNumeric) &&
+      llvm::all_of(op->getResultTypes(), isNumeric))
+    return !current.function || !isLLVMOp(current.function);
+  if (op->hasTrait<OpTrait::DistinctObjectsTrait>()) {
+    for (auto [result, operand] :
+         llvm::zip(op->getResults(), op->getOperands()))
+      derive(result, operand);
+    return true;
+  }
+  MemoryModel model = getMemoryModel(op);
+  if (model.kind == MemoryModel::Kind::View) {
+    derive(op->getResult(0), model.source, getViewShift(op->getResult(0)));
+  } else if (model.kind == MemoryModel::Kind::Address) {
+    Operation *symbol = symbols.lookup(model.symbol.getAttr());
+    addRoot(op->getResult(0), symbolObjects.lookup_or(symbol, kAllEscaped));
+    if (isImportedBuffer(symbol))
+      copy(getOwnNode(op->getResult(0)), {kOutside});
+  } else {
+    return model.kind == MemoryModel::Kind::None;
+  }
+  return true;
 }
 
 void ConstraintBuilder::visitPureOp(Operation *op) {
+  if (mem::isForeign(op) && visitModelledOp(op))
+    return;
+  if (auto element = dyn_cast<mem::ElementOp>(op))
+    return derive(element, element.getBuffer(), Offsets::anywhere());
   if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
     return takeAddress(address);
   auto gep = dyn_cast<LLVM::GEPOp>(op);
@@ -213,15 +246,36 @@ void ConstraintBuilder::visitPureOp(Operation *op) {
 }
 
 void ConstraintBuilder::visitRegionOp(Operation *op) {
-  if (auto branch = dyn_cast<RegionBranchOpInterface>(op)) {
-    RegionBranchSuccessorMapping mapping;
-    branch.getSuccessorOperandInputMapping(mapping);
-    for (auto &[operand, inputs] : mapping)
-      for (Value input : inputs)
-        copy(getOwnNode(input), getTerm(operand->get()));
-    if (op->getName().getDialectNamespace() == "scf")
-      return;
+  if (auto wrap = dyn_cast<mem::WrapOp>(op)) {
+    for (auto [result, value] :
+         llvm::zip(wrap.getResults(), wrap.getBody()->back().getOperands()))
+      copy(getOwnNode(result), getTerm(value));
+    return;
   }
+  if (isStructured(op)) {
+    auto pass = [&](Operation *sender) {
+      for (OpOperand &use : sender->getOpOperands())
+        for (Value receiver : getReceivers(use))
+          copy(getOwnNode(receiver), getTerm(use.get()));
+    };
+    pass(op);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        if (!block.getNumSuccessors())
+          pass(&block.back());
+    return;
+  }
+
+  // The regions of an op with a full model see only the numbers in its buffers.
+  MemoryModel model = mem::isForeign(op) ? getMemoryModel(op) : MemoryModel();
+  if (model.onlyAccesses())
+    return;
+  // What threads share must count as shared, so that a barrier orders it.
+  if (mayShareWithOtherThreads(op))
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      copy(kOutside, getTerm(use->get()));
+    });
+
   auto exchange = [&](Operation *op) {
     for (Value operand : op->getOperands())
       copy(kOutside, getTerm(operand));
@@ -289,7 +343,9 @@ void ConstraintBuilder::apply(const PointerFlow &flow) {
 
 void ConstraintBuilder::visitOp(Operation *op) {
   origin = op;
-  if (isa<LLVM::ReturnOp, mem::ReturnOp>(op)) {
+  if (isa<LLVM::ReturnOp, mem::ReturnOp>(op) ||
+      (op->getParentOp() == current.function && op == &op->getBlock()->back() &&
+       mem::isForeign(op) && !op->getNumSuccessors() && !hasBehavior(op))) {
     for (Value operand : op->getOperands())
       copy(current.signature.result, getTerm(operand));
     return;

@@ -4,6 +4,7 @@
 #include "memopt/Analysis/ControlFlow/Phis.h"
 
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Analysis/Library/Behavior.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Utils/Tbaa.h"
 
@@ -44,17 +45,18 @@ Origin Origins::trace(Value base) const {
   bool loads = false, inFrame = false;
   for (size_t next = 0; next < values.size(); ++next) {
     Value value = values[next];
-    if (values.size() > kMaxValues ||
-        !isa<LLVM::LLVMPointerType>(value.getType()))
+    if (values.size() > kMaxValues || !isPointerOrBuffer(value))
       return {};
     Operation *op = value.getDefiningOp();
     if (!op) {
       auto argument = cast<BlockArgument>(value);
       Block *block = argument.getOwner();
-      auto function = dyn_cast<LLVM::LLVMFuncOp>(block->getParentOp());
+      auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
       if (!function || !block->isEntryBlock()) {
         if (!addIncoming(argument, values))
           return {};
+      } else if (argument.getArgNumber() >= function.getNumArguments()) {
+        return {};
       } else if (function.getArgAttr(argument.getArgNumber(),
                                      LLVM::LLVMDialect::getByValAttrName())) {
         inFrame = true;
@@ -64,12 +66,18 @@ Origin Origins::trace(Value base) const {
     } else if (auto gep = dyn_cast<LLVM::GEPOp>(op)) {
       steps = steps + getOffsets(gep, layout).repeated();
       values.insert(gep.getBase());
+    } else if (Value viewed = getViewSource(value)) {
+      steps = steps + getViewShift(value).repeated();
+      values.insert(viewed);
     } else if (isa<LLVM::SelectOp>(op)) {
       values.insert_range(op->getOperands().drop_front());
     } else if (Value source = getPointerSource(op)) {
       loads = true;
       values.insert(source);
-    } else if (isa<LLVM::AllocaOp, mem::AllocaOp>(op)) {
+    } else if (isa<LLVM::AllocaOp, mem::AllocaOp>(op) ||
+               (isBuffer(value) && mem::isForeign(op) &&
+                getMemoryModel(op).kind ==
+                    MemoryModel::Kind::AllocateOnStack)) {
       inFrame = true;
     } else {
       return {};
@@ -85,6 +93,10 @@ Origin Origins::trace(Value base) const {
 Origin Origins::get(Value pointer) {
   Offsets offsets;
   for (unsigned depth = 0; depth < kMaxValues; ++depth) {
+    if (Value viewed = getViewSource(pointer)) {
+      offsets = offsets + getViewShift(std::exchange(pointer, viewed));
+      continue;
+    }
     auto gep = pointer.getDefiningOp<LLVM::GEPOp>();
     if (!gep)
       break;

@@ -117,7 +117,8 @@ static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
 
 PointsToAnalysis::PointsToAnalysis(ModuleOp module, PointsToOptions options) {
   mem::PhaseTimer timer(module.getContext(), "points-to");
-  symbols = std::make_unique<Symbols>(module, options.wholeProgram);
+  symbols = std::make_unique<Symbols>(module, options.wholeProgram,
+                                      options.entryPoints);
   for (Precision precision :
        {Precision::Full, Precision::WholeObjects, Precision::AllEscaped}) {
     ModuleConstraints problem =
@@ -194,7 +195,7 @@ CallTargets PointsToAnalysis::getCallTargets(Value functionPointer) const {
   for (ObjectId id : set) {
     // Outside code may have made escaped data executable.
     if (objects[id].kind == mem::ObjectKind::Function)
-      targets.functions.push_back(cast<LLVM::LLVMFuncOp>(objects[id].site));
+      targets.functions.push_back(cast<FunctionOpInterface>(objects[id].site));
     else if (objects[id].escaped)
       targets.isComplete = false;
   }
@@ -207,7 +208,7 @@ const ObjectSet &PointsToAnalysis::getContents(ObjectId object) const {
               .objects;
 }
 
-ObjectSet PointsToAnalysis::getInterface(LLVM::LLVMFuncOp function) const {
+ObjectSet PointsToAnalysis::getInterface(FunctionOpInterface function) const {
   auto found = sets->problem.interfaces.find(function);
   if (found == sets->problem.interfaces.end())
     return *sets->get(kOutside).objects;
@@ -217,7 +218,7 @@ ObjectSet PointsToAnalysis::getInterface(LLVM::LLVMFuncOp function) const {
   return result;
 }
 
-bool PointsToAnalysis::isExact(LLVM::LLVMFuncOp function) const {
+bool PointsToAnalysis::isExact(FunctionOpInterface function) const {
   return symbols->isExact(function);
 }
 
@@ -244,6 +245,24 @@ bool PointsToAnalysis::mayOverlap(const ObjectSet &first,
   };
   return first.intersects(second) || covers(first, second) ||
          covers(second, first);
+}
+
+bool PointsToAnalysis::mayShareElements(Value first, Value second) const {
+  const ObjectSet &left = getPointsTo(first), &right = getPointsTo(second);
+  if (left.empty() || right.empty())
+    return true;
+  if (!mayOverlap(left, right))
+    return false;
+  if (holdsAllEscaped(left) || holdsAllEscaped(right))
+    return true;
+  Extent own = getBufferExtent(first), other = getBufferExtent(second);
+  SmallVector<Place> others = getPlaces(second);
+  return llvm::any_of(getPlaces(first), [&](const Place &one) {
+    return llvm::any_of(others, [&](const Place &two) {
+      return one.object == two.object &&
+             (own + one.offsets).overlaps(other + two.offsets);
+    });
+  });
 }
 
 void PointsToAnalysis::print(raw_ostream &stream, ObjectId id) const {

@@ -12,6 +12,9 @@ namespace memopt::detail {
 /// after an error.
 mlir::Operation *rebuild(mem::OpaqueOp opaque);
 
+/// The same for a `mem.load` or `mem.store` whose address is `element`.
+mlir::Operation *rebuild(mlir::Operation *access, mem::ElementOp element);
+
 /// Patterns for a function whose tokens are no longer used.
 void populateDecodingPatterns(mlir::RewritePatternSet &patterns);
 

@@ -22,6 +22,7 @@
 
 namespace memopt {
 #define GEN_PASS_DEF_CONVERTMEMTOLLVM
+#define GEN_PASS_DEF_CONVERTFROMMEM
 #include "memopt/Conversion/FromMem/Passes.h.inc"
 } // namespace memopt
 
@@ -39,14 +40,39 @@ static bool onlyPassesTokens(Operation *op) {
          op->hasTrait<OpTrait::ConstantLike>();
 }
 
-static LogicalResult checkDecodable(LLVM::LLVMFuncOp function) {
-  WalkResult result = function.getBody().walk([](Operation *op) {
+/// Checks that `element` is only an address, and that its ops can be rebuilt.
+static LogicalResult checkUses(mem::ElementOp element) {
+  for (OpOperand &use : element->getUses()) {
+    Operation *user = use.getOwner();
+    if (!isa<mem::LoadOp, mem::StoreOp>(user) ||
+        use.getOperandNumber() != (isa<mem::StoreOp>(user) ? 1 : 0))
+      return user->emitOpError(
+          "uses a 'mem.element', but not as the address of a load or store");
+    Operation *rebuilt = memopt::detail::rebuild(user, element);
+    if (!rebuilt)
+      return failure();
+    LogicalResult isValid = success();
+    if (!isa<MemoryModelOpInterface>(rebuilt))
+      isValid = element.emitOpError("stands for '")
+                << rebuilt->getName() << "', which has no memory model";
+    rebuilt->destroy();
+    if (failed(isValid))
+      return failure();
+  }
+  return success();
+}
+
+static LogicalResult checkDecodable(FunctionOpInterface function) {
+  WalkResult result = function.getFunctionBody().walk([](Operation *op) {
     if (auto opaque = dyn_cast<mem::OpaqueOp>(op)) {
       Operation *rebuilt = memopt::detail::rebuild(opaque);
       if (!rebuilt)
         return WalkResult::interrupt();
       rebuilt->destroy();
     }
+    if (auto element = dyn_cast<mem::ElementOp>(op);
+        element && failed(checkUses(element)))
+      return WalkResult::interrupt();
     if (isOurs(op) ||
         (llvm::none_of(op->getOperands(), mem::isToken) &&
          llvm::none_of(op->getResults(), mem::isToken)) ||
@@ -62,19 +88,8 @@ static void eraseTokenOperands(Operation *op) {
   BitVector tokens(op->getNumOperands());
   for (OpOperand &use : op->getOpOperands())
     tokens[use.getOperandNumber()] = mem::isToken(use.get());
-  if (tokens.none())
-    return;
-  if (auto sizes =
-          op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
-    SmallVector<int32_t> left(sizes.asArrayRef());
-    unsigned position = 0;
-    for (int32_t &size : left)
-      for (unsigned end = position + size; position < end; ++position)
-        size -= tokens[position];
-    op->setAttr("operandSegmentSizes",
-                DenseI32ArrayAttr::get(op->getContext(), left));
-  }
-  op->eraseOperands(tokens);
+  if (tokens.any())
+    eraseOperands(op, tokens);
 }
 
 /// Makes `op`, which is not ours, take and yield no tokens. Where it yielded
@@ -99,53 +114,63 @@ static void dropTokens(Operation *op, Value placeholder,
     result.replaceAllUsesWith(placeholder);
 
   // The encoding gives an `scf.if` an else region to yield tokens from.
-  auto conditional = dyn_cast_if_present<scf::IfOp>(op->getPrevNode());
-  if (isa<scf::IfOp>(op) && values.empty() &&
-      llvm::hasSingleElement(*conditional.elseBlock()))
-    rewriter.eraseBlock(conditional.elseBlock());
+  if (isIfElse(op) && values.empty()) {
+    Block *otherwise = &op->getPrevNode()->getRegion(1).front();
+    if (llvm::hasSingleElement(*otherwise))
+      rewriter.eraseBlock(otherwise);
+  }
   rewriter.eraseOp(op);
 }
 
-static void decode(LLVM::LLVMFuncOp function,
+static void decode(FunctionOpInterface function,
                    const FrozenRewritePatternSet &patterns) {
-  EdgeOrderGuard keepOrder(function.getBody());
-  mem::EntryOp entry = mem::getEntry(function);
-  Value placeholder = entry.getTokens().back();
+  EdgeOrderGuard keepOrder(function.getFunctionBody());
+  Value placeholder = mem::getEntry(function).getTokens().back();
   function->walk([&](Region *region) {
     for (Block &block : *region)
       for (Value argument : block.getArguments())
         if (mem::isToken(argument))
           argument.replaceAllUsesWith(placeholder);
     eraseBlockArguments(*region, mem::isToken);
-    if (!region->empty() && region != &function.getBody())
+    if (!region->empty() && region != &function.getFunctionBody())
       region->front().eraseArguments(mem::isToken);
   });
 
   PatternRewriter rewriter(function.getContext());
   PatternApplicator applicator(patterns);
   applicator.applyDefaultCostModel();
-  function.getBody().walk([&](Operation *op) {
+  SmallVector<Operation *> unused;
+  function.getFunctionBody().walk([&](Operation *op) {
     if (!isOurs(op))
       return dropTokens(op, placeholder, rewriter);
-    // An invoke goes together with its branch.
-    if (isa<mem::EntryOp, mem::InvokeOp>(op))
+    if (isa<mem::EntryOp, mem::ElementOp>(op))
+      return unused.push_back(op);
+    // An invoke goes together with its branch, and a yield with its wrap.
+    if (isa<mem::InvokeOp, mem::YieldOp>(op))
       return;
     rewriter.setInsertionPoint(op);
+    if (mem::ElementOp element = mem::getElement(op)) {
+      Operation *rebuilt =
+          rewriter.insert(memopt::detail::rebuild(op, element));
+      return mem::replaceTokenOp(rewriter, cast<mem::TokenOpInterface>(op),
+                                 rebuilt->getResults());
+    }
     [[maybe_unused]] LogicalResult result =
         applicator.matchAndRewrite(op, rewriter);
     assert(succeeded(result) && "every op has a pattern");
   });
-  rewriter.eraseOp(entry);
+  for (Operation *op : unused)
+    rewriter.eraseOp(op);
 }
 
 LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
   MLIRContext *context = module.getContext();
   mem::PhaseTimer timer(context, "decode");
-  SmallVector<LLVM::LLVMFuncOp> functions = mem::getEncodedFunctions(module);
+  SmallVector<FunctionOpInterface> functions = mem::getEncodedFunctions(module);
   AliasQueries queries(module);
   // Every function is checked, so that the errors do not depend on timing.
   std::atomic<bool> isValid = true;
-  parallelForEach(context, functions, [&](LLVM::LLVMFuncOp function) {
+  parallelForEach(context, functions, [&](FunctionOpInterface function) {
     if (failed(checkDecodable(function)) ||
         failed(mem::detail::repairStaleTokens(function, queries)))
       isValid = false;
@@ -156,7 +181,7 @@ LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
   RewritePatternSet set(context);
   detail::populateDecodingPatterns(set);
   FrozenRewritePatternSet patterns(std::move(set));
-  parallelForEach(context, functions, [&](LLVM::LLVMFuncOp function) {
+  parallelForEach(context, functions, [&](FunctionOpInterface function) {
     decode(function, patterns);
   });
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
@@ -168,12 +193,17 @@ LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
 }
 
 namespace {
-struct ConvertMemToLLVMPass
-    : memopt::ModulePass<
-          memopt::impl::ConvertMemToLLVMBase<ConvertMemToLLVMPass>> {
+template <typename PassBase>
+struct DecodingPass : ModulePass<PassBase> {
   void runOnModule(ModuleOp module) override {
     if (failed(convertMemToLLVM(module)))
-      signalPassFailure();
+      this->signalPassFailure();
   }
 };
+
+struct ConvertFromMemPass
+    : DecodingPass<memopt::impl::ConvertFromMemBase<ConvertFromMemPass>> {};
+
+struct ConvertMemToLLVMPass
+    : DecodingPass<memopt::impl::ConvertMemToLLVMBase<ConvertMemToLLVMPass>> {};
 } // namespace

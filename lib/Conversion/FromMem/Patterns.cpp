@@ -86,27 +86,72 @@ static LogicalResult decodeBranch(SourceOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-Operation *memopt::detail::rebuild(mem::OpaqueOp opaque) {
-  OperationState state = describeWithoutTokens(opaque, opaque.getOpName());
-  state.attributes = opaque->getDiscardableAttrDictionary();
+/// Makes the op of `state`, for which `standIn` stands.
+static Operation *createChecked(Operation *standIn, const OperationState &state,
+                                Attribute properties) {
   if (!state.name.isRegistered() &&
-      !opaque.getContext()->allowsUnregisteredDialects()) {
-    opaque.emitOpError("stands for the unknown op '") << state.name << "'";
+      !standIn->getContext()->allowsUnregisteredDialects()) {
+    standIn->emitOpError("stands for the unknown op '") << state.name << "'";
     return nullptr;
   }
   if (isa_and_present<mem::MemDialect>(state.name.getDialect()) ||
       state.name.hasTrait<OpTrait::IsTerminator>()) {
-    opaque.emitOpError("cannot stand for '") << state.name << "'";
+    standIn->emitOpError("cannot stand for '") << state.name << "'";
     return nullptr;
   }
   Operation *op = Operation::create(state);
-  Attribute properties = opaque.getOpPropertiesAttr();
   if (!properties || succeeded(op->setPropertiesFromAttribute(properties, [&] {
-        return opaque.emitOpError("has properties that do not fit: ");
+        return standIn->emitOpError("has properties that do not fit: ");
       })))
     return op;
   op->destroy();
   return nullptr;
+}
+
+Operation *memopt::detail::rebuild(mem::OpaqueOp opaque) {
+  OperationState state = describeWithoutTokens(opaque, opaque.getOpName());
+  state.attributes = opaque->getDiscardableAttrDictionary();
+  return createChecked(opaque, state, opaque.getOpPropertiesAttr());
+}
+
+Operation *memopt::detail::rebuild(Operation *access, mem::ElementOp element) {
+  OperationState state(access->getLoc(), element.getOpName());
+  bool isStore = isa<mem::StoreOp>(access);
+  Value value = isStore ? access->getOperand(0) : access->getResult(0);
+  if (value.getType() != element.getValueType()) {
+    access->emitOpError("must have the type of its 'mem.element', ")
+        << element.getValueType();
+    return nullptr;
+  }
+  if (isStore)
+    state.addOperands(value);
+  else
+    state.addTypes(value.getType());
+  state.addOperands(element->getOperands());
+
+  if (std::optional<ArrayRef<int32_t>> positions = element.getPositions()) {
+    auto all = llvm::seq<int32_t>(state.operands.size());
+    if (!std::is_permutation(positions->begin(), positions->end(), all.begin(),
+                             all.end())) {
+      element.emitOpError("must list each position of its op's operands once");
+      return nullptr;
+    }
+    for (auto [position, operand] :
+         llvm::zip_equal(*positions, llvm::to_vector(state.operands)))
+      state.operands[position] = operand;
+  }
+  if (auto attributes = dyn_cast_if_present<DictionaryAttr>(
+          access->getDiscardableAttr(mem::kOriginalAttributes)))
+    state.attributes = attributes;
+  return createChecked(element, state, element.getOpPropertiesAttr());
+}
+
+static LogicalResult decodeWrap(mem::WrapOp op, PatternRewriter &rewriter) {
+  Operation *yield = &op.getBody()->back();
+  rewriter.inlineBlockBefore(op.getBody(), op);
+  mem::replaceTokenOp(rewriter, op, yield->getOperands());
+  rewriter.eraseOp(yield);
+  return success();
 }
 
 static LogicalResult decodeOpaque(mem::OpaqueOp op, PatternRewriter &rewriter) {
@@ -116,7 +161,8 @@ static LogicalResult decodeOpaque(mem::OpaqueOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-static LogicalResult decodeSpin(mem::SpinOp op, PatternRewriter &rewriter) {
+template <typename OpT>
+static LogicalResult decodeAsNothing(OpT op, PatternRewriter &rewriter) {
   mem::replaceTokenOp(rewriter, op);
   return success();
 }
@@ -139,5 +185,7 @@ void memopt::detail::populateDecodingPatterns(RewritePatternSet &patterns) {
       .add(decodeBranch<mem::CondBrOp, LLVM::CondBrOp>)
       .add(decodeInvoke)
       .add(decodeOpaque)
-      .add(decodeSpin);
+      .add(decodeWrap)
+      .add(decodeAsNothing<mem::ExitOp>)
+      .add(decodeAsNothing<mem::SpinOp>);
 }

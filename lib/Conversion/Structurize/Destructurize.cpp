@@ -240,7 +240,7 @@ static void lowerStructuredOps(LLVM::LLVMFuncOp function, Type indexType) {
   SmallVector<Operation *> worklist;
   auto collect = [&](Region &region) {
     for (Operation &op : region.getOps())
-      if (isStructured(&op))
+      if (isStructuredSCF(&op))
         worklist.push_back(&op);
   };
   collect(function.getBody());
@@ -310,7 +310,7 @@ static LogicalResult lowerArithmetic(LLVM::LLVMFuncOp function,
 
 LogicalResult mem::destructurize(LLVM::LLVMFuncOp function) {
   if (llvm::none_of(function.getOps(), [](Operation &op) {
-        return isStructured(&op) ||
+        return isStructuredSCF(&op) ||
                isa_and_present<arith::ArithDialect, ub::UBDialect>(
                    op.getDialect());
       }))

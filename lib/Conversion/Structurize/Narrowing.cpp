@@ -39,10 +39,6 @@ struct Slot {
 
 } // namespace
 
-static bool isPoison(Value value) {
-  return isa_and_present<LLVM::PoisonOp>(value.getDefiningOp());
-}
-
 static bool isDoWhile(Operation *op) {
   auto loop = dyn_cast<scf::WhileOp>(op);
   return loop && llvm::hasSingleElement(*loop.getAfterBody()) &&

@@ -41,9 +41,9 @@ static bool hidesTokens(Operation *op) {
   for (Region *region = op->getParentRegion();
        !isa<LLVM::LLVMFuncOp>(region->getParentOp());
        region = region->getParentRegion())
-    if (!isStructured(region->getParentOp()) || !region->hasOneBlock())
+    if (!isStructuredSCF(region->getParentOp()) || !region->hasOneBlock())
       return true;
-  return !isStructured(op) && !op->hasTrait<OpTrait::IsTerminator>() &&
+  return !isStructuredSCF(op) && !op->hasTrait<OpTrait::IsTerminator>() &&
          !op->hasTrait<OpTrait::ConstantLike>() &&
          !isa<mem::TokenOpInterface, mem::EntryOp, SelectLikeOpInterface>(op);
 }
@@ -176,7 +176,7 @@ static void eraseEmptyElseRegions(LLVM::LLVMFuncOp function) {
 LogicalResult mem::structurize(LLVM::LLVMFuncOp function,
                                const AliasQueries &queries) {
   bool hasRegions = llvm::any_of(
-      function.front(), [](Operation &op) { return isStructured(&op); });
+      function.front(), [](Operation &op) { return isStructuredSCF(&op); });
   if ((function.getBody().hasOneBlock() && !hasRegions) ||
       !canStructurize(function))
     return success();

@@ -1,4 +1,5 @@
 memopt_library(MemOptToMem
+  ForeignOps.cpp
   Patterns.cpp
   ToMem.cpp
   LINK MemOptMemUtils)

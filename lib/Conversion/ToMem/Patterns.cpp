@@ -36,12 +36,26 @@ static NamedAttrList getCarriedAttributes(Operation *op) {
   return carried;
 }
 
+void memopt::detail::addTokens(OperationState &state, TokenUse use,
+                               mem::EntryOp entry) {
+  auto getToken = [&](unsigned index) -> Value {
+    return index == mem::kIOIndex ? entry.getTokens().back()
+                                  : entry.getTokens()[index];
+  };
+  for (unsigned index : indicesOf(use.reads))
+    state.addOperands(getToken(index));
+  for (unsigned index : indicesOf(use.writes)) {
+    state.addOperands(getToken(index));
+    state.addTypes(getToken(index).getType());
+  }
+}
+
 namespace {
 
 class Encoder {
 public:
   Encoder(const EncodingPlan &plan, mem::EntryOp entry)
-      : plan(plan), tokens(entry.getTokens()) {}
+      : plan(plan), entry(entry) {}
 
 protected:
   /// Makes an op called `name` with the tokens that the plan gives `op`, and
@@ -52,13 +66,7 @@ protected:
     state.attributes = std::move(attributes);
     state.addOperands(operands);
     state.addTypes(op->getResultTypes());
-    TokenUse use = plan.partitions.uses.at(op);
-    for (unsigned index : indicesOf(use.reads))
-      state.addOperands(getToken(index));
-    for (unsigned index : indicesOf(use.writes)) {
-      state.addOperands(getToken(index));
-      state.addTypes(getToken(index).getType());
-    }
+    memopt::detail::addTokens(state, plan.partitions.uses.at(op), entry);
     return rewriter.create(state)->getResults().take_front(op->getNumResults());
   }
 
@@ -73,12 +81,8 @@ protected:
     return attributes;
   }
 
-  Value getToken(unsigned index) const {
-    return index == mem::kIOIndex ? tokens.back() : tokens[index];
-  }
-
   const EncodingPlan &plan;
-  ValueRange tokens;
+  mem::EntryOp entry;
 };
 
 template <typename SourceOp>

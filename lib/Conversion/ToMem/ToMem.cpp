@@ -21,12 +21,14 @@
 #include "memopt/Transforms/BlockArguments.h"
 #include "memopt/Utils/ModulePass.h"
 #include "mlir/IR/Threading.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Support/DebugLog.h"
 
 namespace memopt {
 #define GEN_PASS_DEF_CONVERTLLVMTOMEM
+#define GEN_PASS_DEF_CONVERTTOMEM
 #include "memopt/Conversion/ToMem/Passes.h.inc"
 } // namespace memopt
 
@@ -35,65 +37,127 @@ using namespace memopt;
 using mem::TokenMask;
 using memopt::detail::EncodingPlan;
 
-static void encode(const EncodingPlan &plan) {
-  LLVM::LLVMFuncOp function = plan.function;
-  EdgeOrderGuard keepOrder(function.getBody());
-  PatternRewriter rewriter(function.getContext());
-  rewriter.setInsertionPointToStart(&function.front());
-  auto entry = mem::EntryOp::create(rewriter, function.getLoc(),
-                                    plan.partitions.objects);
-  RewritePatternSet set(function.getContext());
-  memopt::detail::populateEncodingPatterns(set, plan, entry);
-  FrozenRewritePatternSet patterns(std::move(set));
-  PatternApplicator applicator(patterns);
-  applicator.applyDefaultCostModel();
+static void encode(const EncodingPlan &plan, Region &body) {
+  EdgeOrderGuard keepOrder(body);
+  MLIRContext *context = body.getContext();
+  PatternRewriter rewriter(context);
+  rewriter.setInsertionPointToStart(&body.front());
+  auto entry =
+      mem::EntryOp::create(rewriter, body.getLoc(), plan.partitions.objects);
 
-  TokenMask written = plan.spins.empty() ? 0 : mem::bit(mem::kIOIndex);
-  for (auto [op, use] : plan.partitions.uses)
-    written |= use.writes;
-  function.getBody().walk([&](Operation *op) {
+  // Only the LLVM dialect needs patterns.
+  std::optional<FrozenRewritePatternSet> patterns;
+  std::optional<PatternApplicator> applicator;
+  auto applyPattern = [&](Operation *op) {
+    if (!patterns) {
+      RewritePatternSet set(context);
+      memopt::detail::populateEncodingPatterns(set, plan, entry);
+      applicator.emplace(patterns.emplace(std::move(set)))
+          .applyDefaultCostModel();
+    }
+    [[maybe_unused]] LogicalResult result =
+        applicator->matchAndRewrite(op, rewriter);
+    assert(succeeded(result) && "every op has a pattern");
+  };
+
+  TokenMask written = 0;
+  memopt::detail::forEachThreadedOp(body, [&](Operation *op) {
+    // It may have the address of an op that another body has replaced.
+    if (op == entry)
+      return;
     rewriter.setInsertionPoint(op);
     if (plan.spins.contains(op) && !isa<LLVM::InvokeOp>(op)) {
       Value io = entry.getTokens().back();
       mem::SpinOp::create(rewriter, op->getLoc(), io.getType(), io);
+      written |= mem::bit(mem::kIOIndex);
     }
-    if (op->getNumRegions() || !plan.partitions.uses.contains(op))
+    auto use = plan.partitions.uses.find(op);
+    if (use == plan.partitions.uses.end())
       return;
-    [[maybe_unused]] LogicalResult result =
-        applicator.matchAndRewrite(op, rewriter);
-    assert(succeeded(result) && "every op has a pattern");
+    written |= use->second.writes;
+    if (mem::isForeign(op))
+      memopt::detail::encodeForeign(rewriter, op, use->second, entry);
+    else
+      applyPattern(op);
   });
-  EditableFlowGraph graph(function.getBody());
+
+  // What a nested body writes is all there for the code after it.
+  TokenMask visible = &body == plan.bodies[0]
+                          ? plan.partitions.atExit
+                          : written & ~mem::bit(mem::kIOIndex);
+  for (Block &block : body) {
+    Operation *end = &block.back();
+    if (!visible || end->getNumSuccessors() || !mem::isForeign(end))
+      continue;
+    OperationState state(end->getLoc(), mem::ExitOp::getOperationName());
+    memopt::detail::addTokens(state, {visible}, entry);
+    rewriter.setInsertionPoint(end);
+    rewriter.create(state);
+  }
+
+  EditableFlowGraph graph(body);
   mem::detail::threadTokens(graph, written);
 }
 
-static bool canPassTokens(Operation *op) {
-  return isStructured(op) && llvm::all_of(op->getRegions(), [](Region &region) {
-           return region.empty() || region.hasOneBlock();
-         });
-}
-
-/// An op that tokens would have to pass through, and cannot. It is null if
-/// there is none.
-static Operation *findObstacle(const EncodingPlan &plan) {
-  DenseSet<Operation *> holdsUse;
+/// An op of `body` that tokens would have to pass through, and cannot. It is
+/// null if there is none.
+static Operation *findObstacle(const EncodingPlan &plan, Region &body) {
+  for (Block &block : body)
+    if (!block.mightHaveTerminator())
+      return body.getParentOp();
   Operation *obstacle = nullptr;
-  LLVM::LLVMFuncOp(plan.function).getBody().walk([&](Operation *op) {
-    TokenUse use = plan.partitions.uses.lookup(op);
-    bool usesTokens = use.reads || use.writes || plan.spins.contains(op) ||
-                      holdsUse.contains(op);
-    if (usesTokens && op->getParentOp() != plan.function)
-      holdsUse.insert(op->getParentOp());
-    bool hasOwnForm = isa<LLVM::InvokeOp, LLVM::ReturnOp, LLVM::ResumeOp>(op);
-    if ((op->getNumRegions() && !canPassTokens(op) &&
-         (usesTokens || mem::needsTokens(op))) ||
-        (op->hasTrait<OpTrait::IsTerminator>() && !hasOwnForm &&
-         mem::needsTokens(op)) ||
-        (op->getNumSuccessors() && !isa<BranchOpInterface>(op)))
+  memopt::detail::forEachThreadedOp(body, [&](Operation *op) {
+    bool hasOwnForm =
+        isa<LLVM::InvokeOp, LLVM::ResumeOp>(op) ||
+        (isa<LLVM::ReturnOp>(op) && isa<LLVM::LLVMFuncOp>(op->getParentOp()));
+    bool isLast = op == &op->getBlock()->back();
+    if (!obstacle &&
+        ((isLast && !hasOwnForm && plan.partitions.uses.contains(op)) ||
+         (op->getNumSuccessors() && !isa<BranchOpInterface>(op))))
       obstacle = op;
-    return WalkResult(failure(obstacle != nullptr));
   });
   return obstacle;
+}
+
+static void warnNotEncoded(FunctionOpInterface function, Operation *obstacle) {
+  emitWarning(obstacle->getLoc())
+      << "tokens cannot pass through '" << obstacle->getName() << "', so '"
+      << function.getName() << "' is not encoded";
+}
+
+static void encode(const EncodingPlan &plan) {
+
+  for (Region *body : llvm::reverse(plan.bodies))
+    encode(plan, *body);
+}
+
+/// Encodes the function of `plan`, unless that makes it invalid.
+static void encodeIfValid(const EncodingPlan &plan) {
+  FunctionOpInterface function = plan.function;
+  Region original;
+  IRMapping mapping;
+  function.getFunctionBody().cloneInto(&original, mapping);
+  encode(plan);
+
+  std::optional<std::pair<Location, std::string>> fault;
+  {
+    // Other threads may be running passes on other modules.
+    uint64_t thread = llvm::get_threadid();
+    ScopedDiagnosticHandler handler(
+        function.getContext(), [&](Diagnostic &diagnostic) {
+          if (llvm::get_threadid() != thread)
+            return failure();
+          if (!fault)
+            fault = {diagnostic.getLocation(), diagnostic.str()};
+          return success();
+        });
+    if (succeeded(verify(function)))
+      return;
+  }
+  function.getFunctionBody().takeBody(original);
+  emitWarning(fault ? fault->first : function.getLoc())
+      << "'" << function.getName() << "' is not encoded, since with tokens "
+      << (fault ? fault->second : "it would be invalid");
 }
 
 /// Completes `plan`, or warns and clears its function.
@@ -108,42 +172,51 @@ static void makePlan(EncodingPlan &plan, const ModRefAnalysis &modRef,
       plan.frees.insert(op);
   }
   plan.spins.insert_range(findEndlessLoops(plan.function));
-  if (Operation *obstacle = findObstacle(plan)) {
-    emitWarning(obstacle->getLoc())
-        << "tokens cannot pass through '" << obstacle->getName() << "', so '"
-        << plan.function.getName() << "' is not encoded";
-    plan.function = nullptr;
+  memopt::detail::planWrappedOps(plan);
+
+  Region &body = plan.function.getFunctionBody();
+  if (Operation *obstacle = findObstacle(plan, body)) {
+    warnNotEncoded(std::exchange(plan.function, nullptr), obstacle);
+    return;
   }
+  plan.bodies.push_back(&body);
+  body.walk<WalkOrder::PreOrder>([&](Region *region) {
+    if (region != &body &&
+        plan.partitions.uses.contains(region->getParentOp()) &&
+        memopt::detail::deservesOwnTokens(*region) &&
+        !findObstacle(plan, *region))
+      plan.bodies.push_back(region);
+  });
 }
 
-static LogicalResult checkOptions(ModuleOp module,
-                                  const ConvertLLVMToMemOptions &options) {
-  if (options.maxPartitions >= 1 &&
-      options.maxPartitions <= mem::kMaxPartitions)
+static LogicalResult checkLimit(ModuleOp module, unsigned maxPartitions) {
+  if (maxPartitions >= 1 && maxPartitions <= mem::kMaxPartitions)
     return success();
   return emitError(module.getLoc())
          << "max-partitions must be from 1 to " << mem::kMaxPartitions
-         << ", but is " << options.maxPartitions;
+         << ", but is " << maxPartitions;
 }
 
-static bool needsEncoding(LLVM::LLVMFuncOp function) {
-  return !function.isExternal() && !mem::getEntry(function);
-}
-
-LogicalResult memopt::convertLLVMToMem(ModuleOp module,
-                                       const ConvertLLVMToMemOptions &options,
-                                       const ModRefAnalysis &modRef) {
-  if (failed(checkOptions(module, options)))
+/// Encodes the functions of type `FunctionT`. `getModRef` is called only if
+/// there are any.
+template <typename FunctionT>
+static LogicalResult convert(ModuleOp module, unsigned maxPartitions,
+                             function_ref<const ModRefAnalysis &()> getModRef) {
+  if (failed(checkLimit(module, maxPartitions)))
     return failure();
   MLIRContext *context = module.getContext();
   std::vector<EncodingPlan> plans;
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-    if (needsEncoding(function))
+  for (FunctionOpInterface function : module.getOps<FunctionT>())
+    if (!function.isExternal() && !mem::getEntry(function))
       plans.emplace_back().function = function;
+  if (plans.empty())
+    return success();
+  const ModRefAnalysis &modRef = getModRef();
+
   {
     mem::PhaseTimer timer(context, "partitions");
     parallelForEach(context, plans, [&](EncodingPlan &plan) {
-      makePlan(plan, modRef, options.maxPartitions);
+      makePlan(plan, modRef, maxPartitions);
     });
   }
   for (EncodingPlan &plan : plans)
@@ -153,38 +226,75 @@ LogicalResult memopt::convertLLVMToMem(ModuleOp module,
           << plan.partitions.objects.size() << " partitions";
   mem::PhaseTimer timer(context, "encode");
   parallelForEach(context, plans, [](EncodingPlan &plan) {
-    if (plan.function)
+    if (plan.function && !plan.needsCheck)
       encode(plan);
   });
+  for (EncodingPlan &plan : plans)
+    if (plan.function && plan.needsCheck)
+      encodeIfValid(plan);
   return success();
 }
 
+template <typename FunctionT>
 static LogicalResult convertWith(MemoryAnalysis &memory, ModuleOp module,
-                                 const ConvertLLVMToMemOptions &options) {
-  if (llvm::none_of(module.getOps<LLVM::LLVMFuncOp>(), needsEncoding))
-    return checkOptions(module, options);
-  return convertLLVMToMem(
-      module, options,
-      memory.getModRef(
-          {.wholeProgram = options.wholeProgram, .explain = true}));
+                                 unsigned maxPartitions,
+                                 PointsToOptions options) {
+  options.explain = true;
+  return convert<FunctionT>(
+      module, maxPartitions,
+      [&]() -> const ModRefAnalysis & { return memory.getModRef(options); });
+}
+
+template <typename FunctionT, typename OptionsT>
+static LogicalResult convertAfresh(ModuleOp module, const OptionsT &options) {
+  MemoryAnalysis memory(module);
+  return convertWith<FunctionT>(memory, module, options.maxPartitions,
+                                {.wholeProgram = options.wholeProgram,
+                                 .entryPoints = {options.entryPoints.begin(),
+                                                 options.entryPoints.end()}});
+}
+
+LogicalResult memopt::convertToMem(ModuleOp module,
+                                   const ConvertToMemOptions &options) {
+  return convertAfresh<FunctionOpInterface>(module, options);
 }
 
 LogicalResult memopt::convertLLVMToMem(ModuleOp module,
                                        const ConvertLLVMToMemOptions &options) {
-  MemoryAnalysis memory(module);
-  return convertWith(memory, module, options);
+  return convertAfresh<LLVM::LLVMFuncOp>(module, options);
+}
+
+LogicalResult memopt::convertLLVMToMem(ModuleOp module,
+                                       const ConvertLLVMToMemOptions &options,
+                                       const ModRefAnalysis &modRef) {
+  return convert<LLVM::LLVMFuncOp>(
+      module, options.maxPartitions,
+      [&]() -> const ModRefAnalysis & { return modRef; });
 }
 
 namespace {
-struct ConvertLLVMToMemPass
-    : memopt::ModulePass<
-          memopt::impl::ConvertLLVMToMemBase<ConvertLLVMToMemPass>> {
-  using Base::Base;
+template <typename PassBase, typename FunctionT>
+struct EncodingPass : ModulePass<PassBase> {
+  using ModulePass<PassBase>::ModulePass;
+
   void runOnModule(ModuleOp module) override {
-    if (failed(convertWith(
-            getModuleAnalysis<MemoryAnalysis>(), module,
-            {getVisit().isWholeProgram(wholeProgram), maxPartitions})))
-      signalPassFailure();
+    if (failed(convertWith<FunctionT>(
+            this->template getModuleAnalysis<MemoryAnalysis>(), module,
+            this->maxPartitions,
+            this->template getLinkOptions<PointsToOptions>())))
+      this->signalPassFailure();
   }
+};
+
+struct ConvertToMemPass
+    : EncodingPass<memopt::impl::ConvertToMemBase<ConvertToMemPass>,
+                   FunctionOpInterface> {
+  using EncodingPass::EncodingPass;
+};
+
+struct ConvertLLVMToMemPass
+    : EncodingPass<memopt::impl::ConvertLLVMToMemBase<ConvertLLVMToMemPass>,
+                   LLVM::LLVMFuncOp> {
+  using EncodingPass::EncodingPass;
 };
 } // namespace

@@ -472,8 +472,7 @@ Graph Drawer::run() {
   else
     keepInOrder();
 
-  auto encoded = dyn_cast<LLVM::LLVMFuncOp>(*function);
-  mem::EntryOp entry = encoded ? mem::getEntry(encoded) : nullptr;
+  mem::EntryOp entry = mem::getEntry(function);
   auto addKind = [&](unsigned kind) {
     if (kind != kNone && !graph.kinds.contains(kind))
       graph.kinds[kind] = describeKind(kind, entry);

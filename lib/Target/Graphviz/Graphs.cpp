@@ -52,8 +52,7 @@ static LogicalResult checkSelection(FunctionOpInterface function,
   }
   if (!options.partition)
     return success();
-  auto encoded = dyn_cast<LLVM::LLVMFuncOp>(*function);
-  mem::EntryOp entry = encoded ? mem::getEntry(encoded) : nullptr;
+  mem::EntryOp entry = mem::getEntry(function);
   if (!entry)
     return reportAt(function) << "'" << function.getName()
                               << "' has no partitions; run "

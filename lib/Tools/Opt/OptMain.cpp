@@ -21,6 +21,7 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
@@ -213,6 +214,8 @@ static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
     return success();
   });
   memopt::registerLLVMIRTranslations(registry);
+  // Only here, since the compilers never meet `omp`, `nvvm` or the like.
+  registerAllToLLVMIRTranslations(registry);
   memopt::detail::holdOutputs();
   LogicalResult status = MlirOptMain(emitLLVM ? llvm::nulls() : output,
                                      std::move(input), registry, config);

@@ -61,7 +61,7 @@ static Count countByUs(mlir::ModuleOp module, bool wholeProgram) {
   ModRefAnalysis modRef(module, pointsTo);
   AliasQueries queries(module);
   Count count;
-  for (mlir::LLVM::LLVMFuncOp function : mem::getEncodedFunctions(module)) {
+  for (mlir::FunctionOpInterface function : mem::getEncodedFunctions(module)) {
     SmallVector<std::pair<Access, const FieldSet *>> loads, stores;
     function.walk([&](mlir::Operation *op) {
       std::optional<Access> read = queries.getRead(op),

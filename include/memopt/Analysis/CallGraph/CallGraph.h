@@ -17,6 +17,11 @@ namespace memopt {
 /// op.
 llvm::StringRef getCalleeName(mlir::Operation *op);
 
+/// Whether `op` is sure to name no symbol. It is cheaper to ask this than to
+/// make a dictionary of the op's attributes, and is false for any op of the
+/// LLVM dialect.
+bool namesNoSymbol(mlir::Operation *op);
+
 class CallGraph {
 public:
   /// If `isFollowed` is given, a call that it rejects is no edge, and counts as

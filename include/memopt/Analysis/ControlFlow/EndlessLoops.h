@@ -3,14 +3,14 @@
 #ifndef MEMOPT_ANALYSIS_CONTROLFLOW_ENDLESSLOOPS_H
 #define MEMOPT_ANALYSIS_CONTROLFLOW_ENDLESSLOOPS_H
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace memopt {
 
 /// For each loop of `function` that may never end, a terminator that each of
 /// its iterations runs. Covers irreducible loops and `scf.while`.
 llvm::SmallVector<mlir::Operation *>
-findEndlessLoops(mlir::LLVM::LLVMFuncOp function);
+findEndlessLoops(mlir::FunctionOpInterface function);
 
 } // namespace memopt
 

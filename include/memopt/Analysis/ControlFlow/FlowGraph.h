@@ -18,6 +18,7 @@
 #define MEMOPT_ANALYSIS_CONTROLFLOW_FLOWGRAPH_H
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/Operation.h"
 
 #include <deque>
@@ -122,7 +123,8 @@ public:
   /// The node that defines `value`, or null if its block has none.
   FlowNode *findNode(mlir::Value value) const;
 
-  /// Whether no op with regions is opaque.
+  /// Whether no op with regions is opaque, but for `mem.wrap`, whose tokens sum
+  /// up what it holds.
   bool isComplete() const { return complete; }
   bool hasCycle() const { return cyclic; }
   /// Neither node may be an added one.
@@ -154,8 +156,13 @@ private:
 llvm::SmallVector<mlir::Operation *, 0>
 collectOps(llvm::ArrayRef<FlowNode *> nodes);
 
-/// Whether `op`, an `scf.for`, is sure to run its body.
+/// Whether `op`, a counted loop, is sure to run its body.
 bool runsAtLeastOnce(mlir::Operation *op);
+
+/// The condition on which `op`, an `affine.for`, runs its body, and the
+/// operands of that set.
+std::pair<mlir::IntegerSet, llvm::SmallVector<mlir::Value>>
+getEntryCondition(mlir::Operation *op);
 
 } // namespace memopt
 

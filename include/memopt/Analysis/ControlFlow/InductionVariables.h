@@ -12,6 +12,7 @@ namespace memopt {
 ///     ^header(%value: i32):       // receives %first, and then %next
 ///       %next = llvm.add %value, %step
 struct InductionVariable {
+  /// For an `affine.for`, maps give the bounds, and only `value` is set.
   mlir::Value value, first;
   /// Null for the induction variable of an `scf.for`.
   mlir::Value next;

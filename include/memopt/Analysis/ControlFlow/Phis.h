@@ -13,9 +13,25 @@
 
 namespace memopt {
 
-/// Whether `op` is one of the `scf` ops whose results and region arguments are
-/// phis: `if`, `for`, `while`, `index_switch` and `execute_region`.
+/// Whether `op` is one of the ops whose results and region arguments are phis:
+/// `if`, `for`, `while`, `index_switch` and `execute_region` of `scf`, and `if`
+/// and `for` of `affine`.
 bool isStructured(mlir::Operation *op);
+
+/// The same for the `scf` dialect alone.
+bool isStructuredSCF(mlir::Operation *op);
+
+/// Whether `op` is an `scf.for` or an `affine.for`. The first argument of its
+/// body is the induction variable, and its last operands are the initial values
+/// of the others.
+bool isCountedLoop(mlir::Operation *op);
+
+/// Whether `op` is an `scf.if` or an `affine.if`. Its second region may be
+/// empty.
+bool isIfElse(mlir::Operation *op);
+
+/// Whether `op` is an `scf.yield` or an `affine.yield`.
+bool isYield(mlir::Operation *op);
 
 /// The value that the edge `edge` passes for the argument `argument` of its
 /// target, or null if the branch does not say.

@@ -9,7 +9,7 @@
 namespace memopt {
 
 /// What `--mem-print-loops=json` writes for `function`, which has a body.
-llvm::json::Object describeLoops(mlir::LLVM::LLVMFuncOp function,
+llvm::json::Object describeLoops(mlir::FunctionOpInterface function,
                                  LoopAnalysis &analysis,
                                  const PointsToAnalysis &pointsTo);
 

@@ -18,6 +18,10 @@ inline bool isPointer(mlir::Value value) {
   return mlir::isa<mlir::LLVM::LLVMPointerType>(value.getType());
 }
 
+inline bool isPointerOrBuffer(mlir::Value value) {
+  return isPointer(value) || isBuffer(value);
+}
+
 /// No pointer is wider, in bytes.
 constexpr int32_t kWordSize = 8;
 
@@ -96,7 +100,7 @@ struct Behavior {
 
   /// For a call that runs code of this module: the function, or a pointer to
   /// it.
-  mlir::LLVM::LLVMFuncOp function;
+  mlir::FunctionOpInterface function;
   mlir::Value functionPointer;
   mlir::ValueRange arguments;
   mlir::Value result;
@@ -138,6 +142,17 @@ struct Behavior {
 
 /// Describes a call.
 Behavior describeCall(mlir::Operation *op, const Symbols &symbols);
+
+/// Describes an op for which `mem::isForeign` holds.
+Behavior describeForeign(mlir::Operation *op, const Symbols &symbols);
+
+/// Describes a `mem.load` or a `mem.store` of `value` at `element`.
+Behavior describeElementAccess(mem::ElementOp element, mlir::Value value,
+                               bool writes);
+
+/// Whether the ops in the regions of `op` may run on several threads that wait
+/// for each other, or after `op` has ended.
+bool mayShareWithOtherThreads(mlir::Operation *op);
 
 /// Describes any op that needs or takes tokens, but for `llvm.return`.
 Behavior describe(mlir::Operation *op, const Symbols &symbols);

@@ -9,6 +9,7 @@
 #include "memopt/Utils/TypeLayout.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace memopt::detail {
 
@@ -16,6 +17,15 @@ namespace memopt::detail {
 inline bool isImport(mlir::LLVM::GlobalOp global) {
   return !global.getValueOrNull() && !global.getInitializerBlock();
 }
+
+/// Whether `symbol` is a `memref.global` or an `llvm.mlir.global`.
+bool isGlobalVariable(mlir::Operation *symbol);
+
+/// Whether `symbol` is a `memref.global` that is only declared here.
+bool isImportedBuffer(mlir::Operation *symbol);
+
+/// Whether `symbol` is a global variable that nothing may write.
+bool isConstantGlobal(mlir::Operation *symbol);
 
 /// Whether `module` lets the loader replace any symbol that is not `dso_local`.
 bool hasSemanticInterposition(mlir::ModuleOp module);
@@ -37,7 +47,9 @@ inline bool isSetAside(mlir::LLVM::LLVMFuncOp function) {
 
 class Symbols {
 public:
-  Symbols(mlir::ModuleOp module, bool wholeProgram);
+  /// If there are `entryPoints`, outside code names no other definition.
+  Symbols(mlir::ModuleOp module, bool wholeProgram,
+          llvm::ArrayRef<std::string> entryPoints = {});
 
   mlir::Operation *lookup(mlir::StringAttr name) const {
     return calls.getSymbolTable().lookup(name);
@@ -60,9 +72,13 @@ public:
 
   /// Whether a call of `function` runs this very body, so that facts about the
   /// body hold for the call.
-  bool isExact(mlir::LLVM::LLVMFuncOp function) const {
+  bool isExact(mlir::Operation *function) const {
     return exact.contains(function);
   }
+
+  /// The function that `call`, which is not of the LLVM dialect, runs with its
+  /// own operands and results. It is null if the analyses cannot follow that.
+  mlir::FunctionOpInterface getExactCallee(mlir::CallOpInterface call) const;
 
   const Library &getLibrary() const { return library; }
   bool isWholeProgram() const { return wholeProgram; }
@@ -73,12 +89,15 @@ public:
 private:
   void findUnfollowedUses(mlir::ModuleOp module);
   void noteAssembly(llvm::StringRef text);
+  bool isFollowedReference(mlir::Operation *op) const;
+  bool isNamedOutside(llvm::StringRef name) const;
 
   CallGraph calls;
   Layout layout;
   Library library;
   bool wholeProgram;
   bool interposition;
+  llvm::StringSet<> entryPoints;
   bool meetsOtherFiles = false;
   llvm::DenseSet<mlir::Operation *> exact;
   /// Named in a way that the analysis does not follow.

@@ -18,6 +18,8 @@ struct Term {
   /// The value is computed from an allocation or a symbol's address with no
   /// call or load between, so LLVM too takes it to stay in that object.
   bool isRooted = false;
+  /// It is that of a buffer, from which no index leads to another object.
+  bool isBuffer = false;
 };
 
 /// The copy of a wrapper's body that one call has.
@@ -69,12 +71,17 @@ struct PointsToSets {
   llvm::DenseMap<const PlaceSet *, std::array<Entry, 2>> widened;
 
   Entry get(Node node) const { return node == kNoNode ? empty : ofNode[node]; }
-  Term getTerm(mlir::Value value) const { return problem.terms.lookup(value); }
+  Term getTerm(mlir::Value value) const {
+    Term term = problem.terms.lookup(value);
+    term.isBuffer = value && isBuffer(value);
+    return term;
+  }
   /// What `term` points to once it has moved by `further`.
   Entry get(Term term, Offsets further = {}) const {
     Entry entry = get(term.node);
-    auto found = term.isRooted && !further.stride ? widened.end()
-                                                  : widened.find(entry.places);
+    auto found = term.isBuffer || (term.isRooted && !further.stride)
+                     ? widened.end()
+                     : widened.find(entry.places);
     return found == widened.end()
                ? entry
                : found->second[term.offsets.stride || further.stride];

@@ -12,7 +12,7 @@ namespace memopt {
 #define GEN_PASS_REGISTRATION
 #include "memopt/Conversion/FromMem/Passes.h.inc"
 
-/// What `--convert-mem-to-llvm` does. After an error, every function is still
+/// What `--convert-from-mem` does. After an error, every function is still
 /// encoded.
 mlir::LogicalResult convertMemToLLVM(mlir::ModuleOp module);
 

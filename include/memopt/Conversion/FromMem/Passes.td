@@ -5,12 +5,20 @@
 
 include "mlir/Pass/PassBase.td"
 
-def ConvertMemToLLVM : Pass<"convert-mem-to-llvm", "::mlir::ModuleOp"> {
-  let summary = "Drop the tokens, and go back to the LLVM dialect";
+def ConvertFromMem : Pass<"convert-from-mem", "::mlir::ModuleOp"> {
+  let summary = "Drop the tokens, and give back the ops that were encoded";
   let description = [{
     Checks first that the order of the ops agrees with their tokens. A load that
     a stock pass has moved past a writer is moved back, if it cannot trap there.
     Any other use of a stale token is an error.
+  }];
+  let dependentDialects = ["::memopt::mem::MemDialect"];
+}
+
+def ConvertMemToLLVM : Pass<"convert-mem-to-llvm", "::mlir::ModuleOp"> {
+  let summary = "Drop the tokens, and go back to the LLVM dialect";
+  let description = [{
+    Another name for `--convert-from-mem`.
   }];
   let dependentDialects = ["::memopt::mem::MemDialect"];
 }

@@ -13,6 +13,10 @@ class ModRefAnalysis;
 #define GEN_PASS_REGISTRATION
 #include "memopt/Conversion/ToMem/Passes.h.inc"
 
+/// What `--convert-to-mem` does. The mem dialect must be loaded.
+mlir::LogicalResult convertToMem(mlir::ModuleOp module,
+                                 const ConvertToMemOptions &options = {});
+
 /// What `--convert-llvm-to-mem` does. The mem dialect must be loaded.
 mlir::LogicalResult
 convertLLVMToMem(mlir::ModuleOp module,

@@ -37,24 +37,68 @@ SuccessorOperands InvokeBrOp::getSuccessorOperands(unsigned index) {
                                       : getUnwindDestOperandsMutable());
 }
 
-EntryOp memopt::mem::getEntry(LLVM::LLVMFuncOp function) {
-  if (function.isExternal())
+memopt::BufferUse ElementOp::getUse() {
+  using enum BufferUse::Coverage;
+  return {getBuffer(),
+          false,
+          false,
+          getUnbounded() ? Beyond : All,
+          getValueType(),
+          getIndices(),
+          getMap().value_or(AffineMap())};
+}
+
+Operation *WrapOp::getWrapped() {
+  Operation *yield = &getBody()->back();
+  return yield->getPrevNode() ? yield->getPrevNode() : yield;
+}
+
+memopt::MemoryModel WrapOp::getModel() {
+  Operation *op = getWrapped();
+  return op == &getBody()->front() && isForeign(op) ? getMemoryModel(op)
+                                                    : MemoryModel();
+}
+
+EntryOp memopt::mem::getEntry(Region &body) {
+  if (body.empty())
     return {};
-  auto entries = function.front().getOps<EntryOp>();
+  auto entries = body.front().getOps<EntryOp>();
   return entries.empty() ? EntryOp() : *entries.begin();
 }
 
-SmallVector<LLVM::LLVMFuncOp>
+EntryOp memopt::mem::getEntry(FunctionOpInterface function) {
+  return getEntry(function.getFunctionBody());
+}
+
+SmallVector<Region *, 1>
+memopt::mem::getEncodedBodies(FunctionOpInterface function) {
+  SmallVector<Region *, 1> bodies{&function.getFunctionBody()};
+  function.getFunctionBody().walk([&](EntryOp entry) {
+    if (entry->getParentRegion() != bodies[0])
+      bodies.push_back(entry->getParentRegion());
+  });
+  return bodies;
+}
+
+SmallVector<FunctionOpInterface>
 memopt::mem::getEncodedFunctions(ModuleOp module) {
-  return llvm::filter_to_vector(
+  return llvm::filter_to_vector(module.getOps<FunctionOpInterface>(),
+                                [](FunctionOpInterface function) {
+                                  return getEntry(function) != nullptr;
+                                });
+}
+
+bool memopt::mem::definesLLVMFunction(ModuleOp module) {
+  return llvm::any_of(
       module.getOps<LLVM::LLVMFuncOp>(),
-      [](LLVM::LLVMFuncOp function) { return getEntry(function) != nullptr; });
+      [](LLVM::LLVMFuncOp function) { return !function.isExternal(); });
 }
 
 /// Whether the name of one of the `passthrough` attributes `matches`.
-static bool hasPassthrough(LLVM::LLVMFuncOp function,
+static bool hasPassthrough(FunctionOpInterface function,
                            function_ref<bool(StringRef)> matches) {
-  ArrayAttr attributes = function.getPassthroughAttr();
+  auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function);
+  ArrayAttr attributes = typed ? typed.getPassthroughAttr() : nullptr;
   return attributes && llvm::any_of(attributes, [&](Attribute attribute) {
            // One with a value is a pair.
            if (auto pair = dyn_cast<ArrayAttr>(attribute);
@@ -65,14 +109,16 @@ static bool hasPassthrough(LLVM::LLVMFuncOp function,
          });
 }
 
-bool memopt::mem::hasLLVMAttribute(LLVM::LLVMFuncOp function, StringRef name) {
+bool memopt::mem::hasLLVMAttribute(FunctionOpInterface function,
+                                   StringRef name) {
   return hasPassthrough(function, [&](StringRef key) { return key == name; });
 }
 
-bool memopt::mem::mayOptimize(LLVM::LLVMFuncOp function) {
+bool memopt::mem::mayOptimize(FunctionOpInterface function) {
+  auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function);
   // A coroutine that is not yet split can move to another thread at any
   // suspend, where even the address of a thread-local changes.
-  return !function.isOptimizeNone() &&
+  return !(typed && typed.isOptimizeNone()) &&
          !hasPassthrough(function, [](StringRef key) {
            return key == "presplitcoroutine" || key.starts_with("sanitize_");
          });
@@ -87,6 +133,8 @@ bool memopt::mem::needsTokens(Operation *op) {
     return true;
   if (isa_and_present<MemDialect>(op->getDialect()))
     return false;
+  if (!isLLVMOp(op))
+    return getMemoryModel(op).touchesMemory();
   // These declare no effects, or ones that stand for something else.
   if (isa<LLVM::AssumeOp, LLVM::BlockTagOp, LLVM::DbgDeclareOp,
           LLVM::DbgLabelOp, LLVM::DbgValueOp, LLVM::EhTypeidForOp,
@@ -105,7 +153,7 @@ void memopt::mem::replaceTokenOp(RewriterBase &rewriter, TokenOpInterface op,
     // In a block that never runs, an op may consume what it produces.
     if (token.getDefiningOp() == op) {
       ResultRange initial =
-          getEntry(op->getParentOfType<LLVM::LLVMFuncOp>()).getTokens();
+          getEntry(op->getParentOfType<FunctionOpInterface>()).getTokens();
       token =
           initial[std::min<size_t>(getTokenIndex(token), initial.size() - 1)];
     }

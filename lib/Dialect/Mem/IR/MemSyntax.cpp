@@ -305,3 +305,24 @@ void OpaqueOp::print(OpAsmPrinter &printer) {
     printer << " <" << properties << '>';
   printSignature(printer, *this, {"op_name", "op_properties"});
 }
+
+ParseResult WrapOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<UnresolvedOperand> tokens;
+  SmallVector<Type> tokenTypes, produced;
+  SMLoc loc = parser.getCurrentLocation();
+  if (parts::parseTokens(parser, tokens, tokenTypes, produced) ||
+      parser.resolveOperands(tokens, tokenTypes, loc, state.operands) ||
+      parser.parseOptionalArrowTypeList(state.types))
+    return failure();
+  state.addTypes(produced);
+  return failure(parser.parseRegion(*state.addRegion()) ||
+                 parser.parseOptionalAttrDict(state.attributes));
+}
+
+void WrapOp::print(OpAsmPrinter &printer) {
+  printTokensOf(printer, *this);
+  printer.printOptionalArrowTypeList(getValueResults().getTypes());
+  printer << ' ';
+  printer.printRegion(getRegion());
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}

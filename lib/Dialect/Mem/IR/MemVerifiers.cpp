@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpParts.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace mlir;
 using namespace memopt::mem;
@@ -47,10 +49,10 @@ LogicalResult parts::verifyTokens(Operation *op) {
   if (seen >> kIOIndex && !threaded.takesIO())
     return op->emitOpError("must take the I/O token as its last operand");
 
-  auto function = op->getParentOfType<LLVM::LLVMFuncOp>();
+  auto function = op->getParentOfType<FunctionOpInterface>();
   EntryOp entry = function ? getEntry(function) : nullptr;
   if (!entry)
-    return op->emitOpError("must be in an 'llvm.func' that has a 'mem.entry'");
+    return op->emitOpError("must be in a function that has a 'mem.entry'");
   if (unsigned needed = llvm::bit_width(seen << 1);
       needed > entry->getNumResults())
     return op->emitOpError("uses partition ")
@@ -75,17 +77,27 @@ LogicalResult EntryOp::verify() {
     return emitOpError("must yield the state of each of its ")
            << count << " partitions in order, then the I/O token";
 
-  auto function = cast<LLVM::LLVMFuncOp>((*this)->getParentOp());
-  if (getEntry(function) != *this)
+  Region &body = *(*this)->getParentRegion();
+  if (!isa<FunctionOpInterface>(body.getParentOp()) &&
+      !body.getParentOp()->getParentOfType<WrapOp>())
+    return emitOpError(
+        "must start a function, or a region within a 'mem.wrap'");
+  if (getEntry(body) != *this)
     return emitOpError("must stand once in a function, in its entry block");
 
-  WalkResult result = function.getBody().walk([&](Operation *op) {
+  WalkResult result = body.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<WrapOp>(op))
+      return WalkResult::skip();
     // Later ops are not verified yet, and only valid ones can be asked for
     // their effects.
-    bool asksOperands = isa<MemoryEffectOpInterface>(op) &&
-                        !op->hasTrait<OpTrait::AlwaysSpeculatableImplTrait>() &&
-                        !isa<MemDialect>(op->getDialect());
-    if (asksOperands && failed(op->getName().verifyInvariants(op)))
+    bool asksOperands =
+        isa<MemoryModelOpInterface, ViewLikeOpInterface>(op) ||
+        (isa<MemoryEffectOpInterface>(op) &&
+         !op->hasTrait<OpTrait::AlwaysSpeculatableImplTrait>() &&
+         !isa<MemDialect>(op->getDialect()));
+    if (asksOperands &&
+        failed(op->getNumRegions() ? mlir::verify(op)
+                                   : op->getName().verifyInvariants(op)))
       return WalkResult::interrupt();
     if (!needsTokens(op))
       return WalkResult::advance();
@@ -94,6 +106,29 @@ LogicalResult EntryOp::verify() {
     return WalkResult::interrupt();
   });
   return failure(result.wasInterrupted());
+}
+
+LogicalResult ElementOp::verify() {
+  MemRefType type = getBuffer().getType();
+  AffineMap map = getUse().map;
+  size_t count = getIndices().size();
+  if (map && map.getNumInputs() != count)
+    return emitOpError("has ")
+           << count << " indices, but its map takes " << map.getNumInputs();
+  if (std::cmp_not_equal(map ? map.getNumResults() : count, type.getRank()))
+    return emitOpError("must name a position in each dimension of ") << type;
+  if (getValueType() != type.getElementType() &&
+      !isa<VectorType>(getValueType()))
+    return emitOpError("must name an element of ") << type << ", or a vector";
+  return success();
+}
+
+LogicalResult WrapOp::verifyRegions() {
+  auto yield = dyn_cast<YieldOp>(getBody()->back());
+  if (!yield ||
+      !llvm::equal(yield.getOperandTypes(), getValueResults().getTypes()))
+    return emitOpError("must end in a 'mem.yield' of its results");
+  return success();
 }
 
 LogicalResult ReturnOp::verify() {

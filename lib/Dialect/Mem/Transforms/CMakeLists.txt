@@ -1,19 +1,24 @@
 memopt_library(MemOptMemTransforms
   Annotate/Annotate.cpp
   Annotate/ChooseLoops.cpp
+  Annotate/DistinctBuffers.cpp
   Annotate/NoAlias.cpp
   Annotate/Scopes.cpp
   Loops/HoistLoads.cpp
   Loops/LoopEffects.cpp
   Loops/LoopGuards.cpp
   Loops/MarkParallelLoops.cpp
+  Loops/Parallelize.cpp
   Loops/PlanPromotions.cpp
   Loops/PromoteLocations.cpp
   Loops/SafeLoads.cpp
+  Objects/BufferCopies.cpp
+  Objects/BufferLifetimes.cpp
   Objects/CallVersions.cpp
   Objects/ConstantFields.cpp
   Objects/DirectCalls.cpp
   Objects/HeapToStack.cpp
+  Objects/LocalBuffer.cpp
   Objects/SimplifyObjects.cpp
   Objects/UnreadFields.cpp
   Passes.cpp

@@ -23,13 +23,12 @@ namespace memopt::mem {
 
 using namespace mlir;
 using namespace memopt;
-using LLVM::LLVMFuncOp;
 
-void mem::pruneTokens(LLVMFuncOp function) {
+void mem::pruneTokens(FunctionOpInterface function) {
   removeRedundantArguments(function, isToken);
 }
 
-void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
+void mem::simplify(FunctionOpInterface function, const AliasQueries &queries) {
   forwardLoads(function, queries);
   // A dead load keeps stores alive, and a dead store keeps loads alive.
   eliminateDeadLoads(function);
@@ -49,9 +48,9 @@ void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
 }
 
 static void run(Pass &pass, ModuleOp module,
-                function_ref<void(LLVMFuncOp)> optimize) {
+                function_ref<void(FunctionOpInterface)> optimize) {
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
-  SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
+  SmallVector<FunctionOpInterface> functions = llvm::filter_to_vector(
       mem::getEncodedFunctions(module), mem::mayOptimize);
   if (mustRunInOrder(module.getContext()))
     llvm::for_each(functions, optimize);
@@ -59,9 +58,11 @@ static void run(Pass &pass, ModuleOp module,
     parallelForEach(module.getContext(), functions, optimize);
 }
 
-static void run(Pass &pass, ModuleOp module, const AliasQueries &queries,
-                function_ref<void(LLVMFuncOp, const AliasQueries &)> optimize) {
-  run(pass, module, [&](LLVMFuncOp function) { optimize(function, queries); });
+static void
+run(Pass &pass, ModuleOp module, const AliasQueries &queries,
+    function_ref<void(FunctionOpInterface, const AliasQueries &)> optimize) {
+  run(pass, module,
+      [&](FunctionOpInterface function) { optimize(function, queries); });
 }
 
 namespace {
@@ -70,7 +71,7 @@ struct ForwardLoadsPass
     : memopt::ModulePass<mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
-        [](LLVMFuncOp function, const AliasQueries &queries) {
+        [](FunctionOpInterface function, const AliasQueries &queries) {
           mem::forwardLoads(function, queries);
           mem::explainLoads(function, queries);
         });

@@ -62,7 +62,7 @@ static void printPointsTo(raw_ostream &out, ModuleOp module,
     out << '\n';
   }
 
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+  for (auto function : module.getOps<FunctionOpInterface>()) {
     if (function.isExternal())
       continue;
     out << "function @" << function.getName() << '\n';
@@ -70,7 +70,8 @@ static void printPointsTo(raw_ostream &out, ModuleOp module,
                    OpPrintingFlags().useLocalScope().assumeVerified());
     auto printPointers = [&](ValueRange values) {
       for (Value value : values) {
-        if (!isa<LLVM::LLVMPointerType>(value.getType()))
+        if (!isa<LLVM::LLVMPointerType, BaseMemRefType, FunctionType>(
+                value.getType()))
           continue;
         value.printAsOperand(out << "  ", names);
         if (Operation *op = value.getDefiningOp())
@@ -79,7 +80,7 @@ static void printPointsTo(raw_ostream &out, ModuleOp module,
         out << '\n';
       }
     };
-    function.getBody().walk<WalkOrder::PreOrder>([&](Block *block) {
+    function.getFunctionBody().walk<WalkOrder::PreOrder>([&](Block *block) {
       printPointers(block->getArguments());
       for (Operation &op : *block)
         printPointers(op.getResults());
@@ -97,13 +98,13 @@ static void printModRef(raw_ostream &out, ModuleOp module,
         << (effects.observable ? " observable" : "")
         << (effects.returnsTwice ? " returns-twice" : "") << '\n';
   };
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+  for (auto function : module.getOps<FunctionOpInterface>()) {
     if (function.isExternal())
       continue;
     out << "function @" << function.getName();
     printEffects(function);
     function.walk([&](Operation *op) {
-      if (!mem::isCall(op))
+      if (!mem::isAnyCall(op) || !modRef.getEffects(op))
         return;
       Attribute callee = op->getAttr("callee");
       callee ? out << "  call " << callee : out << "  indirect call";
@@ -119,10 +120,12 @@ struct PrintPointsToPass
   using Base::Base;
   void runOnModule(ModuleOp module) override {
     getVisit().printHeading(llvm::outs());
+    auto options = getLinkOptions<PointsToOptions>();
+    options.crossCheck = crossCheck;
+    options.budget = budget;
+    options.explain = true;
     printPointsTo(llvm::outs(), module,
-                  getModuleAnalysis<MemoryAnalysis>().getPointsTo(
-                      {getVisit().isWholeProgram(wholeProgram), crossCheck,
-                       budget, /*explain=*/true}));
+                  getModuleAnalysis<MemoryAnalysis>().getPointsTo(options));
     llvm::outs().flush();
     preserveAnalyses();
   }
@@ -135,7 +138,7 @@ struct PrintModRefPass
     getVisit().printHeading(llvm::outs());
     printModRef(llvm::outs(), module,
                 getModuleAnalysis<MemoryAnalysis>().getModRef(
-                    {getVisit().isWholeProgram(wholeProgram)}));
+                    getLinkOptions<PointsToOptions>()));
     llvm::outs().flush();
     preserveAnalyses();
   }

@@ -27,9 +27,9 @@ struct PrintLoopsPass
       getVisit().printHeading(out);
     const ModRefAnalysis &modRef =
         getModuleAnalysis<MemoryAnalysis>().getModRef(
-            {getVisit().isWholeProgram(wholeProgram)});
+            getLinkOptions<PointsToOptions>());
     LoopAnalysis analysis(getModuleAnalysis<AliasQueries>(), &modRef);
-    for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    for (auto function : module.getOps<FunctionOpInterface>()) {
       if (function.isExternal())
         continue;
       llvm::json::Object report =

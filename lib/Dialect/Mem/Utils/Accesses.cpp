@@ -24,13 +24,14 @@ bool accesses::isFunctionAddress(Value value, const AliasQueries &queries) {
 }
 
 bool accesses::mayNotReturn(Operation *op) {
-  return op->getNumRegions() ||
+  return hasOpenRegions(op) ||
          (op->getNumResults() &&
           isa<IOType>(op->getResults().back().getType()) && !isa<EntryOp>(op));
 }
 
 bool accesses::isCallOrBarrier(Operation *op) {
-  return mayNotReturn(op) || isa<CallOp, AllocOp, FreeOp>(op);
+  return mayNotReturn(op) || isa<CallOp, AllocOp, FreeOp>(op) ||
+         (isa<WrapOp>(op) && isAnyCall(unwrap(op)));
 }
 
 bool accesses::areDisjoint(const Access &first, const Access &second,
@@ -42,6 +43,13 @@ bool accesses::areDisjoint(const Access &first, const Access &second,
 bool accesses::leavesAlone(Operation *writer, const Access &access,
                            const AliasQueries &queries) {
   const Address &address = access.address;
+  if (auto wrap = dyn_cast<WrapOp>(writer)) {
+    MemoryModel model = wrap.getModel();
+    bool makesIt = model.allocates() && address.base && address.isInBuffer() &&
+                   getUnderlyingBuffer(address.base) == wrap.getResult(0);
+    return !makesIt && !wrap.takesIO() &&
+           !queries.mayTouch(model, /*writes=*/true, access);
+  }
   // An allocation leaves every older object as it is.
   if (isa<AllocaOp, AllocOp>(writer))
     return writer->getResult(0) != address.base &&

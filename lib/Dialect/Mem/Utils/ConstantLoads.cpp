@@ -10,6 +10,8 @@
 #include "memopt/Dialect/Mem/Utils/ConstantLoads.h"
 
 #include "memopt/Dialect/Mem/Utils/Accesses.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -166,12 +168,41 @@ Value constants::buildInitialValue(OpBuilder &builder, Location loc, Type type,
 }
 
 static bool isInConstant(const Access &access) {
-  auto global = cast_if_present<LLVM::GlobalOp>(access.address.global);
+  auto global = dyn_cast_if_present<LLVM::GlobalOp>(access.address.global);
   return global && global.getConstant();
+}
+
+/// The element that `load` reads from a `memref.global` that never changes.
+static Value foldBufferLoad(mem::LoadOp load, const Address &address) {
+  auto global = cast_if_present<memref::GlobalOp>(address.global);
+  if (!global || (!global.getConstant() && !load.getTokens().empty()))
+    return {};
+  auto elements = dyn_cast_if_present<DenseIntOrFPElementsAttr>(
+      global.getInitialValueAttr());
+  Type type = load.getType();
+  if (!elements || elements.empty() || type != elements.getElementType() ||
+      !global.getType().getLayout().isIdentity() ||
+      !(type.isSignlessIntOrIndex() || isa<FloatType>(type)))
+    return {};
+  uint64_t position = 0;
+  if (!elements.isSplat())
+    for (auto [subscript, size] :
+         llvm::zip_equal(address.subscripts, global.getType().getShape())) {
+      if (!subscript.terms.empty() || subscript.rest ||
+          subscript.offset >= uint64_t(size))
+        return {};
+      position = position * size + subscript.offset;
+    }
+  OpBuilder builder(load);
+  return arith::ConstantOp::create(
+      builder, load.getLoc(),
+      cast<TypedAttr>(elements.getValues<Attribute>()[position]));
 }
 
 Value constants::foldConstantLoad(LoadOp load, const Access &access,
                                   const AliasQueries &queries) {
+  if (access.address.isInBuffer())
+    return foldBufferLoad(load, access.address);
   if (!isInConstant(access) && !load.getTokens().empty())
     return {};
   OpBuilder builder(load);

@@ -8,7 +8,8 @@ using namespace mlir;
 using namespace memopt;
 
 std::string mem::detail::describeKind(Operation *op) {
-  if (isCall(op)) {
+  op = unwrap(op);
+  if (isAnyCall(op)) {
     auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
     return callee ? ("call of '" + callee.getValue() + "'").str()
                   : "indirect call";

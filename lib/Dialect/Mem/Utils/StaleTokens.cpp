@@ -39,7 +39,7 @@ using Current = SmallVector<Value>;
 
 class StaleTokenFinder {
 public:
-  explicit StaleTokenFinder(LLVM::LLVMFuncOp function);
+  explicit StaleTokenFinder(FunctionOpInterface function);
 
   /// The stale uses that matter, in program order.
   SmallVector<OpOperand *> takeStaleUses();
@@ -147,7 +147,7 @@ bool StaleTokenFinder::visitOp(Operation &op, Current &state) {
   for (OpOperand &use : op.getOpOperands())
     if (mem::isToken(use.get()))
       check(use, state);
-  if (op.getNumRegions())
+  if (mem::hasOpenRegions(&op))
     return visitRegionOp(op, state);
   for (Value token : llvm::make_filter_range(op.getResults(), mem::isToken)) {
     // A token from anywhere else, such as poison, is never current.
@@ -192,8 +192,9 @@ void StaleTokenFinder::visitRegion(
     }
 }
 
-StaleTokenFinder::StaleTokenFinder(LLVM::LLVMFuncOp function) {
-  visitRegion(function.getBody(), {}, [](Operation *, const Current &) {});
+StaleTokenFinder::StaleTokenFinder(FunctionOpInterface function) {
+  for (Region *body : mem::getEncodedBodies(function))
+    visitRegion(*body, {}, [](Operation *, const Current &) {});
 }
 
 /// Whether the token of `first` reaches an op that does more than pass it on.
@@ -245,8 +246,8 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   unsigned budget = 16;
   auto collect = [&](auto &self, Value value) -> void {
     Operation *op = value.getDefiningOp();
-    if (!isa_and_present<LLVM::GEPOp, LLVM::AddressOfOp, LLVM::ConstantOp>(
-            op) ||
+    if (!isa_and_present<LLVM::GEPOp, LLVM::AddressOfOp, LLVM::ConstantOp,
+                         mem::ElementOp>(op) ||
         !budget)
       return anchors.push_back(value);
     --budget;
@@ -283,7 +284,7 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
       });
   // A sanitizer reports loads that are harmless, but that the program lacked.
   if (!runsAnyway &&
-      (!mem::mayOptimize(load->getParentOfType<LLVM::LLVMFuncOp>()) ||
+      (!mem::mayOptimize(load->getParentOfType<FunctionOpInterface>()) ||
        !queries.isAlwaysValid(*queries.getRead(load),
                               load.getAlignment().value_or(1))))
     return;
@@ -297,7 +298,7 @@ static void moveBack(mem::LoadOp load, const AliasQueries &queries,
   }
 }
 
-LogicalResult mem::detail::repairStaleTokens(LLVM::LLVMFuncOp function,
+LogicalResult mem::detail::repairStaleTokens(FunctionOpInterface function,
                                              const AliasQueries &queries) {
   SmallVector<OpOperand *> stale = StaleTokenFinder(function).takeStaleUses();
   if (stale.empty())

@@ -62,22 +62,22 @@ bool memopt::mem::detail::tokensFollowOrder(const FlowGraph &graph,
 
 void memopt::mem::detail::threadTokens(EditableFlowGraph &graph,
                                        TokenMask partitions) {
-  auto function = cast<LLVM::LLVMFuncOp>(graph.getBody().getParentOp());
+  Region &body = graph.getBody();
   auto isThreaded = [&](Value value) {
     return isToken(value) && partitions & bit(getTokenIndex(value));
   };
   SSABuilder ssa(graph);
   std::array<SSABuilder::Variable, kIOIndex + 1> states;
-  for (Value token : getEntry(function).getTokens())
+  for (Value token : getEntry(body).getTokens())
     if (isThreaded(token))
       states[getTokenIndex(token)] =
-          ssa.addVariable(token.getType(), function.getLoc(), token);
+          ssa.addVariable(token.getType(), body.getLoc(), token);
 
   SmallVector<std::pair<OpOperand *, SSABuilder::Id>> uses;
   // Adding a phi moves the operands of a node's last op, so those wait on a
   // stand-in.
   SmallVector<std::pair<Operation *, SSABuilder::Id>> standIns;
-  OpBuilder detached(function.getContext());
+  OpBuilder detached(body.getContext());
   for (FlowNode *node : graph.getNodes()) {
     auto define = [&](ValueRange values) {
       for (Value token : llvm::make_filter_range(values, isThreaded))
@@ -97,7 +97,7 @@ void memopt::mem::detail::threadTokens(EditableFlowGraph &graph,
       if (isThreaded(use.get())) {
         standIns.emplace_back(
             UnrealizedConversionCastOp::create(
-                detached, function.getLoc(), use.get().getType(), ValueRange()),
+                detached, body.getLoc(), use.get().getType(), ValueRange()),
             read(use));
         use.set(standIns.back().first->getResult(0));
       }

@@ -10,9 +10,9 @@ include "mlir/IR/OpBase.td"
 def Mem_Dialect : Dialect {
   let name = "mem";
   let cppNamespace = "::memopt::mem";
-  let summary = "The LLVM dialect's memory operations, on explicit states";
+  let summary = "Memory operations on explicit states";
   let description = [{
-    In an encoded `llvm.func`, memory is cut into disjoint partitions, and each
+    In an encoded function, memory is cut into disjoint partitions, and each
     op names the state of every partition that it touches.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];

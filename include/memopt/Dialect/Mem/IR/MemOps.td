@@ -50,12 +50,15 @@ defvar Mem_RealEffects = MemoryEffects<[MemRead, MemWrite]>;
 //===----------------------------------------------------------------------===//
 
 def Mem_EntryOp : Mem_Op<"entry", [MemoryEffects<[MemWrite]>,
-    Mem_NamesTokens, OpAsmOpInterface, HasParent<"::mlir::LLVM::LLVMFuncOp">]> {
+    Mem_NamesTokens, OpAsmOpInterface]> {
   let summary = "Yields the state of each partition at the function's start";
   let description = [{
     Marks its function as encoded: every op there that touches memory must then
     take tokens. It stands once, in the entry block. The results are the states
     of partitions 0, 1, ... and then the I/O token.
+
+    Within a `mem.wrap`, a region such as the body of an `scf.parallel` may start
+    with an entry of its own, which lists the same partitions.
 
     The lists of objects are for people and for statistics, and no pass draws
     conclusions from them. A long list ends with counts.
@@ -73,14 +76,14 @@ def Mem_EntryOp : Mem_Op<"entry", [MemoryEffects<[MemWrite]>,
   let hasVerifier = 1;
 }
 
-class Mem_ExitOp<string mnemonic> : Mem_TokenOp<mnemonic, [Terminator,
+class Mem_TerminatorOp<string mnemonic> : Mem_TokenOp<mnemonic, [Terminator,
     HasParent<"::mlir::LLVM::LLVMFuncOp">]> {
   let arguments = (ins Variadic<AnyType>:$inputs);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }
 
-def Mem_ReturnOp : Mem_ExitOp<"return"> {
+def Mem_ReturnOp : Mem_TerminatorOp<"return"> {
   let summary = "Returns, and hands the final states to the caller";
   let description = [{
     Reads each partition that the function writes and that a caller can see.
@@ -92,7 +95,22 @@ def Mem_ReturnOp : Mem_ExitOp<"return"> {
   }];
 }
 
-def Mem_ResumeOp : Mem_ExitOp<"resume"> {
+def Mem_ExitOp : Mem_TokenOp<"exit", [Mem_RealEffects]> {
+  let summary = "Hands the final states to whatever runs after a region";
+  let description = [{
+    Does the job of `mem.return` before any other terminator, which stays as it
+    is. It lowers to nothing.
+
+    ```mlir
+    mem.exit reads(%a<0>)
+    func.return %x : i32
+    ```
+  }];
+  let arguments = (ins Variadic<Mem_StateType>:$tokens);
+  let assemblyFormat = "`` custom<Reads>($tokens, type($tokens)) attr-dict";
+}
+
+def Mem_ResumeOp : Mem_TerminatorOp<"resume"> {
   let summary = "Goes on unwinding, and hands the final states to the caller";
   let description = [{
     `llvm.resume`, with the tokens of `mem.return`.
@@ -106,6 +124,46 @@ def Mem_ResumeOp : Mem_ExitOp<"resume"> {
 //===----------------------------------------------------------------------===//
 // Plain accesses. They have no MLIR effects, but are not `Pure`: they may trap.
 //===----------------------------------------------------------------------===//
+
+def Mem_Loadable : AnyTypeOf<[LLVM_LoadableType,
+    Type<CPred<"::mlir::BaseMemRefType::isValidElementType($_self)">>],
+    "LLVM type with size, or element of a memref">;
+
+def Mem_ElementOp : Mem_Op<"element", [Pure, AttrSizedOperandSegments]> {
+  let summary = "Yields the address of a value in a memref";
+  let description = [{
+    The part of a load or store of any dialect that says where it goes. The
+    `mem.load` or `mem.store` that uses the address does the rest, so each
+    optimization is the same for pointers and for memrefs. No other op may use it.
+
+    The access becomes an op called `op_name` again, with `op_properties`. Its
+    operands are the stored value, `buffer`, `indices` and `others`, in this
+    order. If they are not, `positions` lists where each of them goes.
+
+    The position is the result of `map` on `indices`, if there is one. A vector
+    spans the last dimensions, and with `unbounded` it may run past their ends.
+
+    ```mlir
+    %p = mem.element "memref.load" %m[%i] : memref<8xf32>, f32
+    %x = mem.load %p reads(%a<0>) : f32
+    ```
+  }];
+  let arguments = (ins AnyMemRef:$buffer, Variadic<Index>:$indices,
+      Variadic<AnyType>:$others, TypeAttr:$value_type,
+      OptionalAttr<AffineMapAttr>:$map, UnitAttr:$unbounded, StrAttr:$op_name,
+      OptionalAttr<AnyAttr>:$op_properties,
+      OptionalAttr<DenseI32ArrayAttr>:$positions);
+  let results = (outs LLVM_PointerInAddressSpace<0>:$address);
+  let assemblyFormat = [{
+    $op_name $buffer `[` $indices `]` (`(` $others^ `:` type($others) `)`)?
+    attr-dict `:` type($buffer) `,` $value_type
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The elements that it names. The use neither reads nor writes.
+    ::memopt::BufferUse getUse();
+  }];
+}
 
 def Mem_LoadOp : Mem_TokenOp<"load", [NoMemoryEffect]> {
   let summary = "Reads a value from the given states";
@@ -122,7 +180,7 @@ def Mem_LoadOp : Mem_TokenOp<"load", [NoMemoryEffect]> {
       Variadic<Mem_StateType>:$tokens, OptionalAttr<I64Attr>:$alignment,
       UnitAttr:$nontemporal, UnitAttr:$invariant, UnitAttr:$invariantGroup,
       OptionalAttr<LLVM_DereferenceableAttr>:$dereferenceable), aliasAttrs);
-  let results = (outs LLVM_LoadableType:$res);
+  let results = (outs Mem_Loadable:$res);
   let assemblyFormat = [{
     $addr `` custom<Reads>($tokens, type($tokens)) attr-dict `:` type($res)
     `` custom<Pointer>(type($addr))
@@ -151,7 +209,7 @@ def Mem_StoreOp : Mem_WriterOp<"store", [NoMemoryEffect]> {
     %a1 = mem.store %v, %p writes(%a0<0>) : i32
     ```
   }];
-  let arguments = !con((ins LLVM_LoadableType:$value, LLVM_AnyPointer:$addr,
+  let arguments = !con((ins Mem_Loadable:$value, LLVM_AnyPointer:$addr,
       Variadic<Mem_StateType>:$tokens, OptionalAttr<I64Attr>:$alignment,
       UnitAttr:$nontemporal, UnitAttr:$invariantGroup), aliasAttrs);
   let assemblyFormat = "$value `,` $addr" # tokenFormat #
@@ -362,6 +420,41 @@ def Mem_OpaqueOp : Mem_TokenOp<"opaque", [Mem_RealEffects]> {
                        OptionalAttr<AnyAttr>:$op_properties);
   let results = (outs Variadic<AnyType>:$outputs);
   let hasCustomAssemblyFormat = 1;
+}
+
+def Mem_WrapOp : Mem_TokenOp<"wrap", [Mem_RealEffects, SingleBlock,
+                                      NoRegionArguments]> {
+  let summary = "Threads tokens round an op of another dialect";
+  let description = [{
+    Holds one op as it is: a call, an allocation, an op on whole buffers, or one
+    whose regions cannot carry tokens. From outside, that op and all in its
+    regions are one reader and writer.
+
+    ```mlir
+    %m, %a1 = mem.wrap writes(%a0<0>) -> memref<8xf32> {
+      %new = memref.alloc() : memref<8xf32>
+      mem.yield %new : memref<8xf32>
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<Mem_Token>:$tokens);
+  let results = (outs Variadic<AnyType>:$outputs);
+  let regions = (region SizedRegion<1>:$region);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The op that it holds. That is the `mem.yield` if a stock pass has erased
+    /// the op, or the last of several that it has made of it.
+    ::mlir::Operation *getWrapped();
+    /// The model of that op. It is unknown if there are several.
+    ::memopt::MemoryModel getModel();
+  }];
+}
+
+def Mem_YieldOp : Mem_Op<"yield", [Pure, Terminator, HasParent<"WrapOp">]> {
+  let summary = "Gives a `mem.wrap` its results";
+  let arguments = (ins Variadic<AnyType>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 
 def Mem_SpinOp : Mem_TokenOp<"spin", [Mem_RealEffects]> {

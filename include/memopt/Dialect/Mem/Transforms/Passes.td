@@ -11,7 +11,8 @@
 include "memopt/Analysis/Options.td"
 
 class Mem_Pass<string name> : Pass<name, "::mlir::ModuleOp"> {
-  let dependentDialects = ["::memopt::mem::MemDialect", "::mlir::arith::ArithDialect"];
+  let dependentDialects = ["::memopt::mem::MemDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect"];
 }
 
 def ForwardLoadsPass : Mem_Pass<"mem-forward-loads"> {
@@ -39,7 +40,8 @@ def HoistLoadsPass : Mem_Pass<"mem-hoist-loads"> {
     the loop is sure to access those bytes, if they were just accessed, or if they
     lie in a global or a stack slot. A call must be sure to run.
 
-    An `scf.for` that may not run at all is put into an `scf.if`.
+    An `scf.for` that may not run at all is put into an `scf.if`, and an `affine.for`
+    into an `affine.if`.
   }];
 }
 
@@ -59,7 +61,7 @@ def PromoteLocationsPass : Mem_Pass<"mem-promote-locations"> {
 def EliminateDeadStoresPass : Mem_Pass<"mem-eliminate-dead-stores"> {
   let summary = "Erase writes that nothing can read";
   let description = [{
-    A store, `memset`, `memcpy` or `memmove` goes if, on every path from it, its
+    A store, a fill, a copy or a `linalg` op goes if, on every path from it, its
     bytes are overwritten or freed, or their frame ends, before any op may read
     them.
   }];
@@ -107,8 +109,7 @@ def SimplifyPass : Mem_Pass<"mem-simplify"> {
 def SimplifyFieldsPass : Mem_Pass<"mem-simplify-fields"> {
   let summary = "Remove the accesses of fields that are never read, or never change";
   let description = [{
-    Takes and leaves the LLVM dialect, and leaves encoded functions alone. For
-    objects that do not escape:
+    Leaves encoded functions alone. For objects and buffers that do not escape:
 
     - a write goes if nothing reads its field, other than to compute such writes;
     - a load becomes a constant if its field never holds anything else.
@@ -116,7 +117,7 @@ def SimplifyFieldsPass : Mem_Pass<"mem-simplify-fields"> {
     It preserves the points-to and mod/ref analyses. `--mem-simplify-objects` runs
     this pass and then `--mem-simplify-calls`, and is the category of their remarks.
   }];
-  let options = [WholeProgramOption];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 def SimplifyCallsPass : Mem_Pass<"mem-simplify-calls"> {
@@ -131,7 +132,35 @@ def SimplifyCallsPass : Mem_Pass<"mem-simplify-calls"> {
 
     An indirect call with one or two possible targets becomes direct.
   }];
-  let options = [WholeProgramOption];
+  let options = [WholeProgramOption, EntryPointsOption];
+}
+
+def SimplifyBuffersPass : Mem_Pass<"mem-simplify-buffers"> {
+  let summary = "Remove temporary memrefs, and allocate the others less often";
+  let description = [{
+    Leaves encoded functions alone. For a buffer that a function allocates:
+
+    - if it is a copy that is only read, the source is read instead;
+    - if it is only filled to be copied, the target is written instead;
+    - if each iteration of a loop has its own, one buffer serves them all;
+    - if it has at most 512 bytes, it moves to the stack. A chain of calls grows by
+      at most 1 KiB, and a function that may be recursive not at all.
+  }];
+  let options = [WholeProgramOption, EntryPointsOption];
+}
+
+def ParallelizePass : Mem_Pass<"mem-parallelize"> {
+  let summary = "Turn independent loops into scf.parallel";
+  let description = [{
+    Replaces each outermost `scf.for` or `affine.for` whose iterations are proved
+    independent. Two memrefs may alias unless the analyses show that they do not.
+
+    A value that the loop only accumulates into becomes an `scf.reduce`. For a float,
+    each op that accumulates must have the fast-math flag `reassoc`. The `affine` ops
+    within a replaced `affine.for` are lowered, since the index of an `scf.parallel`
+    is no affine dimension. Encoded functions are left alone.
+  }];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 def MarkSafeLoadsPass : Mem_Pass<"mem-mark-safe-loads"> {
@@ -144,7 +173,7 @@ def MarkSafeLoadsPass : Mem_Pass<"mem-mark-safe-loads"> {
 
     It preserves the points-to and mod/ref analyses.
   }];
-  let options = [WholeProgramOption];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 def AnnotatePass : Mem_Pass<"mem-annotate"> {
@@ -160,8 +189,12 @@ def AnnotatePass : Mem_Pass<"mem-annotate"> {
     The facts hold for every call and every iteration, so they stay true when LLVM
     inlines and unrolls. A loop gets none if most of what they would let LLVM hoist
     would be spilled. Encoded functions are left alone.
+
+    In a function of another dialect that has a loop, the `memref` arguments that are
+    never in one allocation go through a `memref.distinct_objects`, which upstream
+    lowers to an assumption for LLVM.
   }];
-  let options = [WholeProgramOption];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 def MarkParallelLoopsPass : Mem_Pass<"mem-mark-parallel-loops"> {
@@ -184,7 +217,8 @@ def PrintLoopsPass : Mem_Pass<"mem-print-loops"> {
     WholeProgramOption,
     Option<"json", "json", "bool", "false", "Print JSON instead of text">,
     Option<"output", "output", "std::string", [{"-"}],
-           "The file to write; - is standard output">
+           "The file to write; - is standard output">,
+    EntryPointsOption
   ];
 }
 
@@ -199,7 +233,8 @@ def PrintPointsToPass : Mem_Pass<"mem-print-points-to"> {
     Option<"crossCheck", "cross-check", "bool", "false",
            "Check the result against a slow, plain solver">,
     Option<"budget", "budget", "unsigned", "200",
-           "The solver's steps for each constraint, before it gives up precision">
+           "The solver's steps for each constraint, before it gives up precision">,
+    EntryPointsOption
   ];
 }
 
@@ -210,7 +245,7 @@ def PrintModRefPass : Mem_Pass<"mem-print-mod-ref"> {
     outside code leads to. An object of which only some fields are touched is
     followed by their offsets.
   }];
-  let options = [WholeProgramOption];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 #endif // MEMOPT_DIALECT_MEM_TRANSFORMS_PASSES_TD

@@ -22,7 +22,7 @@ void threadTokens(EditableFlowGraph &graph,
 /// Makes sure that each op of `function` runs in the state that its tokens
 /// name, by moving loads if need be. Reports an error where that cannot be
 /// done.
-mlir::LogicalResult repairStaleTokens(mlir::LLVM::LLVMFuncOp function,
+mlir::LogicalResult repairStaleTokens(mlir::FunctionOpInterface function,
                                       const AliasQueries &queries);
 
 } // namespace memopt::mem::detail

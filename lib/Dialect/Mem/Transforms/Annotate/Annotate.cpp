@@ -139,8 +139,14 @@ struct AnnotatePass
     : memopt::ModulePass<mem::impl::AnnotatePassBase<AnnotatePass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
-    annotateModule(module, getModuleAnalysis<MemoryAnalysis>().getModRef(
-                               {getVisit().isWholeProgram(wholeProgram)}));
+    auto options = getLinkOptions<PointsToOptions>();
+    auto &memory = getModuleAnalysis<MemoryAnalysis>();
+    if (mem::definesLLVMFunction(module))
+      annotateModule(module, memory.getModRef(options));
+    for (auto function : module.getOps<FunctionOpInterface>())
+      if (mayGainFromDistinctBuffers(function))
+        markDistinctBuffers(function, memory.getPointsTo(options), memory,
+                            kAnnotate);
     markAnalysesPreserved<MemoryAnalysis>();
   }
 };

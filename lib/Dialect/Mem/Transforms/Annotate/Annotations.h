@@ -4,6 +4,8 @@
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_ANNOTATE_ANNOTATIONS_H
 
 #include "memopt/Analysis/ModRef.h"
+#include "memopt/Analysis/ModRef/MemoryAnalysis.h"
+#include "memopt/Utils/Remarks.h"
 
 namespace memopt::detail {
 
@@ -41,6 +43,16 @@ llvm::SmallVector<unsigned>
 findNoAliasArguments(mlir::LLVM::LLVMFuncOp function,
                      const ModRefAnalysis &modRef,
                      const Surroundings &surroundings);
+
+/// Whether `function` is a `func.func` with a loop and several buffers for
+/// arguments, of which nothing says yet that they are distinct.
+bool mayGainFromDistinctBuffers(mlir::FunctionOpInterface function);
+
+/// Passes the arguments that are never in one allocation through a
+/// `memref.distinct_objects`, and tells `memory`.
+void markDistinctBuffers(mlir::FunctionOpInterface function,
+                         const PointsToAnalysis &pointsTo,
+                         MemoryAnalysis &memory, Reporter reporter);
 
 } // namespace memopt::detail
 

@@ -111,7 +111,11 @@ bool Hoister::prepare(TokenOpInterface op, ValueRange values) {
 
 bool Hoister::visitLoad(LoadOp load, FlowNode *node) {
   Access access = *queries.getRead(load);
-  SmallVector<Value, 2> values = access.address.getValues();
+  // The address in a buffer is always the load's own.
+  bool isInBuffer = access.address.isInBuffer();
+  SmallVector<Value, 2> values = isInBuffer
+                                     ? SmallVector<Value, 2>{load.getAddr()}
+                                     : access.address.getValues();
   if (!graph.canHoist(values, loop))
     return false;
   auto decline = [&](function_ref<std::string()> reason) {
@@ -133,8 +137,8 @@ bool Hoister::visitLoad(LoadOp load, FlowNode *node) {
     return decline([] { return "it is not worth a register"; });
 
   // Its own address may be poison where the load would not have run.
-  bool keepsAddress =
-      graph.canHoist(load.getAddr(), loop) && isSureToRun(load, loop);
+  bool keepsAddress = isInBuffer || (graph.canHoist(load.getAddr(), loop) &&
+                                     isSureToRun(load, loop));
   if (keepsAddress)
     values = {load.getAddr()};
   if (!prepare(load, values))
@@ -186,9 +190,8 @@ bool Hoister::run() {
   return changed;
 }
 
-bool mem::hoistLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
-  LoopGuards guards(function);
-  EditableFlowGraph graph(function.getBody());
+static bool hoistIn(Region &body, const AliasQueries &queries) {
+  EditableFlowGraph graph(body);
   if (!graph.hasCycle())
     return false;
   LoopInfo loops(graph, kMaxLoopHeight);
@@ -197,5 +200,14 @@ bool mem::hoistLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
   for (const Loop *loop : loops.getLoops())
     if (graph.canHavePreheader(*loop))
       changed |= Hoister(graph, frequencies, *loop, queries).run();
+  return changed;
+}
+
+bool mem::hoistLoads(FunctionOpInterface function,
+                     const AliasQueries &queries) {
+  LoopGuards guards(function);
+  bool changed = false;
+  for (Region *body : getEncodedBodies(function))
+    changed |= hoistIn(*body, queries);
   return changed;
 }

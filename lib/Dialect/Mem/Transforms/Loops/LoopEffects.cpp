@@ -14,7 +14,7 @@ LoopEffects::LoopEffects(const Loop &loop, const AliasQueries &queries)
   for (FlowNode *node : loop.getNodes())
     for (Operation &op : node->getOps()) {
       hasScopes |= isa<LLVM::NoAliasScopeDeclOp>(op) || op.getNumRegions();
-      if (isCall(&op))
+      if (isAnyCall(unwrap(&op)))
         callers.push_back(node);
       Effect effect{&op,
                     node,
@@ -22,7 +22,7 @@ LoopEffects::LoopEffects(const Loop &loop, const AliasQueries &queries)
                     getPartitions(op.getResults()),
                     {},
                     {}};
-      if (op.getNumRegions())
+      if (hasOpenRegions(&op))
         effect.touched = effect.written = ~bit(kIOIndex);
       else if (!isa<TokenOpInterface>(op))
         continue;
@@ -53,6 +53,9 @@ bool LoopEffects::mayRead(const Effect &effect, const Access &access,
                           TokenMask partitions) {
   if (!(effect.touched & partitions))
     return false;
+  if (auto wrap = dyn_cast<WrapOp>(effect.op))
+    return ++questions > budget || wrap.takesIO() ||
+           queries.mayTouch(wrap.getModel(), /*writes=*/false, access);
   // A store that came later would land in the next variable with that slot.
   if (isa<LifetimeEndOp>(effect.op))
     return !queries.areInDistinctObjects(

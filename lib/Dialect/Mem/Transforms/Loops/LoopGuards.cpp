@@ -4,6 +4,7 @@
 
 #include "memopt/Analysis/ControlFlow/FlowGraph.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
@@ -15,7 +16,7 @@ using namespace memopt::mem::detail;
 /// The LLVM dialect has no index type, and a function may have no other.
 static Operation *buildTest(OpBuilder &builder, scf::ForOp loop) {
   Value lower = loop.getLowerBound(), upper = loop.getUpperBound();
-  if (lower.getType().isIndex())
+  if (lower.getType().isIndex() || !loop->getParentOfType<LLVM::LLVMFuncOp>())
     return arith::CmpIOp::create(builder, loop.getLoc(),
                                  loop.getUnsignedCmp()
                                      ? arith::CmpIPredicate::ult
@@ -27,44 +28,60 @@ static Operation *buildTest(OpBuilder &builder, scf::ForOp loop) {
                               lower, upper);
 }
 
-LoopGuards::LoopGuards(LLVM::LLVMFuncOp function) {
-  function.walk([&](scf::ForOp loop) {
-    if (runsAtLeastOnce(loop))
+/// An `if` with the results of `loop`, whose two blocks are empty.
+static Operation *buildGuard(OpBuilder &builder, Operation *loop) {
+  if (auto counted = dyn_cast<scf::ForOp>(loop))
+    return scf::IfOp::create(builder, loop->getLoc(), loop->getResultTypes(),
+                             buildTest(builder, counted)->getResult(0),
+                             /*addThenBlock=*/true, /*addElseBlock=*/true);
+  auto [set, operands] = getEntryCondition(loop);
+  return affine::AffineIfOp::create(builder, loop->getLoc(),
+                                    loop->getResultTypes(), set, operands,
+                                    /*withElseRegion=*/true);
+}
+
+LoopGuards::LoopGuards(FunctionOpInterface function) {
+  function.walk([&](Operation *loop) {
+    if (!isCountedLoop(loop) || runsAtLeastOnce(loop))
       return;
     OpBuilder builder(loop);
-    Location loc = loop.getLoc();
-    Operation *test = buildTest(builder, loop);
-    auto guard = scf::IfOp::create(builder, loc, loop.getResultTypes(),
-                                   test->getResult(0),
-                                   /*addThenBlock=*/true,
-                                   /*addElseBlock=*/true);
+    Operation *guard = buildGuard(builder, loop);
     loop->replaceAllUsesWith(guard);
-    loop->moveBefore(guard.thenBlock(), guard.thenBlock()->end());
-    builder.setInsertionPointAfter(loop);
-    scf::YieldOp::create(builder, loc, loop.getResults());
-    builder.setInsertionPointToEnd(guard.elseBlock());
-    scf::YieldOp::create(builder, loc, loop.getInitArgs());
-    tests.push_back(test);
+    OperationName yield = loop->getRegion(0).front().back().getName();
+    ValueRange initial = loop->getOperands().take_back(loop->getNumResults());
+    for (auto [region, values] :
+         llvm::zip_equal(guard->getRegions(),
+                         std::array{ValueRange(loop->getResults()), initial})) {
+      region.front().clear();
+      builder.setInsertionPointToEnd(&region.front());
+      builder.create(loop->getLoc(), yield.getIdentifier(), values);
+    }
+    loop->moveBefore(&guard->getRegion(0).front().front());
+    guards.push_back(&guard->getRegion(0).front());
   });
 }
 
 LoopGuards::~LoopGuards() {
-  for (Operation *test : tests) {
-    auto guard = cast<scf::IfOp>(*test->user_begin());
-    auto loop = dyn_cast<scf::ForOp>(guard.thenBlock()->front());
-    if (!loop || loop->getNextNode() != guard.thenYield())
+  for (Block *body : guards) {
+    Operation *guard = body->getParentOp(), *loop = &body->front();
+    if (!isCountedLoop(loop) || loop->getNextNode() != &body->back())
       continue;
-    ValueRange results = guard.thenYield().getOperands();
+    ValueRange results = body->back().getOperands();
+    ValueRange initial = loop->getOperands().take_back(loop->getNumResults());
     bool isSame = llvm::all_of_zip(
-        results, guard.elseYield().getOperands(), [&](Value ran, Value other) {
+        results, guard->getRegion(1).front().back().getOperands(),
+        [&](Value ran, Value other) {
           return ran.getDefiningOp() == loop &&
-                 loop.getTiedLoopInit(cast<OpResult>(ran))->get() == other;
+                 initial[cast<OpResult>(ran).getResultNumber()] == other;
         });
     if (!isSame)
       continue;
+    Operation *test =
+        isa<scf::IfOp>(guard) ? guard->getOperand(0).getDefiningOp() : nullptr;
     loop->moveBefore(guard);
     guard->replaceAllUsesWith(results);
-    guard.erase();
-    test->erase();
+    guard->erase();
+    if (test)
+      test->erase();
   }
 }

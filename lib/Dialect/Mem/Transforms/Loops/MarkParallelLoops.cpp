@@ -75,9 +75,13 @@ struct MarkParallelLoopsPass
           return !function.isExternal() && mem::mayOptimize(function);
         });
 
+    if (functions.empty())
+      return;
     // Tokens already say what these would.
     const ModRefAnalysis *modRef = nullptr;
-    if (llvm::none_of(functions, mem::getEntry))
+    if (llvm::none_of(functions, [](FunctionOpInterface function) {
+          return mem::getEntry(function);
+        }))
       modRef = &getModuleAnalysis<MemoryAnalysis>().getModRef();
     LoopAnalysis analysis(getModuleAnalysis<AliasQueries>(), modRef);
     std::vector<SmallVector<ParallelLoop>> found(functions.size());

@@ -93,10 +93,13 @@ SmallVector<LocationAccesses> Planner::findLocations() {
     const Access &access = getAccess(effect);
     Type type = getType(effect.op);
     if (!access.size || isa<LLVM::LLVMStructType, LLVM::LLVMArrayType>(type) ||
-        !graph.canHoist(access.address.getValues(), loop))
+        !(access.view ? graph.canHoist(getElement(effect.op).getResult(), loop)
+                      : graph.canHoist(access.address.getValues(), loop)))
       continue;
+    // An index is in bounds only for the view that it is used with.
     auto &members = locations[{hash_value(access.address), type}].members;
-    if (members.empty() || getAccess(*members[0]).address == access.address)
+    if (members.empty() || (getAccess(*members[0]).address == access.address &&
+                            getAccess(*members[0]).view == access.view))
       members.push_back(&effect);
   }
   SmallVector<LocationAccesses> found(llvm::make_second_range(locations));

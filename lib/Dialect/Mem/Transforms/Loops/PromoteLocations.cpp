@@ -58,9 +58,8 @@ struct GuardedStore {
 
 class Promoter {
 public:
-  Promoter(LLVM::LLVMFuncOp function, const AliasQueries &queries)
-      : graph(function.getBody()), queries(queries),
-        builder(function.getContext()) {}
+  Promoter(Region &body, const AliasQueries &queries)
+      : graph(body), queries(queries), builder(body.getContext()) {}
 
   /// Returns whether it changed anything.
   bool run(SmallVectorImpl<GuardedStore> &guarded);
@@ -80,6 +79,7 @@ private:
   OpT copyAccess(OpT model, const Promotion &plan, Value pointer,
                  TokenMask partitions);
   SmallVector<Exit> prepareExits(const LoopPlan &plan);
+  Value hoistAddress(const Promotion &plan, const LoopPlan &loop);
   void promote(const Promotion &plan, LoopPlan &loop, ArrayRef<Exit> exits,
                SmallVectorImpl<GuardedStore> &guarded);
   void eraseAccesses();
@@ -96,11 +96,9 @@ private:
 template <typename OpT>
 OpT Promoter::copyAccess(OpT model, const Promotion &plan, Value pointer,
                          TokenMask partitions) {
-  SmallVector<Value> tokens, operands{pointer};
+  SmallVector<Value> tokens, operands{pointer ? pointer : model.getAddr()};
   for (unsigned index : indicesOf(partitions))
-    tokens.push_back(
-        getEntry(cast<LLVM::LLVMFuncOp>(graph.getBody().getParentOp()))
-            .getTokens()[index]);
+    tokens.push_back(getEntry(graph.getBody()).getTokens()[index]);
   SmallVector<Type> types{plan.type};
   if constexpr (std::is_same_v<OpT, StoreOp>) {
     operands.insert(operands.begin(), model.getValue());
@@ -131,6 +129,31 @@ SmallVector<Promoter::Exit> Promoter::prepareExits(const LoopPlan &plan) {
   return exits;
 }
 
+/// Makes the address of the location before its loop, and leaves the builder
+/// there. In a buffer it is null: a new load or store then has the
+/// `mem.element` of its model, which says what op it is to be.
+Value Promoter::hoistAddress(const Promotion &plan, const LoopPlan &loop) {
+  LoadOp load = plan.load;
+  StoreOp store = plan.store;
+  builder.setInsertionPoint(loop.preheader->end);
+  Address address = plan.access.address;
+  if (address.isInBuffer()) {
+    for (Value own :
+         {load ? load.getAddr() : Value(), store ? store.getAddr() : Value()})
+      if (own)
+        graph.hoist(own, *loop.loop, loop.preheader);
+    return {};
+  }
+  if (address.base)
+    address.base = graph.getCurrent(address.base);
+  for (Address::Term &term : address.terms)
+    term.index = graph.getCurrent(term.index);
+  graph.hoist(address.getValues(), *loop.loop, loop.preheader);
+  return buildAddress(builder, store ? store.getLoc() : load.getLoc(),
+                      (store ? store.getAddr() : load.getAddr()).getType(),
+                      address, queries);
+}
+
 void Promoter::promote(const Promotion &plan, LoopPlan &loop,
                        ArrayRef<Exit> exits,
                        SmallVectorImpl<GuardedStore> &guarded) {
@@ -142,19 +165,10 @@ void Promoter::promote(const Promotion &plan, LoopPlan &loop,
     return "location kept in a register through its loop";
   });
 
-  Address address = plan.access.address;
-  if (address.base)
-    address.base = graph.getCurrent(address.base);
-  for (Address::Term &term : address.terms)
-    term.index = graph.getCurrent(term.index);
-  graph.hoist(address.getValues(), *loop.loop, loop.preheader);
-  builder.setInsertionPoint(loop.preheader->end);
-  Value pointer = buildAddress(
-      builder, loc, (store ? store.getAddr() : load.getAddr()).getType(),
-      address, queries);
+  Value pointer = hoistAddress(plan, loop);
   auto loadIf = [&](std::optional<Safety> safety) -> Value {
     if (!safety)
-      return LLVM::PoisonOp::create(builder, loc, plan.type);
+      return buildPoison(builder, loc, plan.type);
     LoadOp copy = copyAccess(load, plan, pointer, plan.touched);
     limitPromises(copy, *safety);
     return copy;
@@ -166,8 +180,15 @@ void Promoter::promote(const Promotion &plan, LoopPlan &loop,
   ssa.assign(value, loop.preheader, loadIf(plan.initialLoad));
   Value &clean = loop.clean, &dirty = loop.dirty;
   if (plan.needsFlag && !clean) {
-    clean = LLVM::ConstantOp::create(builder, loc, builder.getBoolAttr(false));
-    dirty = LLVM::ConstantOp::create(builder, loc, builder.getBoolAttr(true));
+    auto build = [&](bool value) -> Value {
+      if (model->getParentOfType<LLVM::LLVMFuncOp>())
+        return LLVM::ConstantOp::create(builder, loc,
+                                        builder.getBoolAttr(value));
+      return arith::ConstantOp::create(builder, loc,
+                                       builder.getBoolAttr(value));
+    };
+    clean = build(false);
+    dirty = build(true);
   }
   ssa.assign(flag, loop.preheader, clean);
 
@@ -305,24 +326,32 @@ static void guardStore(StoreOp store, Value flag, bool isStructured) {
                    DenseI32ArrayAttr(), LLVM::LoopAnnotationAttr(), body, rest);
 }
 
-bool mem::promoteLocations(LLVM::LLVMFuncOp function,
-                           const AliasQueries &queries) {
-  LoopGuards guards(function);
+static bool promoteIn(Region &body, const AliasQueries &queries) {
   bool changed = false;
   for (unsigned round = 0; round < kPromotionRounds; ++round) {
     SmallVector<GuardedStore> guarded;
-    Promoter promoter(function, queries);
+    Promoter promoter(body, queries);
     if (!promoter.run(guarded))
       break;
     changed = true;
-    bool hasRegions = function.getBody().hasOneBlock();
+    bool hasRegions =
+        body.hasOneBlock() || !isa<LLVM::LLVMFuncOp>(body.getParentOp());
     for (auto [store, test] : guarded) {
       guardStore(store, test->getOperand(0),
-                 hasRegions || store->getParentOp() != function);
+                 hasRegions || store->getParentRegion() != &body);
       test->erase();
     }
     if (!promoter.hasSkippedLoops)
       break;
   }
+  return changed;
+}
+
+bool mem::promoteLocations(FunctionOpInterface function,
+                           const AliasQueries &queries) {
+  LoopGuards guards(function);
+  bool changed = false;
+  for (Region *body : getEncodedBodies(function))
+    changed |= promoteIn(*body, queries);
   return changed;
 }

@@ -51,6 +51,8 @@ static bool meetsAhead(FlowNode *node, Operation *start, const Loop &loop,
 
 /// For an op without the I/O token. Outside code cannot free ordinary memory.
 static bool mayFree(Operation *op, bool isOrdinary) {
+  if (auto wrap = dyn_cast<WrapOp>(op))
+    return !wrap.getModel().onlyAccesses() && getPartitions(op->getResults());
   return isa<FreeOp, LifetimeEndOp>(op) ||
          ((isa<OpaqueOp>(op) || (isa<CallOp>(op) && !isOrdinary)) &&
           getPartitions(op->getResults()));
@@ -101,8 +103,8 @@ static uint64_t getPromisedAlignment(const Access &access,
                                      LLVM::LLVMFuncOp function) {
   const Address &address = access.address;
   auto argument = dyn_cast_if_present<BlockArgument>(address.base);
-  if (!argument || argument.getOwner() != &function.front() ||
-      !address.terms.empty())
+  if (!argument || !function || argument.getOwner() != &function.front() ||
+      address.isInBuffer() || !address.terms.empty())
     return 0;
   auto get = [&](StringRef name) -> uint64_t {
     auto number =
@@ -152,6 +154,9 @@ bool Witnesses::operator()(Operation *op) {
     return false;
   auto load = dyn_cast<LoadOp>(op);
   Access access = load ? *queries.getRead(op) : *queries.getWrite(op);
+  if (sought.view)
+    return access.view == sought.view && access.type == sought.type &&
+           access.address == sought.address;
   std::optional<int64_t> distance =
       queries.getDistance(access.address, sought.address);
   if (!distance)
@@ -204,6 +209,8 @@ memopt::mem::detail::findSafety(LoadOp load, const Access &access,
 }
 
 void memopt::mem::detail::limitPromises(LoadOp load, Safety safety) {
+  if (getElement(load))
+    return;
   if (safety.alignment)
     load.setAlignment(safety.alignment);
   if (safety.isCertain)

@@ -87,16 +87,16 @@ memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
     CallTargets targets = context.pointsTo.getCallTargets(op->getOperand(0));
     if (!targets.isComplete || targets.functions.empty() ||
         targets.functions.size() > 2 ||
-        !llvm::all_of(targets.functions, [&](LLVM::LLVMFuncOp target) {
-          return canName(caller, target) &&
+        !llvm::all_of(targets.functions, [&](Operation *function) {
+          auto target = dyn_cast<LLVM::LLVMFuncOp>(function);
+          return target && canName(caller, target) &&
                  (call ? canCall(call, target)
                        : canCall(cast<LLVM::InvokeOp>(op), target));
         }))
       continue;
     plans.push_back({op, {}});
-    for (LLVM::LLVMFuncOp target : targets.functions)
-      plans.back().callees.push_back(
-          FlatSymbolRefAttr::get(target.getSymNameAttr()));
+    for (Operation *target : targets.functions)
+      plans.back().callees.push_back(FlatSymbolRefAttr::get(target));
   }
   return plans;
 }

@@ -32,7 +32,7 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-static constexpr uint64_t kObjectBytes = 512, kStackBytes = 1024;
+static constexpr uint64_t kStackBytes = 1024;
 /// What `malloc` gives at most, on any target.
 static constexpr unsigned kAlignment = 16;
 
@@ -49,7 +49,7 @@ static void listCallees(const ObjectContext &context, Operation *caller,
   }
   caller->walk([&](Operation *op) {
     const Effects *effects =
-        isCall(op) ? context.modRef.getEffects(op) : nullptr;
+        isAnyCall(op) ? context.modRef.getEffects(op) : nullptr;
     if (!effects)
       return;
     StringRef name = getCalleeName(op);
@@ -59,29 +59,26 @@ static void listCallees(const ObjectContext &context, Operation *caller,
          effects->reads->find_first() == int(kAllShared)) &&
         !llvm::is_contained({"abort", "exit", "_Exit", "__assert_fail"}, name);
     CallTargets targets{{}, /*isComplete=*/false};
-    if (name.empty())
+    if (name.empty() && op->getNumOperands())
       targets = pointsTo.getCallTargets(op->getOperand(0));
     else if (auto callee = pointsTo.getSymbols()
                                .getCallGraph()
                                .getSymbolTable()
-                               .lookup<LLVM::LLVMFuncOp>(name))
+                               .lookup<FunctionOpInterface>(name))
       targets = {{callee}, /*isComplete=*/true};
     llvm::append_range(callees, targets.functions);
     if (mayLeave &&
         (!targets.isComplete ||
-         !llvm::all_of(targets.functions, [&](LLVM::LLVMFuncOp target) {
+         !llvm::all_of(targets.functions, [&](FunctionOpInterface target) {
            return pointsTo.isExact(target);
          })))
       callees.push_back(nullptr);
   });
 }
 
-/// Visits each function after its callees. `plan` is told whether it may be
-/// running twice on one stack and how many bytes it may take, and returns how
-/// many it took.
-static void
-planBottomUp(const ObjectContext &context,
-             function_ref<uint64_t(LLVM::LLVMFuncOp, bool, uint64_t)> plan) {
+void memopt::mem::detail::planBottomUp(
+    const ObjectContext &context,
+    function_ref<uint64_t(FunctionOpInterface, bool, uint64_t)> plan) {
   DenseMap<Operation *, SmallVector<Operation *>> calleesOf;
   // The most bytes that new slots take in a function and in a chain of its
   // callees.
@@ -93,7 +90,7 @@ planBottomUp(const ObjectContext &context,
           for (Operation *callee : calleesOf[member])
             taken = std::max(taken, slotBytes.lookup(callee));
         for (Operation *member : members)
-          if (auto function = dyn_cast_if_present<LLVM::LLVMFuncOp>(member))
+          if (auto function = dyn_cast_if_present<FunctionOpInterface>(member))
             taken += plan(function, isRecursive, kStackBytes - taken);
         for (Operation *member : members)
           slotBytes[member] = taken;
@@ -270,14 +267,14 @@ memopt::mem::detail::planHeapToStack(const ObjectContext &context) {
   SmallVector<StackSlot> slots;
   if (allocations.empty())
     return slots;
-  planBottomUp(context,
-               [&](LLVM::LLVMFuncOp function, bool isRecursive, uint64_t room) {
-                 auto found = allocations.find(function);
-                 return found == allocations.end()
-                            ? 0
-                            : planSlots(function, found->second, isRecursive,
-                                        room, context, slots);
-               });
+  planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
+                            uint64_t room) {
+    auto found = allocations.find(function);
+    return found == allocations.end()
+               ? 0
+               : planSlots(cast<LLVM::LLVMFuncOp>(*function), found->second,
+                           isRecursive, room, context, slots);
+  });
   return slots;
 }
 

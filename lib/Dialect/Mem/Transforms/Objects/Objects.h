@@ -46,6 +46,17 @@ llvm::SmallVector<mlir::Operation *>
 findUnreadFields(const ObjectContext &context,
                  const llvm::SetVector<mlir::Operation *> &folded);
 
+/// No larger object moves to the stack.
+inline constexpr uint64_t kObjectBytes = 512;
+
+/// Visits each function after its callees. `plan` is told whether it may be
+/// running twice on one stack and how many bytes it may take, and returns how
+/// many it took.
+void planBottomUp(
+    const ObjectContext &context,
+    llvm::function_ref<uint64_t(mlir::FunctionOpInterface, bool, uint64_t)>
+        plan);
+
 /// A call of an allocator that is to become a stack slot.
 struct StackSlot {
   mlir::LLVM::CallOp call;

@@ -2,6 +2,7 @@
 
 #include "Objects.h"
 
+#include "LocalBuffer.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "memopt/Dialect/Mem/Utils/Accesses.h"
 #include "memopt/Utils/ModulePass.h"
@@ -9,6 +10,7 @@
 
 namespace memopt::mem {
 #define GEN_PASS_DEF_MARKSAFELOADSPASS
+#define GEN_PASS_DEF_SIMPLIFYBUFFERSPASS
 #define GEN_PASS_DEF_SIMPLIFYCALLSPASS
 #define GEN_PASS_DEF_SIMPLIFYFIELDSPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
@@ -27,6 +29,11 @@ bool ObjectContext::isTracked(ObjectId id) const {
 }
 
 static bool isPlainAccess(Operation *op) {
+  if (isForeign(op)) {
+    MemoryModel model = getMemoryModel(op);
+    return model.onlyAccesses() &&
+           op->getNumResults() == (model.kind == MemoryModel::Kind::Load);
+  }
   return llvm::TypeSwitch<Operation *, bool>(op)
       .Case<LLVM::LoadOp, LLVM::StoreOp>([](auto access) {
         return !access.getVolatile_() &&
@@ -40,10 +47,10 @@ static bool isPlainAccess(Operation *op) {
 ObjectContext::ObjectContext(ModuleOp module, const ModRefAnalysis &modRef,
                              const AliasQueries &queries)
     : modRef(modRef), pointsTo(modRef.getPointsTo()), queries(queries) {
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+  for (auto function : module.getOps<FunctionOpInterface>())
     if (mayOptimize(function) && !getEntry(function))
-      function.walk([&](Operation *op) {
-        if (isCall(op))
+      function.getFunctionBody().walk([&](Operation *op) {
+        if (isCall(op) && isLLVMOp(function))
           calls.push_back(op);
         else if (isPlainAccess(op))
           accesses.insert(op);
@@ -86,9 +93,10 @@ struct ObjectPass : ModulePass<PassBase> {
 
   /// `explain` asks for the remarks of the points-to analysis.
   const ModRefAnalysis &getModRef(bool explain) {
+    auto options = this->template getLinkOptions<PointsToOptions>();
+    options.explain = explain;
     return this->template getModuleAnalysis<MemoryAnalysis>().getModRef(
-        {.wholeProgram = this->getVisit().isWholeProgram(this->wholeProgram),
-         .explain = explain});
+        options);
   }
 };
 
@@ -105,8 +113,8 @@ struct SimplifyFieldsPass
     for (Operation *op : dead)
       if (!op->use_empty()) {
         OpBuilder builder(op);
-        op->replaceAllUsesWith(LLVM::PoisonOp::create(
-            builder, op->getLoc(), op->getResult(0).getType()));
+        op->getResult(0).replaceAllUsesWith(
+            buildPoison(builder, op->getLoc(), op->getResult(0).getType()));
       }
     llvm::append_range(dead, folded);
     memory.notifyErased(dead);
@@ -120,6 +128,8 @@ struct MarkSafeLoadsPass
     : ObjectPass<mem::impl::MarkSafeLoadsPassBase<MarkSafeLoadsPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
+    if (!definesLLVMFunction(module))
+      return preserveAnalyses();
     const ModRefAnalysis &modRef = getModRef(/*explain=*/true);
     PhaseTimer timer(&getContext(), kObjectReporter.category);
     ObjectContext context(module, modRef, getModuleAnalysis<AliasQueries>());
@@ -134,6 +144,8 @@ struct SimplifyCallsPass
     : ObjectPass<mem::impl::SimplifyCallsPassBase<SimplifyCallsPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
+    if (!definesLLVMFunction(module))
+      return preserveAnalyses();
     const ModRefAnalysis &modRef = getModRef(/*explain=*/false);
     PhaseTimer timer(&getContext(), kObjectReporter.category);
     ObjectContext context(module, modRef, getModuleAnalysis<AliasQueries>());
@@ -143,6 +155,42 @@ struct SimplifyCallsPass
       return preserveAnalyses();
     moveToStack(slots, module, context.pointsTo.isWholeProgram());
     llvm::for_each(calls, makeDirect);
+  }
+};
+
+struct SimplifyBuffersPass
+    : ObjectPass<mem::impl::SimplifyBuffersPassBase<SimplifyBuffersPass>> {
+  using Base::Base;
+
+  void runOnModule(ModuleOp module) override {
+    DenseMap<Operation *, SmallVector<Operation *>> allocations;
+    if (getContext().getLoadedDialect("memref"))
+      for (auto function : module.getOps<FunctionOpInterface>())
+        if (mayOptimize(function) && !getEntry(function))
+          if (SmallVector<Operation *> own = findBufferAllocations(function);
+              !own.empty())
+            allocations[function] = std::move(own);
+    if (allocations.empty())
+      return preserveAnalyses();
+
+    const ModRefAnalysis &modRef = getModRef(/*explain=*/false);
+    PhaseTimer timer(&getContext(), kBufferReporter.category);
+    ObjectContext context(module, modRef, getModuleAnalysis<AliasQueries>());
+    // The analyses know ops by their addresses, so none is freed or made until
+    // they have been asked for the last time.
+    SmallVector<Operation *> erased, slots;
+    planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
+                              uint64_t room) {
+      SmallVector<Operation *> own = allocations.lookup(function);
+      removeTemporaries(own, context, erased);
+      llvm::for_each(own, hoistAllocation);
+      return planBufferSlots(own, isRecursive, room, slots);
+    });
+    for (Operation *op : erased)
+      op->destroy();
+    for (Operation *allocation : slots)
+      moveBufferToStack(allocation,
+                        context.pointsTo.getSymbols().getCallGraph());
   }
 };
 

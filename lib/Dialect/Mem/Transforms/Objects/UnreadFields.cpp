@@ -12,6 +12,7 @@
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/Utils/Accesses.h"
 #include "memopt/Utils/Speculation.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -24,7 +25,30 @@ static constexpr unsigned kUseBudget = 32;
 /// Whether `op` does no harm if an operand is poison.
 static bool onlyComputes(Operation *op) {
   return canSpeculate(op) && op->getNumResults() == 1 && !needsTokens(op) &&
-         isa_and_present<LLVM::LLVMDialect>(op->getDialect());
+         (isLLVMOp(op) || (llvm::all_of(op->getOperandTypes(), isNumeric) &&
+                           isNumeric(op->getResultTypes()[0]) &&
+                           isa<arith::ArithDialect>(op->getDialect())));
+}
+
+/// For one of the plain accesses of an `ObjectContext`.
+static bool isLoad(Operation *op) { return op->getNumResults(); }
+
+static bool isStoredValue(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (!isForeign(op))
+    return isa<LLVM::StoreOp>(op) && use.getOperandNumber() == 0;
+  return getMemoryModel(op).value == &use;
+}
+
+/// Whether the write `op` may put an address into memory.
+static bool mayWriteAddress(Operation *op) {
+  if (isForeign(op))
+    return llvm::any_of(getMemoryModel(op).uses, [](const BufferUse &use) {
+      return !isNumeric(getElementTypeOrSelf(use.buffer));
+    });
+  auto store = dyn_cast<LLVM::StoreOp>(op);
+  return store ? !store.getValue().getType().isIntOrFloat()
+               : !isa<LLVM::MemsetOp>(op);
 }
 
 /// Finds the stores that the value of `load` ends in. Fails if it has other
@@ -41,7 +65,7 @@ static bool findStoresFed(Operation *load,
         continue;
       if (++steps > kUseBudget)
         return false;
-      if (isa<LLVM::StoreOp>(user) && use.getOperandNumber() == 0)
+      if (isStoredValue(use))
         stores.push_back(user);
       else if (BlockArgument argument = getReceivingArgument(use))
         values.insert(argument);
@@ -58,9 +82,7 @@ static bool isErasableWrite(Operation *op, const ObjectContext &context) {
   const Effects *effects = context.modRef.getEffects(op);
   if (!effects || effects->writtenFields->empty())
     return false;
-  auto store = dyn_cast<LLVM::StoreOp>(op);
-  bool mayBePointer = store ? !store.getValue().getType().isIntOrFloat()
-                            : !isa<LLVM::MemsetOp>(op);
+  bool mayBePointer = mayWriteAddress(op);
   for (FieldId id : *effects->writtenFields) {
     ObjectId object = context.modRef.getFields()[id].object;
     // A leak checker reads the pointers that globals lead to.
@@ -76,14 +98,14 @@ SmallVector<Operation *> memopt::mem::detail::findUnreadFields(
   const ModRefAnalysis &modRef = context.modRef;
   DenseSet<Operation *> dead;
   for (Operation *op : context.accesses)
-    if (!isa<LLVM::LoadOp>(op) && isErasableWrite(op, context))
+    if (!isLoad(op) && isErasableWrite(op, context))
       dead.insert(op);
 
   DenseMap<Operation *, SmallVector<Operation *, 1>> feeders;
   for (Operation *op : context.accesses) {
     SmallVector<Operation *> stores;
-    if (!isa<LLVM::LoadOp>(op) || folded.contains(op) ||
-        !modRef.getEffects(op) || !findStoresFed(op, stores) ||
+    if (!isLoad(op) || folded.contains(op) || !modRef.getEffects(op) ||
+        !findStoresFed(op, stores) ||
         !llvm::all_of(stores, [&](Operation *s) { return dead.contains(s); }))
       continue;
     dead.insert(op);
@@ -124,7 +146,7 @@ SmallVector<Operation *> memopt::mem::detail::findUnreadFields(
     return {};
   for (Operation *op : found)
     kObjectReporter.passed(op, "Unread", [&] {
-      return describeKind(op) + (isa<LLVM::LoadOp>(op)
+      return describeKind(op) + (isLoad(op)
                                      ? " removed: nothing needs its value"
                                      : " removed: nothing reads its field");
     });

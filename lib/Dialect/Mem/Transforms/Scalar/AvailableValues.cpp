@@ -130,6 +130,8 @@ Outcome AvailableValues::Search::examine(TokenOpInterface writer, Query &query,
   if (!written) {
     if (leavesAlone(writer, sought, queries))
       return Outcome::Passed;
+    if (sought.address.isInBuffer())
+      return Outcome::Blocked;
     source = {writer};
     bool starts = isa<LifetimeStartOp>(writer) ||
                   (isa<AllocaOp, AllocOp>(writer) &&
@@ -147,6 +149,11 @@ Outcome AvailableValues::Search::examine(TokenOpInterface writer, Query &query,
     return foundIf(!isFunctionAddress(store.getValue(), queries) &&
                    canConvert(store.getValue().getType(), load.getType(),
                               queries.getLayout().isKnownLittleEndian()));
+  if (auto wrap = dyn_cast<WrapOp>(*writer)) {
+    MemoryModel model = wrap.getModel();
+    return foundIf(model.kind == MemoryModel::Kind::Fill &&
+                   model.value->get().getType() == load.getType());
+  }
   if (auto fill = dyn_cast<MemsetOp>(*writer)) {
     std::optional<APInt> byte = getConstantInt(fill.getVal());
     return foundIf(byte && canBuildFromBits(load.getType(), *byte));
@@ -295,7 +302,12 @@ bool AvailableValues::Search::runWithGap() {
   const Query query = result.merges[last].query;
   if (query.isCopied)
     return false;
-
+  // The new load gets a copy of a `mem.element`, whose operands must be there.
+  if (ElementOp element = getElement(load))
+    for (const Availability::Merge &merge : result.merges)
+      for (Value operand : element->getOperands())
+        if (merge.node->isInput(operand) || merge.node->computes(operand))
+          return false;
   stopsAtCalls = true;
   result.merges[last].incoming.clear();
   for (auto [position, edge] :

@@ -25,7 +25,7 @@ struct Query {
 
 /// Where a value comes from.
 struct Source {
-  /// An op just after which the bytes are known: a store, a load, a `memset`, a
+  /// An op just after which the bytes are known: a store, a load, a fill, a
   /// copy of a constant, or the start of an object's life.
   mlir::Operation *op = nullptr;
   /// Of the loaded bytes within the written ones. If there is no op, the index

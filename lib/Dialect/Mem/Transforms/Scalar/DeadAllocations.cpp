@@ -63,7 +63,67 @@ static bool collectUsers(Operation *allocation,
   return true;
 }
 
+/// Collects the ops that go with the buffer of `allocation`, each view before
+/// its own views. Fails if it must stay.
+static bool collectBufferUsers(WrapOp allocation,
+                               llvm::SetVector<Operation *> &users) {
+  Value buffer = allocation.getResult(0);
+  for (SmallVector<Value> views{buffer}; !views.empty();) {
+    Value view = views.pop_back_val();
+    for (OpOperand &use : view.getUses()) {
+      Operation *op = use.getOwner();
+      auto wrap = dyn_cast<WrapOp>(op->getParentOp());
+      MemoryModel model = wrap ? wrap.getModel() : MemoryModel();
+      auto isOwn = [&](const BufferUse &each) {
+        return !each.writes || getUnderlyingBuffer(each.buffer) == buffer;
+      };
+      if (isa<ElementOp>(op) && use.getOperandNumber() == 0 &&
+          llvm::all_of(op->getUsers(), llvm::IsaPred<StoreOp>)) {
+        users.insert(op);
+        users.insert_range(op->getUsers());
+      } else if ((model.onlyAccesses() ||
+                  model.kind == MemoryModel::Kind::Free) &&
+                 !op->getNumResults() && !wrap.takesIO() &&
+                 llvm::all_of(model.uses, isOwn)) {
+        users.insert(wrap);
+      } else if (!wrap && op->getNumResults() == 1 &&
+                 getViewSource(op->getResult(0)) == view) {
+        if (users.insert(op))
+          views.push_back(op->getResult(0));
+      } else {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool eraseBufferIfDead(WrapOp allocation, RewriterBase &rewriter) {
+  llvm::SetVector<Operation *> users;
+  if (!collectBufferUsers(allocation, users) ||
+      !kDeadAllocations.mayRewrite(allocation))
+    return false;
+  kDeadAllocations.passed(allocation, "Unread", [&] {
+    return mem::detail::describeKind(allocation) +
+           " removed: the buffer is only written";
+  });
+  SmallVector<Operation *> addresses;
+  for (Operation *op : users)
+    if (auto writer = dyn_cast<TokenOpInterface>(op))
+      replaceTokenOp(rewriter, writer);
+    else
+      addresses.push_back(op);
+  for (Operation *op : llvm::reverse(addresses))
+    rewriter.eraseOp(op);
+  rewriter.replaceAllUsesWith(allocation.getProducedTokens(),
+                              allocation.getConsumedTokens());
+  rewriter.eraseOp(allocation);
+  return true;
+}
+
 static bool eraseIfDead(TokenOpInterface allocation, RewriterBase &rewriter) {
+  if (auto wrap = dyn_cast<WrapOp>(*allocation))
+    return eraseBufferIfDead(wrap, rewriter);
   llvm::SetVector<Operation *> users;
   if (!collectUsers(allocation, users) ||
       !kDeadAllocations.mayRewrite(allocation))
@@ -95,10 +155,12 @@ static bool eraseIfDead(TokenOpInterface allocation, RewriterBase &rewriter) {
   return true;
 }
 
-void mem::eliminateDeadAllocations(LLVM::LLVMFuncOp function) {
+void mem::eliminateDeadAllocations(FunctionOpInterface function) {
   SmallVector<TokenOpInterface> allocations;
   function.walk([&](TokenOpInterface op) {
-    if (isa<AllocaOp, AllocOp>(op))
+    auto wrap = dyn_cast<WrapOp>(*op);
+    MemoryModel model = wrap ? wrap.getModel() : MemoryModel();
+    if (isa<AllocaOp, AllocOp>(op) || (model.allocates() && model.uses.empty()))
       allocations.push_back(op);
   });
   // An object may be kept only by a store of its address into a dead one.

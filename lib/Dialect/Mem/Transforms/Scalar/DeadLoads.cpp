@@ -12,7 +12,6 @@
 #include "memopt/Dialect/Mem/Utils/OpNames.h"
 #include "memopt/Transforms/BlockArguments.h"
 #include "memopt/Utils/Speculation.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -22,10 +21,11 @@ static constexpr Reporter kDeadLoads{"mem-eliminate-dead-loads"};
 
 static bool isErasable(Operation *op) {
   return !op->getNumRegions() && !op->mightHaveTrait<OpTrait::IsTerminator>() &&
-         !isDebugOp(op) && isMemoryEffectFree(op);
+         !isDebugOp(op) && isMemoryEffectFree(op) &&
+         (op->getNumResults() || !mem::isForeign(op));
 }
 
-static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
+static DenseSet<Value> findNeeded(FunctionOpInterface function) {
   DenseSet<Value> needed;
   SmallVector<Value> worklist;
   auto need = [&](ValueRange values) {
@@ -34,14 +34,14 @@ static DenseSet<Value> findNeeded(LLVM::LLVMFuncOp function) {
         worklist.push_back(value);
   };
   DenseMap<Value, SmallVector<Value, 2>> incoming;
-  function.getBody().walk([&](Block *block) {
+  function.getFunctionBody().walk([&](Block *block) {
     bool startsRegion =
         block->isEntryBlock() && isStructured(block->getParentOp());
     if (block->getNumArguments() && !startsRegion &&
         !hasEditableArguments(block))
       need(block->getArguments());
-    if (auto loop = dyn_cast<scf::ForOp>(block->getParentOp()))
-      need(loop.getInductionVar());
+    if (isCountedLoop(block->getParentOp()))
+      need(block->getArgument(0));
     for (Operation &op : *block)
       if (!isErasable(&op) && !isDebugOp(&op))
         for (OpOperand &use : op.getOpOperands()) {
@@ -79,11 +79,11 @@ static void dropDebugUses(Value value) {
     }
 }
 
-void mem::eliminateDeadLoads(LLVM::LLVMFuncOp function) {
+void mem::eliminateDeadLoads(FunctionOpInterface function) {
   DenseSet<Value> needed = findNeeded(function);
   auto isDead = [&](Value value) { return !needed.contains(value); };
   SmallVector<Operation *> dead;
-  function.getBody().walk([&](Operation *op) {
+  function.getFunctionBody().walk([&](Operation *op) {
     // A constant costs nothing, so debug info may keep it.
     bool isDescribed = op->hasTrait<OpTrait::ConstantLike>() &&
                        llvm::any_of(op->getUsers(), isDebugOp);

@@ -55,6 +55,9 @@ private:
 
 bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
                               bool exact) const {
+  if (auto wrap = dyn_cast<WrapOp>(*op))
+    return wrap.takesIO() ||
+           queries.mayTouch(wrap.getModel(), /*writes=*/false, written, !exact);
   if (std::optional<Access> read = queries.getRead(op))
     return exact ? !queries.areDisjoint(written, *read)
                  : !queries.areAlwaysDisjoint(written, *read);
@@ -72,6 +75,11 @@ bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
 bool DeadWriteSearch::destroys(Operation *op) const {
   if (isa<FreeOp, LifetimeStartOp, LifetimeEndOp>(op))
     return op->getOperand(0) == written.address.base;
+  if (auto wrap = dyn_cast<WrapOp>(op); wrap && written.view)
+    if (MemoryModel model = wrap.getModel();
+        model.kind == MemoryModel::Kind::Free)
+      return written.address.base &&
+             getUnderlyingBuffer(written.address.base) == model.uses[0].buffer;
   std::optional<Access> later = queries.getWrite(op);
   return later && queries.findWithin(*later, written);
 }
@@ -119,7 +127,7 @@ bool DeadWriteSearch::isDead(ValueRange tokens) {
   return true;
 }
 
-void mem::eliminateDeadStores(LLVM::LLVMFuncOp function,
+void mem::eliminateDeadStores(FunctionOpInterface function,
                               const AliasQueries &queries) {
   DominanceInfo dominance;
   IRRewriter rewriter(function.getContext());

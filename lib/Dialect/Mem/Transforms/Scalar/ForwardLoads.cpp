@@ -44,9 +44,8 @@ namespace {
 
 class Forwarder {
 public:
-  Forwarder(LLVM::LLVMFuncOp function, const AliasQueries &queries)
-      : queries(queries), graph(function.getBody()), available(graph, queries) {
-  }
+  Forwarder(Region &body, const AliasQueries &queries)
+      : queries(queries), graph(body), available(graph, queries) {}
 
   /// Returns whether an op went.
   bool run();
@@ -147,6 +146,8 @@ Value Forwarder::build(const Source &source, LoadOp load) {
   }
   if (auto store = dyn_cast<StoreOp>(source.op))
     return convert(builder, loc, store.getValue(), type, source.offset);
+  if (auto fill = dyn_cast<WrapOp>(source.op))
+    return fill.getModel().value->get();
   if (isa<MemcpyOp, MemmoveOp>(source.op))
     return buildInitialValue(builder, loc, type,
                              getCopiedPart(source.op, source.offset,
@@ -171,8 +172,11 @@ void Forwarder::fillGap(Availability &availability, LoadOp load) {
   Address &address = query.access.address;
   address = queries.substitute(address, [&](Value v) { return getLatest(v); });
   OpBuilder builder(node->end);
-  Value pointer = buildAddress(builder, load.getLoc(), load.getAddr().getType(),
-                               address, queries);
+  ElementOp element = getElement(load);
+  Value pointer =
+      element ? builder.clone(*element)->getResult(0)
+              : buildAddress(builder, load.getLoc(), load.getAddr().getType(),
+                             address, queries);
   auto copy = cast<LoadOp>(builder.clone(*load));
   copy.getAddrMutable().set(pointer);
   // That was shown of the address after the merge.
@@ -270,8 +274,11 @@ void Forwarder::findWorthMerging() {
           !isToken(op.getResults().back()))
         worklist.push_back(op.getResult(0));
       for (auto access : {queries.getRead(&op), queries.getWrite(&op)})
-        if (access)
+        if (access) {
           worklist.append(access->address.getValues());
+          if (access->view)
+            worklist.push_back(access->view);
+        }
     }
   while (!worklist.empty()) {
     Value value = worklist.pop_back_val();
@@ -333,19 +340,20 @@ bool Forwarder::run() {
   return !replaced.empty();
 }
 
-void mem::forwardLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
+void mem::forwardLoads(FunctionOpInterface function,
+                       const AliasQueries &queries) {
   for (unsigned round = 0; round < kRounds; ++round) {
-    bool changed = Forwarder(function, queries).run();
+    bool changed = false;
+    for (Region *body : getEncodedBodies(function))
+      changed |= Forwarder(*body, queries).run();
     if (!removeRedundantArguments(function, [](Value) { return true; }) &&
         !changed)
       break;
   }
 }
 
-void mem::explainLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
-  if (!wantsRemarks(function.getContext()))
-    return;
-  FlowGraph graph(function.getBody());
+static void explainLoadsOf(Region &body, const AliasQueries &queries) {
+  FlowGraph graph(body);
   AvailableValues available(graph, queries);
   for (FlowNode *node : graph.getNodes())
     for (Operation &op : node->getOps())
@@ -359,4 +367,11 @@ void mem::explainLoads(LLVM::LLVMFuncOp function, const AliasQueries &queries) {
             return "load stays: " + describeOp(*obstacle) + " may write there";
           return "load stays: on some path no earlier access has its address";
         });
+}
+
+void mem::explainLoads(FunctionOpInterface function,
+                       const AliasQueries &queries) {
+  if (wantsRemarks(function.getContext()))
+    for (Region *body : getEncodedBodies(function))
+      explainLoadsOf(*body, queries);
 }

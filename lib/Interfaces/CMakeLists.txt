@@ -1,0 +1,3 @@
+memopt_library(MemOptInterfaces
+  MemoryModel.cpp
+  UpstreamModels.cpp)
