@@ -35,6 +35,7 @@ fuzz: build sanitize
 	python3 utils/csmith.py build --first-seed $(SEED) --count $(COUNT)
 	python3 utils/containers.py build --first-seed $(SEED) --count $(COUNT)
 	python3 utils/library_tests.py build
+	python3 utils/memrefs.py build --first-seed $(SEED) --count $$(($(COUNT) * 2))
 	python3 utils/variants.py build --first-seed $(SEED) --count $(COUNT)
 	python3 utils/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 

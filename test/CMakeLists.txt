@@ -16,6 +16,7 @@ exec "@MEMOPT_LIT@" -D"site=@CMAKE_CURRENT_BINARY_DIR@/lit.site.cfg.py" "$@"
 file(CHMOD ${PROJECT_BINARY_DIR}/bin/memopt-lit PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
-# A test builds this example against an installed copy. Here it only gets flags, for the linter.
+# A test builds these examples against an installed copy. Here they only get flags, for the linter.
 memopt_tool(memopt-outside-pass ${PROJECT_SOURCE_DIR}/examples/outside-pass/SilentStores.cpp)
-set_target_properties(memopt-outside-pass PROPERTIES EXCLUDE_FROM_ALL ON)
+memopt_tool(memopt-outside-dialect ${PROJECT_SOURCE_DIR}/examples/outside-dialect/Cells.cpp)
+set_target_properties(memopt-outside-pass memopt-outside-dialect PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -67,7 +67,7 @@ if config.sanitizer_runtime:
     # The real programs are too large for it.
     config.excludes += ["Builds", "Programs"]
     if "slow" not in lit_config.params:
-        config.excludes += ["Hazards", "Containers", "limits.test", "opportunities.test"]
+        config.excludes += ["Hazards", "Containers", "Memref", "limits.test", "opportunities.test"]
         config.excludes += ["csmith.test", "campaign.test", "property.test", "no-new-copies.test"]
         config.excludes += ["random.test", "run-random-gotos.test"]
         config.excludes += ["budgets.c", "large-sets.c", "costs.test", "aarch64.test"]

@@ -7,12 +7,18 @@ differs is kept in BUILD/memrefs, and `--first-seed SEED --count 1` repeats one 
 
 import argparse
 import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness.memref_programs import LOWERING, generate_module, get_library, reverse_parallel_loops
+from harness.memref_programs import (
+    LOWERING,
+    Failure,
+    generate_module,
+    get_library,
+    pipe,
+    reverse_parallel_loops,
+)
 from harness.programs import use_tools_of
 
 BATCH = 20
@@ -26,21 +32,11 @@ PIPELINES = [
 ]
 
 
-class Failure(Exception):
-    """A command ended with an error, or ran out of time."""
-
-
-def pipe(text: str, *command: str) -> str:
-    limited = ["prlimit", "--core=0", "--cpu=120", *command]
-    done = subprocess.run(limited, input=text, capture_output=True, text=True, check=False)
-    if done.returncode or done.stderr:
-        raise Failure(f"status {done.returncode} from {' '.join(command)}\n{done.stderr[:1500]}")
-    return done.stdout
-
-
 def execute(text: str, library: Path) -> list[str]:
     lowered = pipe(text, "mlir-opt", "--mlir-disable-threading", "--verify-each=0", *LOWERING)
-    return pipe(lowered, "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}").split()
+    return pipe(
+        lowered, "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"
+    ).split()
 
 
 def check(seeds: range, passes: list[str], library: Path, folder: Path) -> list[str]:
@@ -75,7 +71,9 @@ def main() -> None:
     end = options.first_seed + options.count
 
     def check_batch(first: int) -> list[str]:
-        passes = options.passes.split() if options.passes else PIPELINES[first // BATCH % len(PIPELINES)]
+        passes = (
+            options.passes.split() if options.passes else PIPELINES[first // BATCH % len(PIPELINES)]
+        )
         seeds = range(first, min(first + BATCH, end))
         faults = check(seeds, passes, library, options.build / "memrefs")
         for fault in faults:

@@ -27,6 +27,7 @@ memopt_library(MemOptAnalysis
   ModRef/ModRefQueries.cpp
   ModRef/Partitions.cpp
   ModRef/ReachableFields.cpp
+  PointsTo/Aggregates.cpp
   PointsTo/AllocatorWrappers.cpp
   PointsTo/EscapeRemarks.cpp
   PointsTo/ModuleConstraints.cpp

@@ -165,14 +165,16 @@ struct MemStatsPass : memopt::impl::MemStatsPassBase<MemStatsPass> {
     bool hasFailed = false;
     auto encode = [&](const memopt::ModuleVisit &visit) {
       ModuleOp copy = *copies.emplace_back(ModuleOp(visit.module).clone());
+      auto names = visit.getEntryPoints(entryPoints);
       hasFailed |=
-          failed(visit.checkEntryPoints(entryPoints)) ||
+          failed(names) ||
           failed(convertToMem(
               copy, {.wholeProgram = visit.isWholeProgram(wholeProgram),
-                     .entryPoints = {entryPoints.begin(), entryPoints.end()}}));
+                     .entryPoints = {names->begin(), names->end()}}));
       llvm::append_range(encoded, mem::getEncodedFunctions(copy));
     };
-    if (failed(memopt::forEachModule(getOperation(), getArgument(), encode)) ||
+    if (failed(memopt::forEachModule(getOperation(), getArgument(), encode,
+                                     /*visitsDevices=*/true)) ||
         hasFailed)
       return signalPassFailure();
     llvm::json::Value stats = getStats(encoded, &getContext());

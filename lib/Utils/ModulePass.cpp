@@ -43,12 +43,28 @@ bool ModuleVisit::isWholeProgram(bool option) const {
   return option && isAlone;
 }
 
-LogicalResult ModuleVisit::checkEntryPoints(ArrayRef<std::string> names) const {
+FailureOr<std::vector<std::string>>
+ModuleVisit::getEntryPoints(ArrayRef<std::string> option) const {
+  std::vector<std::string> names(option);
+  if (names.empty())
+    return names;
   for (const std::string &name : names)
-    if (isAlone && !SymbolTable::lookupSymbolIn(module, name))
-      return emitError(module->getLoc()) << "'entry-points' names '" << name
-                                         << "', which the module does not have";
-  return success();
+    if (symbolCounts ? !symbolCounts->contains(name)
+                     : !SymbolTable::lookupSymbolIn(module, name))
+      return emitError(module->getLoc())
+             << "'entry-points' names '" << name << "', which no module has";
+  if (isDevice)
+    return std::vector<std::string>();
+  if (symbolCounts)
+    for (auto symbol : ModuleOp(module).getOps<SymbolOpInterface>())
+      if (!symbol.isOptionalSymbol() &&
+          symbolCounts->lookup(symbol.getName()) > 1)
+        names.push_back(symbol.getName().str());
+  return names;
+}
+
+static bool isDeviceModule(Operation *op) {
+  return op->getName().getStringRef() == "gpu.module" && op->isRegistered();
 }
 
 /// The attributes that describe the target, which `module` lacks and a module
@@ -140,7 +156,8 @@ static bool isInCode(Operation *table) {
 
 LogicalResult
 memopt::forEachModule(ModuleOp root, StringRef pass,
-                      function_ref<void(const ModuleVisit &)> visit) {
+                      function_ref<void(const ModuleVisit &)> visit,
+                      bool visitsDevices) {
   // The ops that hold functions, and all modules. Each follows its ancestors.
   SetVector<Operation *> holders;
   root.walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -163,6 +180,12 @@ memopt::forEachModule(ModuleOp root, StringRef pass,
       outer.nested.push_back(holder);
     }
     auto module = dyn_cast<ModuleOp>(holder);
+    if (visitsDevices && isDeviceModule(holder)) {
+      std::string path = outer.path + (outer.path.empty() ? "@" : "::@") +
+                         SymbolTable::getSymbolName(holder).str();
+      modules[holder].path = path;
+      continue;
+    }
     if (!module) {
       emitWarning(holder->getLoc()) << pass << " skips the functions in this '"
                                     << holder->getName() << "'";
@@ -173,19 +196,36 @@ memopt::forEachModule(ModuleOp root, StringRef pass,
                                          : "#" + Twine(modules.size()).str());
     modules[module] = {path, {}, findInherited(module), {}};
   }
-  if (holders.size() > 1)
+  llvm::StringMap<unsigned> symbolCounts;
+  if (holders.size() > 1) {
     findExported(root, modules);
+    for (Operation *holder : holders)
+      for (Region &region : holder->getRegions())
+        for (Operation &op : region.getOps())
+          if (auto name = op.getAttrOfType<StringAttr>(
+                  SymbolTable::getSymbolAttrName()))
+            ++symbolCounts[name];
+  }
 
   size_t others = holders.size() - modules.size();
   modules.remove_if([](const auto &entry) {
-    Block *body = cast<ModuleOp>(entry.first).getBody();
+    Block *body = &entry.first->getRegion(0).front();
     return !body->empty() && llvm::all_of(*body, llvm::IsaPred<ModuleOp>);
   });
   bool isAlone = modules.size() + others == 1, hasFailed = false;
   for (const auto &[op, around] : modules) {
-    ModuleVisit current{cast<ModuleOp>(op), around.path, isAlone};
+    OwningOpRef<ModuleOp> standIn;
+    if (isDeviceModule(op)) {
+      standIn = ModuleOp::create(op->getLoc());
+      standIn->getBodyRegion().takeBody(op->getRegion(0));
+    }
+    ModuleVisit current{standIn ? *standIn : cast<ModuleOp>(op), around.path,
+                        isAlone && !standIn, bool(standIn),
+                        holders.size() > 1 ? &symbolCounts : nullptr};
     hasFailed |=
         failed(isolate(current.module, around, [&] { visit(current); }));
+    if (standIn)
+      op->getRegion(0).takeBody(standIn->getBodyRegion());
   }
   return failure(hasFailed);
 }

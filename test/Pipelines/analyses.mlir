@@ -12,12 +12,13 @@
 // RUN: mem-opt %s --mem-optimize --dump-pass-pipeline -o /dev/null 2>&1 | FileCheck %s --check-prefix=LIST
 // LIST: mem-simplify-fields
 // LIST: mem-mark-safe-loads
-// LIST: convert-llvm-to-mem
+// LIST: convert-to-mem
 // LIST: mem-simplify,
 // LIST: mem-mark-parallel-loops
-// LIST: convert-mem-to-llvm
+// LIST: convert-from-mem
 // LIST: mem-annotate
 // LIST: mem-simplify-calls
+// LIST: mem-simplify-buffers
 
 // The preserved analysis knows the constant that has replaced a load.
 // RUN: mem-opt %s --mem-simplify-fields --mem-print-points-to -o /dev/null | FileCheck %s

@@ -8,6 +8,7 @@ globals, tables of memrefs, raw pointers and the arguments of calls.
 import math
 import random
 import re
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -30,6 +31,20 @@ LOWERING = [
 SHAPES = [(4,), (8,), (8,), (16,), (4, 4), (2, 4)]
 # The index that each function takes is less than this.
 INDEX_LIMIT = 3
+
+
+class Failure(Exception):
+    """A command ended with an error, or ran out of time."""
+
+
+def pipe(text: str, *command: str) -> str:
+    limited = ["prlimit", "--core=0", "--cpu=120", *command]
+    done = subprocess.run(
+        limited, input=text, capture_output=True, text=True, errors="replace", check=False
+    )
+    if done.returncode:
+        raise Failure(f"status {done.returncode} from {' '.join(command)}\n{done.stderr[:1500]}")
+    return done.stdout
 
 
 def get_library(name: str) -> Path:
@@ -70,7 +85,9 @@ class Buffer:
         sizes = "x".join("?" if self.hides_shape else str(size) for size in self.shape)
         if self.strides is None:
             return f"memref<{sizes}xi32>"
-        *strides, offset = ("?" if each is None else str(each) for each in (*self.strides, self.offset))
+        *strides, offset = (
+            "?" if each is None else str(each) for each in (*self.strides, self.offset)
+        )
         return f"memref<{sizes}xi32, strided<[{', '.join(strides)}], offset: {offset}>>"
 
     def get_strides(self) -> tuple[int | None, ...]:
@@ -147,8 +164,12 @@ class FunctionWriter:
         left = self.rng.choice([self.hash, *self.numbers[-4:]])
         right = self.constant(self.rng.randrange(1, 99), "i32")
         if self.indices and self.chance(0.3):
-            right = self.define(f"arith.index_cast {self.rng.choice(self.indices).name} : index to i32")
-        return self.define(f"arith.{self.rng.choice(['addi', 'xori', 'subi'])} {left}, {right} : i32")
+            right = self.define(
+                f"arith.index_cast {self.rng.choice(self.indices).name} : index to i32"
+            )
+        return self.define(
+            f"arith.{self.rng.choice(['addi', 'xori', 'subi'])} {left}, {right} : i32"
+        )
 
     def observe(self, value: str) -> None:
         self.numbers.append(value)
@@ -197,7 +218,9 @@ class FunctionWriter:
         else:
             buffer, indices = self.rng.choice(self.places[-5:])
         if all(isinstance(each, int) or each.is_affine for each in indices) and self.chance(0.5):
-            spelled = ", ".join(str(each) if isinstance(each, int) else each.name for each in indices)
+            spelled = ", ".join(
+                str(each) if isinstance(each, int) else each.name for each in indices
+            )
             return "affine", f"{buffer.name}[{spelled}] : {buffer.type}"
         return "memref", f"{buffer.name}[{', '.join(map(self.spell, indices))}] : {buffer.type}"
 
@@ -211,7 +234,9 @@ class FunctionWriter:
     def update(self) -> None:
         dialect, address = self.place()
         old = self.define(f"{dialect}.load {address}")
-        self.emit(f"{dialect}.store {self.define(f'arith.addi {old}, {self.number()} : i32')}, {address}")
+        self.emit(
+            f"{dialect}.store {self.define(f'arith.addi {old}, {self.number()} : i32')}, {address}"
+        )
 
     def transfer(self) -> None:
         buffer = self.buffer(lambda each: each.get_strides()[-1] == 1 and each.shape[-1] >= 2)
@@ -236,7 +261,9 @@ class FunctionWriter:
                 if kind == "load":
                     self.emit(f"vector.store {value}, {address} : {buffer.type}, {vector}")
                 else:
-                    self.emit(f"vector.transfer_write {value}, {address}{rest} : {vector}, {buffer.type}")
+                    self.emit(
+                        f"vector.transfer_write {value}, {address}{rest} : {vector}, {buffer.type}"
+                    )
             if self.chance(0.4):
                 self.store()
 
@@ -263,16 +290,25 @@ class FunctionWriter:
     def cast(self, source: Buffer, like: Buffer) -> Buffer:
         if source.type == like.type:
             return source
-        return replace(like, name=self.define(f"memref.cast {source.name} : {source.type} to {like.type}"))
+        return replace(
+            like, name=self.define(f"memref.cast {source.name} : {source.type} to {like.type}")
+        )
 
     def find_like(self, like: Buffer) -> Buffer | None:
         """A buffer with the shape and the type of `like`."""
         if like.strides is None or like.offset is not None or any(like.strides):
-            source = self.buffer(lambda each: replace(each, name="", hides_shape=False) == replace(like, name="", hides_shape=False))
+            source = self.buffer(
+                lambda each: (
+                    replace(each, name="", hides_shape=False)
+                    == replace(like, name="", hides_shape=False)
+                )
+            )
             return source and self.cast(source, like)
         rank = len(like.shape)
         source = self.buffer(
-            lambda each: len(each.shape) >= rank and all(map(int.__ge__, each.shape[-rank:], like.shape))
+            lambda each: (
+                len(each.shape) >= rank and all(map(int.__ge__, each.shape[-rank:], like.shape))
+            )
         )
         if source and source.shape != like.shape:
             source = self.subview(source, like.shape)
@@ -296,7 +332,8 @@ class FunctionWriter:
         size = math.prod(source.shape)
         if self.chance(0.3):
             view = Buffer(self.name(), (2, size // 2), (1, 2))
-            op = f"reinterpret_cast {source.name} to offset: [0], sizes: [2, {size // 2}], strides: [1, 2]"
+            layout = f"offset: [0], sizes: [2, {size // 2}], strides: [1, 2]"
+            op = f"reinterpret_cast {source.name} to {layout}"
             self.emit(f"{view.name} = memref.{op} : {source.type} to {view.type}")
         else:
             view = Buffer(self.name(), (size,) if source.shape[1:] else (2, size // 2))
@@ -364,7 +401,9 @@ class FunctionWriter:
 
     def poke(self) -> None:
         if buffer := self.buffer(lambda each: each.strides is None):
-            address = self.define(f"memref.extract_aligned_pointer_as_index {buffer.name} : {buffer.type} -> index")
+            address = self.define(
+                f"memref.extract_aligned_pointer_as_index {buffer.name} : {buffer.type} -> index"
+            )
             number = self.define(f"arith.index_cast {address} : index to i64")
             pointer = self.define(f"llvm.inttoptr {number} : i64 to !llvm.ptr")
             self.emit(f"llvm.store {self.number()}, {pointer} : i32, !llvm.ptr")
@@ -376,10 +415,18 @@ class FunctionWriter:
         passed = [each for each in map(self.find_like, callee.parameters) if each]
         if len(passed) < len(callee.parameters):
             return
-        operands = [*(each.name for each in passed), self.spell(self.index(INDEX_LIMIT)), self.number()]
+        if passed[0].type == passed[-1].type and passed[0].shape == passed[-1].shape:
+            passed[-1] = self.rng.choice([passed[0], passed[-1], passed[-1]])
+        operands = [
+            *(each.name for each in passed),
+            self.spell(self.index(INDEX_LIMIT)),
+            self.number(),
+        ]
         op = f"func.call @{callee.name}"
         if self.chance(0.15):
-            op = "func.call_indirect " + self.define(f"func.constant @{callee.name} : {callee.type}")
+            op = "func.call_indirect " + self.define(
+                f"func.constant @{callee.name} : {callee.type}"
+            )
         results = [self.name() for _ in range(1 + (callee.returned is not None))]
         self.emit(f"{', '.join(results)} = {op}({', '.join(operands)}) : {callee.type}")
         self.observe(results[0])
@@ -395,7 +442,9 @@ class FunctionWriter:
         first, step = self.rng.choice([0, 0, 0, 1]), self.rng.choice([1, 1, 1, 2])
         end: Index | int = limit
         if self.chance(0.3):
-            end = self.rng.choice([each for each in self.indices if each.is_affine or dialect == "scf"])
+            end = self.rng.choice(
+                [each for each in self.indices if each.is_affine or dialect == "scf"]
+            )
             limit = end.limit
         index, carried, result = self.name(), self.name(), self.name()
         if dialect == "scf":
@@ -405,7 +454,11 @@ class FunctionWriter:
             head = f"{first} to {bound} step {step}"
         kind = self.rng.choice(["hash", "sum", "none", "none"])
         head = f"{dialect}.for {index} = {head}"
-        self.emit(f"{head} {{" if kind == "none" else f"{result} = {head} iter_args({carried} = {self.hash}) -> i32 {{")
+        self.emit(
+            f"{head} {{"
+            if kind == "none"
+            else f"{result} = {head} iter_args({carried} = {self.hash}) -> i32 {{"
+        )
         with self.region():
             self.indices.append(Index(index, limit, dialect == "affine"))
             self.hash = carried if kind == "hash" else self.hash
@@ -419,6 +472,21 @@ class FunctionWriter:
         self.emit("}")
         self.hash = self.hash if kind == "none" else result
 
+    def sweep(self) -> None:
+        """A loop from one buffer to another, which is independent unless the two overlap."""
+        source = self.buffer() or self.variable
+        target = self.find_like(source) or source
+        count, index, number = max(source.shape[-1] - 1, 1), self.name(), self.number()
+        self.emit(f"affine.for {index} = 0 to {count} {{")
+        row = "".join(f"{self.rng.randrange(min(size, 2))}, " for size in source.shape[:-1])
+        read, written = (
+            f"{each.name}[{row}{index} + {self.rng.randrange(2)}] : {each.type}"
+            for each in (source, target)
+        )
+        old = self.define(f"affine.load {read}")
+        new = self.define(f"arith.addi {old}, {number} : i32")
+        self.emit(f"affine.store {new}, {written} }}")
+
     def swapping_loop(self) -> None:
         one = self.buffer() or self.variable
         other = self.find_like(one) or one
@@ -426,8 +494,8 @@ class FunctionWriter:
         types = f"index, i32, {one.type}, {one.type}"
         zero, limit = self.constant(0), self.spell(self.index(4))
         self.emit(
-            f"{result}:4 = scf.while ({count} = {zero}, {carried} = {self.hash}, {left} = {one.name},"
-            f" {right} = {other.name}) : ({types}) -> ({types}) {{"
+            f"{result}:4 = scf.while ({count} = {zero}, {carried} = {self.hash},"
+            f" {left} = {one.name}, {right} = {other.name}) : ({types}) -> ({types}) {{"
         )
         test = self.define(f"arith.cmpi slt, {count}, {limit} : index")
         self.emit(f"scf.condition({test}) {count}, {carried}, {left}, {right} : {types} }} do {{")
@@ -445,13 +513,21 @@ class FunctionWriter:
         """Each iteration touches only its own element, or its own row."""
         buffer = self.buffer() or self.variable
         index, number = self.name(), self.number()
-        bounds = f"({self.constant(0)}) to ({self.constant(buffer.shape[0])}) step ({self.constant(1)})"
+        bounds = (
+            f"({self.constant(0)}) to ({self.constant(buffer.shape[0])}) step ({self.constant(1)})"
+        )
         self.emit(f"scf.parallel ({index}) = {bounds} {{")
         with self.region():
             self.hash, self.numbers = number, []
             for _ in range(self.rng.randint(1, 3)):
-                self.places = [(buffer, [Index(index, 0, False), *(self.index(each) for each in buffer.shape[1:])])]
-                address = f"{buffer.name}[{', '.join(map(self.spell, self.places[0][1]))}] : {buffer.type}"
+                self.places = [
+                    (
+                        buffer,
+                        [Index(index, 0, False), *(self.index(each) for each in buffer.shape[1:])],
+                    )
+                ]
+                spelled = ", ".join(map(self.spell, self.places[0][1]))
+                address = f"{buffer.name}[{spelled}] : {buffer.type}"
                 if self.chance(0.6):
                     self.observe(self.define(f"memref.load {address}"))
                 self.emit(f"memref.store {self.number()}, {address}")
@@ -471,7 +547,11 @@ class FunctionWriter:
                     self.emit(f"cf.br {label}({self.hash} : i32)")
             self.emit(f"{label}({result}: i32):")
         else:
-            test = self.condition() if kind == "scf" else f"affine_set<(i) : (i - 1 >= 0)>({tested[-1].name})"
+            test = (
+                self.condition()
+                if kind == "scf"
+                else f"affine_set<(i) : (i - 1 >= 0)>({tested[-1].name})"
+            )
             self.emit(f"{result} = {kind}.if {test} -> i32 {{")
             for least, end in (1, "} else {"), (0, "}"):
                 with self.region():
@@ -481,16 +561,34 @@ class FunctionWriter:
 
     def statement(self) -> None:
         weights: dict[Callable[[], None], float] = {
-            self.load: 10, self.store: 9, self.update: 4, self.view: 5, self.transfer: 2, self.call: 3,
-            self.fill: 1.5, self.generic: 1, self.table: 0.4, self.poke: 0.15,
+            self.load: 10,
+            self.store: 9,
+            self.update: 4,
+            self.view: 5,
+            self.transfer: 2,
+            self.call: 3,
+            self.fill: 1.5,
+            self.generic: 1,
+            self.table: 0.4,
+            self.poke: 0.15,
         }
         if self.depth < 3 and self.count < 150:
-            weights |= {self.loop: 6, self.branch: 3, self.temporary: 2.5, self.swapping_loop: 0.7, self.parallel_loop: 0.5}
+            weights |= {
+                self.loop: 6,
+                self.sweep: 3,
+                self.branch: 3,
+                self.temporary: 2.5,
+                self.swapping_loop: 0.7,
+                self.parallel_loop: 0.5,
+            }
         self.rng.choices(list(weights), list(weights.values()))[0]()
 
     def start(self, parameters: list[Buffer]) -> None:
         self.indices = [Index("%k", INDEX_LIMIT, is_affine=True)]
-        self.variable = replace(self.variable, name=self.define(f"memref.get_global @{self.variable.name} : {self.variable.type}"))
+        self.variable = replace(
+            self.variable,
+            name=self.define(f"memref.get_global @{self.variable.name} : {self.variable.type}"),
+        )
         self.buffers = [self.variable] * (not parameters or self.chance(0.3)) + parameters
 
     def observe_all(self, buffer: Buffer) -> None:
@@ -498,9 +596,15 @@ class FunctionWriter:
         results = []
         for index, size in zip(indices, buffer.shape, strict=True):
             carried = self.name()
-            results.append(self.define(f"affine.for {index} = 0 to {size} iter_args({carried} = {self.hash}) -> i32 {{"))
+            results.append(
+                self.define(
+                    f"affine.for {index} = 0 to {size} iter_args({carried} = {self.hash}) -> i32 {{"
+                )
+            )
             self.hash = carried
-        self.observe(self.define(f"affine.load {buffer.name}[{', '.join(indices)}] : {buffer.type}"))
+        self.observe(
+            self.define(f"affine.load {buffer.name}[{', '.join(indices)}] : {buffer.type}")
+        )
         for result in reversed(results):
             self.emit(f"affine.yield {self.hash} : i32 }}")
             self.hash = result
@@ -508,9 +612,12 @@ class FunctionWriter:
     def finish(self, function: Function, visibility: str) -> str:
         parameters = "".join(f"{each.name}: {each.type}, " for each in function.parameters)
         results = function.type.rpartition("-> ")[2]
-        more = "" if function.returned is None else f", {function.parameters[function.returned].name}"
+        more = (
+            "" if function.returned is None else f", {function.parameters[function.returned].name}"
+        )
         self.emit(f"return {self.hash}{more} : {results[1:-1]}")
-        head = f"func.func {visibility} @{function.name}({parameters}%k: index, %x: i32) -> {results} {{"
+        signature = f"({parameters}%k: index, %x: i32) -> {results}"
+        head = f"func.func {visibility} @{function.name}{signature} {{"
         return "\n".join([head, *self.constants.values(), *self.lines, "}\n"])
 
 
@@ -542,7 +649,9 @@ def generate(seed: int) -> str:
     writer = FunctionWriter(rng, functions, variable)
     writer.start([])
     ops = [rng.choice(["alloc", "alloc", "alloca"]) for _ in range(3)]
-    owned = [writer.allocate(shape, op) for shape, op in zip([*shapes, shapes[0]], ops, strict=True)]
+    owned = [
+        writer.allocate(shape, op) for shape, op in zip([*shapes, shapes[0]], ops, strict=True)
+    ]
     for buffer in owned:
         writer.fill(buffer)
     writer.buffers += owned

@@ -30,7 +30,8 @@ public:
 
 private:
   MemoryAnalysis memory;
-  AliasQueries queries;
+  /// `mlir::AliasAnalysis` moves its implementations, and this cannot be moved.
+  std::unique_ptr<AliasQueries> queries;
   const ModRefAnalysis *modRef;
   const PointsToAnalysis *pointsTo;
 };

@@ -141,6 +141,9 @@ public:
   bool areAlwaysDisjoint(const Access &first, const Access &second) const;
   /// Whether the addresses lie in different allocations.
   bool areInDistinctObjects(const Address &first, const Address &second) const;
+
+  /// The same for two buffers.
+  bool areInDistinctObjects(mlir::Value first, mlir::Value second) const;
   /// Whether scopes keep them apart. That holds only while no
   /// `llvm.intr.experimental.noalias.scope.decl` runs between the two.
   static bool areDisjointByScopes(const Access &first, const Access &second);
@@ -165,7 +168,8 @@ private:
       llvm::function_ref<mlir::Value(mlir::Value)> replace) const;
   static bool areDisjointBoxes(const Address &first, const Address &second);
   static bool containsBox(const Access &outer, const Access &inner);
-  static bool areDistinctBuffers(const Address &first, const Address &second);
+  bool areDistinctBuffers(const Address &first, const Address &second) const;
+  void findDistinctArguments(mlir::ModuleOp module);
   static bool isAlwaysValidBox(const Access &access);
   static bool mayMakeOverlappingViews(mlir::ModuleOp module);
   template <typename OpT>
@@ -178,6 +182,11 @@ private:
   bool mayInterpose;
   /// Whether a buffer with dynamic strides may name one element twice.
   bool hasOverlappingViews;
+
+  /// For a function and the numbers of two of its arguments, the lower first:
+  /// each call passes buffers of two allocations.
+  llvm::DenseSet<std::tuple<mlir::Operation *, unsigned, unsigned>>
+      distinctArguments;
 };
 
 } // namespace memopt

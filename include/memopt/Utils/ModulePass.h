@@ -21,9 +21,12 @@ struct ModuleVisit {
   /// It does not if another module has code too, which a remark then says.
   bool isWholeProgram(bool option) const;
 
-  /// Fails with an error if this module is the only one, and lacks one of the
-  /// symbols that the option `entry-points` names.
-  mlir::LogicalResult checkEntryPoints(llvm::ArrayRef<std::string> names) const;
+  /// The symbols that outside code names, given the option `entry-points`:
+  /// those that it lists, and those that other modules have too. It fails with
+  /// an error if no module has one that is listed.
+  mlir::FailureOr<std::vector<std::string>>
+  getEntryPoints(llvm::ArrayRef<std::string> option) const;
+
   /// Starts this module's part of a report. The root has no heading.
   void printHeading(llvm::raw_ostream &stream) const {
     if (!path.empty())
@@ -35,6 +38,11 @@ struct ModuleVisit {
   /// has no name. It is empty for the root.
   std::string path;
   bool isAlone = false;
+  /// `module` is a stand-in that holds the contents of a `gpu.module`. The
+  /// host's library and stack are not there.
+  bool isDevice = false;
+  /// How many symbol tables have each name.
+  const llvm::StringMap<unsigned> *symbolCounts = nullptr;
 };
 
 /// Calls `visit` on `root` and on each module nested in it, outermost first,
@@ -46,14 +54,16 @@ struct ModuleVisit {
 /// - An op in it refers to each of its symbols that other modules refer to, so
 ///   that they escape.
 ///
-/// Functions in any other op, such as a `gpu.module`, get a warning that names
-/// `pass`. A module in a function's body is an error.
+/// With `visitsDevices`, each `gpu.module` is visited too. Functions in any
+/// other op get a warning that names `pass`. A module in a function's body is
+/// an error.
 mlir::LogicalResult
 forEachModule(mlir::ModuleOp root, llvm::StringRef pass,
-              llvm::function_ref<void(const ModuleVisit &)> visit);
+              llvm::function_ref<void(const ModuleVisit &)> visit,
+              bool visitsDevices = false);
 
 /// Derives from `PassBase`, a pass on modules, one that uses `forEachModule`.
-template <typename PassBase>
+template <typename PassBase, bool VisitsDevices = false>
 class ModulePass : public PassBase {
 public:
   using Base = ModulePass;
@@ -78,9 +88,9 @@ protected:
   OptionsT getLinkOptions() {
     OptionsT options;
     options.wholeProgram = getVisit().isWholeProgram(this->wholeProgram);
-    if (mlir::succeeded(getVisit().checkEntryPoints(this->entryPoints)))
-      options.entryPoints.assign(this->entryPoints.begin(),
-                                 this->entryPoints.end());
+    if (auto names = getVisit().getEntryPoints(this->entryPoints);
+        mlir::succeeded(names))
+      options.entryPoints = std::move(*names);
     else
       this->signalPassFailure();
     return options;
@@ -91,12 +101,17 @@ protected:
 
   void runOnOperation() override {
     unsigned visited = preserved = 0;
+    auto run = [&](const ModuleVisit &visit) {
+      // The analyses of a stand-in must end with it.
+      mlir::ModuleAnalysisManager own(visit.module, nullptr);
+      standInManager = &own;
+      current = &visit;
+      ++visited;
+      runOnModule(visit.module);
+      standInManager = nullptr;
+    };
     if (mlir::failed(forEachModule(this->getOperation(), this->getArgument(),
-                                   [&](const ModuleVisit &visit) {
-                                     current = &visit;
-                                     ++visited;
-                                     runOnModule(visit.module);
-                                   })))
+                                   run, VisitsDevices)))
       this->signalPassFailure();
     if (preserved == visited)
       this->markAllAnalysesPreserved();
@@ -104,6 +119,8 @@ protected:
 
   /// The analyses of the module that is being visited.
   mlir::AnalysisManager getModuleManager() {
+    if (current->isDevice)
+      return *standInManager;
     mlir::AnalysisManager manager = this->getAnalysisManager();
     return current->module == this->getOperation()
                ? manager
@@ -112,8 +129,13 @@ protected:
 
 private:
   const ModuleVisit *current = nullptr;
+  mlir::ModuleAnalysisManager *standInManager = nullptr;
   unsigned preserved = 0;
 };
+
+/// The same for a pass that is as right on a GPU as on the host.
+template <typename PassBase>
+using HostOrDevicePass = ModulePass<PassBase, /*VisitsDevices=*/true>;
 
 } // namespace memopt
 

@@ -7,7 +7,7 @@ using namespace memopt;
 
 PointsToAliasAnalysis::PointsToAliasAnalysis(ModuleOp module,
                                              PointsToOptions options)
-    : memory(module), queries(module),
+    : memory(module), queries(std::make_unique<AliasQueries>(module)),
       modRef(&memory.getModRef(std::move(options))),
       pointsTo(&modRef->getPointsTo()) {}
 
@@ -37,8 +37,8 @@ AliasResult PointsToAliasAnalysis::alias(Value lhs, Value rhs) {
     return AliasResult::MustAlias;
   if (isBuffer(lhs) && isBuffer(rhs)) {
     bool mayShare = pointsTo->mayShareElements(lhs, rhs) &&
-                    !areDisjointViews(queries.getAccess({lhs}),
-                                      queries.getAccess({rhs}), queries);
+                    !areDisjointViews(queries->getAccess({lhs}),
+                                      queries->getAccess({rhs}), *queries);
     return mayShare ? AliasResult::MayAlias : AliasResult::NoAlias;
   }
   // One object stands for many, so equal sets prove nothing.

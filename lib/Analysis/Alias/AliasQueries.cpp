@@ -12,7 +12,9 @@ using namespace memopt;
 AliasQueries::AliasQueries(ModuleOp module)
     : layout(module), symbols(module),
       mayInterpose(detail::hasSemanticInterposition(module)),
-      hasOverlappingViews(mayMakeOverlappingViews(module)) {}
+      hasOverlappingViews(mayMakeOverlappingViews(module)) {
+  findDistinctArguments(module);
+}
 
 /// The function whose argument `value` is, or null.
 static LLVM::LLVMFuncOp getArgumentOwner(Value value) {

@@ -29,6 +29,9 @@ using Subscript = Address::Subscript;
 /// How many ops deep an index is followed, and how many views are composed.
 static constexpr unsigned kSubscriptDepth = 6, kComposedViews = 16;
 
+/// How many buffers among the arguments of a function are compared in pairs.
+static constexpr unsigned kComparedArguments = 16;
+
 static void addTerm(Subscript &subscript, Value index, uint64_t scale,
                     unsigned depth = kSubscriptDepth) {
   if (std::optional<APInt> constant = getConstantIntOrIndex(index)) {
@@ -335,7 +338,7 @@ static OpResult findDistinctResult(Value buffer) {
 }
 
 bool AliasQueries::areDistinctBuffers(const Address &first,
-                                      const Address &second) {
+                                      const Address &second) const {
   if (first.global && second.global)
     return !detail::isImportedBuffer(first.global) &&
            !detail::isImportedBuffer(second.global);
@@ -363,8 +366,66 @@ bool AliasQueries::areDistinctBuffers(const Address &first,
   };
   auto [age, root] = classify(first);
   auto [otherAge, otherRoot] = classify(second);
+  auto one = dyn_cast_if_present<BlockArgument>(root),
+       other = dyn_cast_if_present<BlockArgument>(otherRoot);
+  if (age == Older && one && other && one.getOwner() == other.getOwner())
+    return distinctArguments.contains(
+        {one.getOwner()->getParentOp(),
+         std::min(one.getArgNumber(), other.getArgNumber()),
+         std::max(one.getArgNumber(), other.getArgNumber())});
   return root != otherRoot && age != Unknown && otherAge != Unknown &&
          (age == New || otherAge == New);
+}
+
+bool AliasQueries::areInDistinctObjects(Value first, Value second) const {
+  return areInDistinctObjects(getAccess({.buffer = first}).address,
+                              getAccess({.buffer = second}).address);
+}
+
+/// Points-to sets cannot tell that a new buffer is no argument if it escapes
+/// later, nor that `f(a, b); f(b, a)` never passes one buffer twice. So each
+/// call is asked, callers first.
+void AliasQueries::findDistinctArguments(ModuleOp module) {
+  auto getBuffers = [](FunctionOpInterface function) {
+    SmallVector<unsigned> numbers;
+    if (!isLLVMOp(function) && function.isPrivate())
+      for (BlockArgument argument : function.getArguments())
+        if (isa<MemRefType>(argument.getType()) &&
+            numbers.size() < kComparedArguments)
+          numbers.push_back(argument.getArgNumber());
+    return numbers;
+  };
+  if (llvm::none_of(module.getOps<FunctionOpInterface>(),
+                    [&](FunctionOpInterface function) {
+                      return getBuffers(function).size() > 1;
+                    }))
+    return;
+
+  detail::Symbols known(module, /*wholeProgram=*/false);
+  const CallGraph &graph = known.getCallGraph();
+  SmallVector<Operation *> order;
+  graph.forEachComponent([&](ArrayRef<Operation *> functions, bool) {
+    llvm::append_range(order, functions);
+  });
+  for (Operation *function : llvm::reverse(order)) {
+    SmallVector<unsigned> buffers =
+        getBuffers(cast<FunctionOpInterface>(function));
+    ArrayRef<Operation *> calls = graph.getCallers(function);
+    if (buffers.size() < 2 || calls.empty() ||
+        known.isVisibleOutside(function) || graph.isAddressTaken(function) ||
+        !llvm::all_of(calls, [&](Operation *op) {
+          auto call = dyn_cast<CallOpInterface>(op);
+          return call && known.getExactCallee(call) == function;
+        }))
+      continue;
+    for (auto [position, second] : llvm::enumerate(buffers))
+      for (unsigned first : ArrayRef(buffers).take_front(position))
+        if (llvm::all_of(calls, [&](Operation *call) {
+              return areInDistinctObjects(call->getOperand(first),
+                                          call->getOperand(second));
+            }))
+          distinctArguments.insert({function, first, second});
+  }
 }
 
 bool AliasQueries::isAlwaysValidBox(const Access &access) {

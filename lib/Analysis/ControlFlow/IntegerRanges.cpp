@@ -102,14 +102,17 @@ static std::optional<Offsets> getLoopIndexRange(BlockArgument index) {
   Operation *op = index.getOwner()->getParentOp();
   if (!index.getType().isIndex() || index.getArgNumber() || !isCountedLoop(op))
     return std::nullopt;
-  auto loop = cast<LoopLikeOpInterface>(op);
-  auto get = [](std::optional<OpFoldResult> bound) -> int64_t {
-    int64_t known = bound ? getConstantIntValue(*bound).value_or(-1) : -1;
-    return llvm::isUInt<29>(known) ? known : -1;
-  };
-  int64_t first = get(loop.getSingleLowerBound()),
-          step = get(loop.getSingleStep()),
-          end = get(loop.getSingleUpperBound());
+  int64_t first = -1, end = -1, step = -1;
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    first = getSmallConstant(loop.getLowerBound()).value_or(-1);
+    end = getSmallConstant(loop.getUpperBound()).value_or(-1);
+    step = getSmallConstant(loop.getStep()).value_or(-1);
+  } else if (auto loop = cast<affine::AffineForOp>(op);
+             loop.hasConstantBounds()) {
+    first = loop.getConstantLowerBound();
+    end = loop.getConstantUpperBound();
+    step = loop.getStepAsInt();
+  }
   if (first < 0 || step <= 0 || end <= first)
     return std::nullopt;
   return Offsets::get(first, end - 1, step, first);

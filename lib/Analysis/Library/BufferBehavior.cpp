@@ -53,7 +53,7 @@ Behavior memopt::detail::describeElementAccess(mem::ElementOp element,
   return b;
 }
 
-/// A call has one node for its results, so several results share their sets.
+/// An indirect call has one node for its results, so they share their sets.
 static bool describeForeignCall(Behavior &b, CallOpInterface call,
                                 const Symbols &symbols) {
   b.function = symbols.getExactCallee(call);
@@ -68,10 +68,10 @@ static bool describeForeignCall(Behavior &b, CallOpInterface call,
   for (Value result : call->getResults()) {
     if (isNumeric(result.getType()))
       continue;
-    if (b.result)
-      b.flows.push_back({PointerFlow::Copy, result, b.result});
-    else
+    if (!b.result)
       b.result = result;
+    else if (b.functionPointer)
+      b.flows.push_back({PointerFlow::Copy, result, b.result});
   }
   return true;
 }

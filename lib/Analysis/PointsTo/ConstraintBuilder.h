@@ -67,6 +67,15 @@ private:
   void visitBranch(mlir::Operation *op);
   void apply(const PointerFlow &flow);
 
+  // Aggregates.cpp: the members of SSA structs, and aligned allocations.
+  void copyMember(Node to, mlir::Value aggregate,
+                  llvm::ArrayRef<int64_t> position);
+  /// Gives each result of `function` a node if it has several, or each member
+  /// if it returns a struct.
+  void addResultMembers(mlir::FunctionOpInterface function, Node result);
+  static mlir::Value getUnalignedPointer(mlir::LLVM::IntToPtrOp cast);
+  static bool isOnlyAligned(mlir::LLVM::PtrToIntOp cast);
+
   const Symbols &symbols;
   AllocatorWrappers wrappers;
   ModuleConstraints problem;
@@ -83,6 +92,15 @@ private:
   /// What is being visited. An initializer has no function.
   Instance current;
   llvm::DenseMap<mlir::Value, Term> terms;
+  /// One of several results, or a member of a struct that is no struct itself.
+  struct ResultMember {
+    llvm::SmallVector<int64_t, 2> position;
+    Node node;
+  };
+  /// By the node of a function's result, its members.
+  llvm::DenseMap<Node, llvm::SmallVector<ResultMember, 0>> resultMembers;
+  /// For the result of a direct call, the node of its callee's result.
+  llvm::DenseMap<mlir::Value, Node> calleeResults;
   mlir::Operation *origin = nullptr;
 };
 

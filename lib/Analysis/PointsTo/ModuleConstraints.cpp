@@ -46,6 +46,7 @@ Signature ConstraintBuilder::makeSignature(FunctionOpInterface function) {
   SmallVector<Node> &interface = problem.interfaces[function];
   interface.append(signature.parameters);
   interface.push_back(signature.result);
+  addResultMembers(function, signature.result);
   return signature;
 }
 
@@ -115,6 +116,7 @@ void ConstraintBuilder::visitInitializer(LLVM::GlobalOp global) {
   origin = global;
   current = {};
   terms.clear();
+  calleeResults.clear();
   Node start = makeNode();
   addAddress(start, symbolObjects.at(global));
   if (!block)
@@ -163,6 +165,7 @@ void ConstraintBuilder::visitInstance(Instance instance) {
   FunctionOpInterface function = current.function;
   origin = function;
   terms.clear();
+  calleeResults.clear();
   for (auto [argument, passed] :
        llvm::zip(function.getArguments(), current.signature.parameters)) {
     auto copied = function.getArgAttrOfType<TypeAttr>(
@@ -243,11 +246,21 @@ void ConstraintBuilder::addCall(const Behavior &behavior) {
     std::optional<Signature> body = copyForCall(callee);
     if (!body && wrappers.getSize(callee))
       visitBody(callee);
-    return bindCall(
-        operands,
+    const Signature *bound =
         body ? &*body
-             : constraints.cells[symbolObjects.at(callee)].bodies.data(),
-        [&](Node to, Node from) { copy(to, {from}); });
+             : constraints.cells[symbolObjects.at(callee)].bodies.data();
+    if (behavior.result && isLLVMOp(callee) &&
+        llvm::equal(callee.getResultTypes(),
+                    ArrayRef(behavior.result.getType())))
+      calleeResults[behavior.result] = bound->result;
+    if (callee.getNumResults() > 1) {
+      operands.result = kNoNode;
+      for (auto [result, member] : llvm::zip_equal(
+               origin->getResults(), resultMembers.at(bound->result)))
+        copy(getOwnNode(result), {member.node});
+    }
+    return bindCall(operands, bound,
+                    [&](Node to, Node from) { copy(to, {from}); });
   }
   // A pointer that leads nowhere, such as a constant, runs outside code.
   Node pointer = getTerm(behavior.functionPointer).node;

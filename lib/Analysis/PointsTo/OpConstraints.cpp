@@ -217,8 +217,15 @@ void ConstraintBuilder::visitPureOp(Operation *op) {
   auto gep = dyn_cast<LLVM::GEPOp>(op);
   if (gep && !gep.getBase().getDefiningOp<LLVM::ZeroOp>())
     return derive(gep, gep.getBase(), getOffsets(gep, symbols.getLayout()));
+  if (auto extract = dyn_cast<LLVM::ExtractValueOp>(op);
+      extract && current.function)
+    return copyMember(getOwnNode(extract), extract.getContainer(),
+                      extract.getPosition());
+  if (auto cast = dyn_cast<LLVM::IntToPtrOp>(op))
+    if (Value block = getUnalignedPointer(cast))
+      return derive(cast, block, Offsets::anywhere());
   if (auto cast = dyn_cast<LLVM::PtrToIntOp>(op)) {
-    if (isOnlyMeasured(cast))
+    if (isOnlyMeasured(cast) || isOnlyAligned(cast))
       return derive(cast, {});
     copy(kOutside, getTerm(cast.getArg()));
   }
@@ -348,6 +355,14 @@ void ConstraintBuilder::visitOp(Operation *op) {
        mem::isForeign(op) && !op->getNumSuccessors() && !hasBehavior(op))) {
     for (Value operand : op->getOperands())
       copy(current.signature.result, getTerm(operand));
+    if (auto members = resultMembers.find(current.signature.result);
+        members != resultMembers.end())
+      for (auto [index, member] : llvm::enumerate(members->second)) {
+        if (isLLVMOp(current.function))
+          copyMember(member.node, op->getOperand(0), member.position);
+        else if (index < op->getNumOperands())
+          copy(member.node, getTerm(op->getOperand(index)));
+      }
     return;
   }
   if (op->getNumSuccessors())

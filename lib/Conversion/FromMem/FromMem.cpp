@@ -96,6 +96,8 @@ static void eraseTokenOperands(Operation *op) {
 /// one, `placeholder` is used instead.
 static void dropTokens(Operation *op, Value placeholder,
                        RewriterBase &rewriter) {
+  bool keepsElse =
+      isIfElse(op) && op->removeDiscardableAttr(mem::detail::kEmptyElseAttr);
   if (!op->getNumSuccessors())
     eraseTokenOperands(op);
   if (llvm::none_of(op->getResults(), mem::isToken))
@@ -114,7 +116,7 @@ static void dropTokens(Operation *op, Value placeholder,
     result.replaceAllUsesWith(placeholder);
 
   // The encoding gives an `scf.if` an else region to yield tokens from.
-  if (isIfElse(op) && values.empty()) {
+  if (isIfElse(op) && values.empty() && !keepsElse) {
     Block *otherwise = &op->getPrevNode()->getRegion(1).front();
     if (llvm::hasSingleElement(*otherwise))
       rewriter.eraseBlock(otherwise);
@@ -194,7 +196,7 @@ LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
 
 namespace {
 template <typename PassBase>
-struct DecodingPass : ModulePass<PassBase> {
+struct DecodingPass : HostOrDevicePass<PassBase> {
   void runOnModule(ModuleOp module) override {
     if (failed(convertMemToLLVM(module)))
       this->signalPassFailure();

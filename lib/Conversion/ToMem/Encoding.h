@@ -44,6 +44,10 @@ bool deservesOwnTokens(mlir::Region &region);
 void encodeForeign(mlir::RewriterBase &rewriter, mlir::Operation *op,
                    TokenUse use, mem::EntryOp entry);
 
+/// Lists the partitions that `use` writes without reading them.
+mlir::DenseI32ArrayAttr getWriteOnlyAttr(mlir::MLIRContext *context,
+                                         TokenUse use);
+
 /// Gives `state` the operands and the results for `use`.
 void addTokens(mlir::OperationState &state, TokenUse use, mem::EntryOp entry);
 

@@ -61,6 +61,7 @@ void memopt::detail::planWrappedOps(EncodingPlan &plan) {
   auto addTo = [](TokenUse &sum, TokenUse part) {
     sum.writes |= part.writes;
     sum.reads = (sum.reads | part.reads) & ~sum.writes;
+    sum.writeOnly = 0;
   };
   plan.function.getFunctionBody().walk([&](Operation *op) {
     auto own = uses.find(op), inner = held.find(op);
@@ -163,6 +164,8 @@ void memopt::detail::encodeForeign(RewriterBase &rewriter, Operation *op,
       state.addAttribute(mem::kOriginalAttributes, op->getRawDictionaryAttrs());
   } else {
     state.addRegion()->emplaceBlock();
+    if (use.writeOnly)
+      state.addAttribute("write_only", getWriteOnlyAttr(op->getContext(), use));
   }
   state.addTypes(op->getResultTypes());
   addTokens(state, use, entry);

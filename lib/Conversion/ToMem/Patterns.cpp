@@ -36,6 +36,12 @@ static NamedAttrList getCarriedAttributes(Operation *op) {
   return carried;
 }
 
+DenseI32ArrayAttr memopt::detail::getWriteOnlyAttr(MLIRContext *context,
+                                                   TokenUse use) {
+  return DenseI32ArrayAttr::get(
+      context, llvm::to_vector_of<int32_t>(indicesOf(use.writeOnly)));
+}
+
 void memopt::detail::addTokens(OperationState &state, TokenUse use,
                                mem::EntryOp entry) {
   auto getToken = [&](unsigned index) -> Value {
@@ -72,12 +78,9 @@ protected:
 
   NamedAttrList getCallAttributes(Operation *call) const {
     NamedAttrList attributes = getCarriedAttributes(call);
-    SmallVector<int32_t> writeOnly;
-    for (unsigned index : indicesOf(plan.partitions.uses.at(call).writeOnly))
-      writeOnly.push_back(index);
-    if (!writeOnly.empty())
+    if (TokenUse use = plan.partitions.uses.at(call); use.writeOnly)
       attributes.set("write_only",
-                     DenseI32ArrayAttr::get(call->getContext(), writeOnly));
+                     memopt::detail::getWriteOnlyAttr(call->getContext(), use));
     return attributes;
   }
 

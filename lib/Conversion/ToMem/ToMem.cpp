@@ -71,6 +71,10 @@ static void encode(const EncodingPlan &plan, Region &body) {
       mem::SpinOp::create(rewriter, op->getLoc(), io.getType(), io);
       written |= mem::bit(mem::kIOIndex);
     }
+    if (isIfElse(op) && !op->getNumResults() && !op->getRegion(1).empty() &&
+        llvm::hasSingleElement(op->getRegion(1).front()))
+      op->setDiscardableAttr(mem::detail::kEmptyElseAttr,
+                             rewriter.getUnitAttr());
     auto use = plan.partitions.uses.find(op);
     if (use == plan.partitions.uses.end())
       return;
@@ -151,7 +155,9 @@ static void encodeIfValid(const EncodingPlan &plan) {
             fault = {diagnostic.getLocation(), diagnostic.str()};
           return success();
         });
-    if (succeeded(verify(function)))
+    // The function itself may be in a stand-in for its module.
+    if (llvm::all_of(function.getFunctionBody().getOps(),
+                     [](Operation &op) { return succeeded(verify(&op)); }))
       return;
   }
   function.getFunctionBody().takeBody(original);
@@ -274,8 +280,8 @@ LogicalResult memopt::convertLLVMToMem(ModuleOp module,
 
 namespace {
 template <typename PassBase, typename FunctionT>
-struct EncodingPass : ModulePass<PassBase> {
-  using ModulePass<PassBase>::ModulePass;
+struct EncodingPass : HostOrDevicePass<PassBase> {
+  using HostOrDevicePass<PassBase>::HostOrDevicePass;
 
   void runOnModule(ModuleOp module) override {
     if (failed(convertWith<FunctionT>(

@@ -9,6 +9,7 @@
 
 #include "memopt/Containers/ModuleSummary.h"
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
+#include "memopt/Interfaces/MemoryModel.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -23,6 +24,21 @@ StringRef Finding::getLabel() const {
   return labels[kind];
 }
 
+static bool usesBuffers(mlir::ModuleOp module) {
+  return module
+      .walk([](mlir::Operation *op) {
+        return any_of(op->getOperands(), isBuffer)
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Lowers the ops on buffers that `coll-lower` does not.
+static constexpr StringLiteral kLowerBuffers =
+    "convert-linalg-to-loops,expand-realloc,convert-vector-to-scf,"
+    "expand-strided-metadata,lower-affine,convert-vector-to-llvm,";
+
 Oracle::Oracle(Toolchain &toolchain, const Program &original)
     : toolchain(toolchain), original(original),
       plain{"none", original.isColl ? "coll-lower{remarks=false}" : ""} {}
@@ -33,6 +49,8 @@ void Oracle::addChecks(const Variant &variant, bool isWhole) {
     lower = plain.pipeline + ",";
     optimize = "coll-optimize," + lower;
     checks.push_back({"coll", "coll-optimize," + plain.pipeline});
+    if (usesBuffers(variant.getColl()))
+      checks.push_back({"memref", "mem-optimize," + plain.pipeline});
   } else if (coll::detail::usesContainers(*variant.getLLVM()) ||
              containers::hasSummary(*variant.getLLVM())) {
     checks.push_back({"coll", "convert-llvm-to-coll,coll-optimize,coll-lower{"
@@ -43,7 +61,8 @@ void Oracle::addChecks(const Variant &variant, bool isWhole) {
   if (isWhole)
     checks.push_back({"whole-program", lower + "mem-optimize" + options});
   // The transformations for coll are aimed at its own passes.
-  numBasic = variant.getColl() ? 1 : checks.size();
+  numBasic =
+      variant.getColl() ? 1 + usesBuffers(variant.getColl()) : checks.size();
 
   checks.push_back(
       {"structurize", optimize + "convert-llvm-to-mem,mem-structurize,cse,"
@@ -73,6 +92,8 @@ Expected<Oracle> Oracle::create(Toolchain &toolchain, const Program &original,
                   module->getTargetTriple().str());
 
   Oracle oracle(toolchain, original);
+  if (variant.getColl() && usesBuffers(variant.getColl()))
+    oracle.plain.pipeline.insert(0, kLowerBuffers);
   Expected<Outcome> first = oracle.observe(original, oracle.plain);
   if (!first)
     return first.takeError();

@@ -3,6 +3,8 @@
 // alone.
 
 #include "memopt/Analysis/AliasAnalysis.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Parser/Parser.h"
 
 using namespace mlir;
@@ -16,7 +18,7 @@ static void ask(Analysis &analysis, ModuleOp module) {
   });
   auto isPointer = [](Operation *op) {
     return op->getNumResults() &&
-           isa<LLVM::LLVMPointerType>(op->getResultTypes()[0]);
+           isa<LLVM::LLVMPointerType, MemRefType>(op->getResultTypes()[0]);
   };
   for (Operation *op : named)
     for (Operation *pointer : llvm::make_filter_range(named, isPointer)) {
@@ -31,7 +33,10 @@ static void ask(Analysis &analysis, ModuleOp module) {
 }
 
 int main(int argc, char **argv) {
-  MLIRContext context;
+  DialectRegistry registry;
+  registry.insert<func::FuncDialect, memref::MemRefDialect>();
+  memopt::registerUpstreamMemoryModels(registry);
+  MLIRContext context(registry);
   context.loadDialect<memopt::mem::MemDialect>();
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(argv[1], &context);
   if (!module)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from harness.memref_programs import LOWERING
 from harness.programs import run
 
 HERE = Path(__file__).parent
@@ -27,6 +28,8 @@ def check_sample(text: Path, host: Path) -> None:
     if text.stem.startswith("coll"):
         lowering = ["--coll-lower", "--convert-scf-to-cf", "--convert-to-llvm"]
         lowering.append("--reconcile-unrealized-casts")
+    if text.stem == "memref":
+        lowering = ["--convert-from-mem", *LOWERING]
     bitcode, program = host.with_name("sample.bc"), host.with_name("sample")
     run("mem-opt", forms[1], *lowering, "--emit-llvm", "-o", bitcode)
     run("clang++", "-w", bitcode, host, "-o", program)

@@ -68,7 +68,8 @@ run(Pass &pass, ModuleOp module, const AliasQueries &queries,
 namespace {
 
 struct ForwardLoadsPass
-    : memopt::ModulePass<mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
+    : memopt::HostOrDevicePass<
+          mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
         [](FunctionOpInterface function, const AliasQueries &queries) {
@@ -79,14 +80,14 @@ struct ForwardLoadsPass
 };
 
 struct HoistLoadsPass
-    : memopt::ModulePass<mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
+    : memopt::HostOrDevicePass<mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(), mem::hoistLoads);
   }
 };
 
 struct PromoteLocationsPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::PromoteLocationsPassBase<PromoteLocationsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
@@ -95,7 +96,7 @@ struct PromoteLocationsPass
 };
 
 struct EliminateDeadStoresPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::EliminateDeadStoresPassBase<EliminateDeadStoresPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
@@ -104,7 +105,7 @@ struct EliminateDeadStoresPass
 };
 
 struct EliminateDeadAllocationsPass
-    : memopt::ModulePass<mem::impl::EliminateDeadAllocationsPassBase<
+    : memopt::HostOrDevicePass<mem::impl::EliminateDeadAllocationsPassBase<
           EliminateDeadAllocationsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadAllocations);
@@ -112,22 +113,22 @@ struct EliminateDeadAllocationsPass
 };
 
 struct EliminateDeadLoadsPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::EliminateDeadLoadsPassBase<EliminateDeadLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadLoads);
   }
 };
 
-struct PruneTokensPass
-    : memopt::ModulePass<mem::impl::PruneTokensPassBase<PruneTokensPass>> {
+struct PruneTokensPass : memopt::HostOrDevicePass<
+                             mem::impl::PruneTokensPassBase<PruneTokensPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::pruneTokens);
   }
 };
 
 struct SimplifyPass
-    : memopt::ModulePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
+    : memopt::HostOrDevicePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(), mem::simplify);
   }

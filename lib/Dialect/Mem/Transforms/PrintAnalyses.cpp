@@ -116,7 +116,8 @@ static void printModRef(raw_ostream &out, ModuleOp module,
 namespace {
 
 struct PrintPointsToPass
-    : memopt::ModulePass<mem::impl::PrintPointsToPassBase<PrintPointsToPass>> {
+    : memopt::HostOrDevicePass<
+          mem::impl::PrintPointsToPassBase<PrintPointsToPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
     getVisit().printHeading(llvm::outs());
@@ -131,8 +132,8 @@ struct PrintPointsToPass
   }
 };
 
-struct PrintModRefPass
-    : memopt::ModulePass<mem::impl::PrintModRefPassBase<PrintModRefPass>> {
+struct PrintModRefPass : memopt::HostOrDevicePass<
+                             mem::impl::PrintModRefPassBase<PrintModRefPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
     getVisit().printHeading(llvm::outs());

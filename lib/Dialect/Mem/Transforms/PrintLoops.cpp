@@ -18,7 +18,7 @@ using namespace memopt;
 namespace {
 
 struct PrintLoopsPass
-    : ModulePass<mem::impl::PrintLoopsPassBase<PrintLoopsPass>> {
+    : HostOrDevicePass<mem::impl::PrintLoopsPassBase<PrintLoopsPass>> {
   using Base::Base;
 
   void runOnModule(ModuleOp module) override {

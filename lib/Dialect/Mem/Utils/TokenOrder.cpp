@@ -9,55 +9,53 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-/// Goes through the definitions and uses of `type` in `node`, in order.
-static void visitTokens(FlowNode *node, Type type,
-                        function_ref<void(Value)> define,
-                        function_ref<void(OpOperand &)> use) {
-  auto defineAll = [&](ValueRange values) {
-    for (Value value : values)
-      if (value.getType() == type)
-        define(value);
+bool memopt::mem::detail::tokensFollowOrder(const FlowGraph &graph,
+                                            TokenMask partitions) {
+  if (!graph.isComplete())
+    return false;
+  // The latest token of each of the partitions. It is null where paths
+  // disagree.
+  using Latest = SmallVector<Value, 2>;
+  auto find = [&](Latest &latest, Value value) -> Value * {
+    if (!isa<StateType>(value.getType()) ||
+        !(partitions & bit(getTokenIndex(value))))
+      return nullptr;
+    return &latest[llvm::popcount(partitions &
+                                  (bit(getTokenIndex(value)) - 1))];
   };
-  auto useAll = [&](Operation *op) {
-    for (OpOperand &operand : op->getOpOperands())
-      if (operand.get().getType() == type)
-        use(operand);
-  };
-  defineAll(node->getInputs());
-  for (Operation &op : node->getOps()) {
-    useAll(&op);
-    defineAll(op.getResults());
-  }
-  useAll(node->end);
-}
-
-static bool followsOrder(const FlowGraph &graph, Type type) {
-  // Null where paths disagree.
-  DenseMap<FlowNode *, Value> atEnd;
+  std::vector<std::optional<Latest>> atEnd(graph.getNumberLimit());
   bool isRight = true;
   for (bool changed = true; isRight && std::exchange(changed, false);)
     for (FlowNode *node : graph.getNodes()) {
-      std::optional<Value> met;
-      for (FlowEdge edge : node->incoming)
-        if (auto found = atEnd.find(edge.from); found != atEnd.end())
-          met = !met || *met == found->second ? found->second : Value();
-      Value latest = met.value_or(Value());
-      visitTokens(
-          node, type, [&](Value token) { latest = token; },
-          [&](OpOperand &use) { isRight &= use.get() == latest; });
-      auto [entry, isNew] = atEnd.try_emplace(node);
-      changed |= std::exchange(entry->second, latest) != latest || isNew;
+      Latest latest(llvm::popcount(partitions));
+      bool isFirst = true;
+      for (FlowEdge edge : node->incoming) {
+        if (!atEnd[edge.from->number])
+          continue;
+        for (auto [own, passed] :
+             llvm::zip_equal(latest, *atEnd[edge.from->number]))
+          own = isFirst || own == passed ? passed : Value();
+        isFirst = false;
+      }
+      auto define = [&](ValueRange values) {
+        for (Value value : values)
+          if (Value *token = find(latest, value))
+            *token = value;
+      };
+      auto check = [&](Operation *op) {
+        for (Value value : op->getOperands())
+          if (Value *token = find(latest, value))
+            isRight &= *token == value;
+      };
+      define(node->getInputs());
+      for (Operation &op : node->getOps()) {
+        check(&op);
+        define(op.getResults());
+      }
+      check(node->end);
+      changed |= std::exchange(atEnd[node->number], latest) != latest;
     }
   return isRight;
-}
-
-bool memopt::mem::detail::tokensFollowOrder(const FlowGraph &graph,
-                                            TokenMask partitions) {
-  MLIRContext *context = graph.getBody().getContext();
-  return graph.isComplete() &&
-         llvm::all_of(indicesOf(partitions), [&](unsigned partition) {
-           return followsOrder(graph, StateType::get(context, partition));
-         });
 }
 
 void memopt::mem::detail::threadTokens(EditableFlowGraph &graph,

@@ -40,7 +40,7 @@ llvm.func @f(%p: !llvm.ptr, %v: i32) {
 // -----
 
 llvm.func @f(%p: !llvm.ptr, %v: i32) {
-  // expected-error @below {{must be in an 'llvm.func' that has a 'mem.entry'}}
+  // expected-error @below {{must be in a function that has a 'mem.entry'}}
   %x = mem.load %p : i32
   llvm.return
 }

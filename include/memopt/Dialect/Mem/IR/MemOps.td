@@ -428,7 +428,8 @@ def Mem_WrapOp : Mem_TokenOp<"wrap", [Mem_RealEffects, SingleBlock,
   let description = [{
     Holds one op as it is: a call, an allocation, an op on whole buffers, or one
     whose regions cannot carry tokens. From outside, that op and all in its
-    regions are one reader and writer.
+    regions are one reader and writer. As on `mem.call`, the attribute `write_only`
+    lists the partitions that it writes without reading them.
 
     ```mlir
     %m, %a1 = mem.wrap writes(%a0<0>) -> memref<8xf32> {

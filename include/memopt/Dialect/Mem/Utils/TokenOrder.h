@@ -9,6 +9,10 @@
 
 namespace memopt::mem::detail {
 
+/// Marks an `if` whose empty else region was there before the tokens, which add
+/// one where it is missing.
+inline constexpr llvm::StringLiteral kEmptyElseAttr = "memopt.empty_else";
+
 /// Whether each use of a token of `partitions` names the latest state. Stock
 /// passes can leave one that does not, which is called stale.
 bool tokensFollowOrder(const FlowGraph &graph, TokenMask partitions);

@@ -136,17 +136,23 @@ static void annotateModule(ModuleOp module, const ModRefAnalysis &modRef) {
 
 namespace {
 struct AnnotatePass
-    : memopt::ModulePass<mem::impl::AnnotatePassBase<AnnotatePass>> {
+    : memopt::HostOrDevicePass<mem::impl::AnnotatePassBase<AnnotatePass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
+    if (getVisit().isDevice)
+      return preserveAnalyses();
     auto options = getLinkOptions<PointsToOptions>();
     auto &memory = getModuleAnalysis<MemoryAnalysis>();
-    if (mem::definesLLVMFunction(module))
+    bool changed = mem::definesLLVMFunction(module);
+    if (changed)
       annotateModule(module, memory.getModRef(options));
     for (auto function : module.getOps<FunctionOpInterface>())
       if (mayGainFromDistinctBuffers(function))
-        markDistinctBuffers(function, memory.getPointsTo(options), memory,
-                            kAnnotate);
+        changed |= markDistinctBuffers(function, memory.getPointsTo(options),
+                                       getModuleAnalysis<AliasQueries>(),
+                                       memory, kAnnotate);
+    if (!changed)
+      preserveAnalyses();
     markAnalysesPreserved<MemoryAnalysis>();
   }
 };

@@ -3,6 +3,7 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_ANNOTATE_ANNOTATIONS_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_ANNOTATE_ANNOTATIONS_H
 
+#include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/ModRef.h"
 #include "memopt/Analysis/ModRef/MemoryAnalysis.h"
 #include "memopt/Utils/Remarks.h"
@@ -49,10 +50,12 @@ findNoAliasArguments(mlir::LLVM::LLVMFuncOp function,
 bool mayGainFromDistinctBuffers(mlir::FunctionOpInterface function);
 
 /// Passes the arguments that are never in one allocation through a
-/// `memref.distinct_objects`, and tells `memory`.
-void markDistinctBuffers(mlir::FunctionOpInterface function,
+/// `memref.distinct_objects`, and tells `memory`. Returns whether there are
+/// any.
+bool markDistinctBuffers(mlir::FunctionOpInterface function,
                          const PointsToAnalysis &pointsTo,
-                         MemoryAnalysis &memory, Reporter reporter);
+                         const AliasQueries &queries, MemoryAnalysis &memory,
+                         Reporter reporter);
 
 } // namespace memopt::detail
 

@@ -46,8 +46,9 @@ bool memopt::detail::mayGainFromDistinctBuffers(FunctionOpInterface function) {
       .wasInterrupted();
 }
 
-void memopt::detail::markDistinctBuffers(FunctionOpInterface function,
+bool memopt::detail::markDistinctBuffers(FunctionOpInterface function,
                                          const PointsToAnalysis &pointsTo,
+                                         const AliasQueries &queries,
                                          MemoryAnalysis &memory,
                                          Reporter reporter) {
   SmallVector<Value> distinct;
@@ -55,12 +56,13 @@ void memopt::detail::markDistinctBuffers(FunctionOpInterface function,
     const ObjectSet &own = pointsTo.getPointsTo(argument);
     if (!own.empty() && distinct.size() < kMaxDistinctBuffers &&
         llvm::none_of(distinct, [&](Value other) {
-          return pointsTo.mayOverlap(own, pointsTo.getPointsTo(other));
+          return pointsTo.mayOverlap(own, pointsTo.getPointsTo(other)) &&
+                 !queries.areInDistinctObjects(argument, other);
         }))
       distinct.push_back(argument);
   }
   if (distinct.size() < 2 || !reporter.mayRewrite(function))
-    return;
+    return false;
   OpBuilder builder = OpBuilder::atBlockBegin(&function.front());
   auto promise =
       memref::DistinctObjectsOp::create(builder, function.getLoc(), distinct);
@@ -71,4 +73,5 @@ void memopt::detail::markDistinctBuffers(FunctionOpInterface function,
   }
   reporter.passed(function, "Distinct",
                   "distinct memref arguments: " + Twine(distinct.size()));
+  return true;
 }

@@ -66,7 +66,7 @@ static void mark(const ParallelLoop &loop) {
 namespace {
 
 struct MarkParallelLoopsPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::MarkParallelLoopsPassBase<MarkParallelLoopsPass>> {
   void runOnModule(ModuleOp module) override {
     mem::PhaseTimer timer(&getContext(), getArgument());
@@ -75,8 +75,8 @@ struct MarkParallelLoopsPass
           return !function.isExternal() && mem::mayOptimize(function);
         });
 
-    if (functions.empty())
-      return;
+    if (functions.empty() || getVisit().isDevice)
+      return preserveAnalyses();
     // Tokens already say what these would.
     const ModRefAnalysis *modRef = nullptr;
     if (llvm::none_of(functions, [](FunctionOpInterface function) {

@@ -3,10 +3,21 @@
 #include "LocalBuffer.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem::detail;
+
+/// Whether `user` has run, and on this device, by the end of each op that holds
+/// it within `scope`.
+static bool runsInPlace(Operation *user, Operation *scope) {
+  for (Operation *op = user->getParentOp(); op != scope; op = op->getParentOp())
+    if (!mem::isForeign(op) ||
+        getMemoryModel(op).kind == MemoryModel::Kind::Unknown)
+      return false;
+  return true;
+}
 
 std::optional<LocalBuffer> LocalBuffer::find(Operation *allocation,
                                              bool allowCalls) {
@@ -16,12 +27,13 @@ std::optional<LocalBuffer> LocalBuffer::find(Operation *allocation,
     Value view = views.pop_back_val();
     for (OpOperand &use : view.getUses()) {
       Operation *op = use.getOwner();
-      if (!mem::isForeign(op))
+      if (!mem::isForeign(op) || !runsInPlace(op, allocation->getParentOp()))
         return std::nullopt;
       MemoryModel model = getMemoryModel(op);
       SmallVectorImpl<Operation *> *list = &local.others;
       if ((model.onlyAccesses() && model.value != &use) ||
-          (allowCalls && isa<CallOpInterface>(op) &&
+          (allowCalls &&
+           isa<CallOpInterface, DestinationStyleOpInterface>(op) &&
            llvm::all_of(op->getResultTypes(), isNumeric)))
         list = &local.accesses;
       else if (model.kind == MemoryModel::Kind::Free && view == local.buffer)

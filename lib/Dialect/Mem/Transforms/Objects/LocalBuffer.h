@@ -13,7 +13,7 @@ inline constexpr Reporter kBufferReporter{"mem-simplify-buffers"};
 struct LocalBuffer {
   /// It is absent if the address may go anywhere else than to an op that only
   /// accesses it. With `allowCalls`, a call that returns no buffer may take it
-  /// too, and may then keep it.
+  /// too, and may then keep it. So may a `linalg` op that holds a call.
   static std::optional<LocalBuffer> find(mlir::Operation *allocation,
                                          bool allowCalls = false);
 

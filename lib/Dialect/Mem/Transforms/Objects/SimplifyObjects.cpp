@@ -87,9 +87,9 @@ static void markIfOrdinary(LLVM::LoadOp load, const ObjectContext &context) {
 namespace {
 
 template <typename PassBase>
-struct ObjectPass : ModulePass<PassBase> {
+struct ObjectPass : HostOrDevicePass<PassBase> {
   using Base = ObjectPass;
-  using ModulePass<PassBase>::ModulePass;
+  using HostOrDevicePass<PassBase>::HostOrDevicePass;
 
   /// `explain` asks for the remarks of the points-to analysis.
   const ModRefAnalysis &getModRef(bool explain) {
@@ -117,6 +117,8 @@ struct SimplifyFieldsPass
             buildPoison(builder, op->getLoc(), op->getResult(0).getType()));
       }
     llvm::append_range(dead, folded);
+    if (dead.empty())
+      return preserveAnalyses();
     memory.notifyErased(dead);
     for (Operation *op : dead)
       op->erase();
@@ -144,7 +146,7 @@ struct SimplifyCallsPass
     : ObjectPass<mem::impl::SimplifyCallsPassBase<SimplifyCallsPass>> {
   using Base::Base;
   void runOnModule(ModuleOp module) override {
-    if (!definesLLVMFunction(module))
+    if (!definesLLVMFunction(module) || getVisit().isDevice)
       return preserveAnalyses();
     const ModRefAnalysis &modRef = getModRef(/*explain=*/false);
     PhaseTimer timer(&getContext(), kObjectReporter.category);
@@ -164,7 +166,7 @@ struct SimplifyBuffersPass
 
   void runOnModule(ModuleOp module) override {
     DenseMap<Operation *, SmallVector<Operation *>> allocations;
-    if (getContext().getLoadedDialect("memref"))
+    if (getContext().getLoadedDialect("memref") && !getVisit().isDevice)
       for (auto function : module.getOps<FunctionOpInterface>())
         if (mayOptimize(function) && !getEntry(function))
           if (SmallVector<Operation *> own = findBufferAllocations(function);

@@ -55,9 +55,16 @@ private:
 
 bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
                               bool exact) const {
+  auto isWriteOnly = [&] {
+    auto listed = op->getAttrOfType<DenseI32ArrayAttr>("write_only");
+    return listed && llvm::is_contained(listed.asArrayRef(),
+                                        int32_t(getTokenIndex(token)));
+  };
   if (auto wrap = dyn_cast<WrapOp>(*op))
-    return wrap.takesIO() ||
-           queries.mayTouch(wrap.getModel(), /*writes=*/false, written, !exact);
+    return !isWriteOnly() &&
+           (wrap.takesIO() ||
+            queries.mayTouch(wrap.getModel(), /*writes=*/false, written,
+                             !exact));
   if (std::optional<Access> read = queries.getRead(op))
     return exact ? !queries.areDisjoint(written, *read)
                  : !queries.areAlwaysDisjoint(written, *read);
@@ -66,10 +73,7 @@ bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
     return false;
   if (isa<ReturnOp, ResumeOp>(op))
     return !AliasQueries::isOnOwnStack(written.address);
-  auto writeOnly = op->getAttrOfType<DenseI32ArrayAttr>("write_only");
-  return !isa<CallOp, InvokeOp>(op) || !writeOnly ||
-         !llvm::is_contained(writeOnly.asArrayRef(),
-                             int32_t(getTokenIndex(token)));
+  return !isa<CallOp, InvokeOp>(op) || !isWriteOnly();
 }
 
 bool DeadWriteSearch::destroys(Operation *op) const {

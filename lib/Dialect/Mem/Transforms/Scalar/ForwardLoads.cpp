@@ -47,7 +47,7 @@ public:
   Forwarder(Region &body, const AliasQueries &queries)
       : queries(queries), graph(body), available(graph, queries) {}
 
-  /// Returns whether an op went.
+  /// Returns whether another round may find more.
   bool run();
 
 private:
@@ -335,9 +335,13 @@ bool Forwarder::run() {
                !isToken(op->getResults().back()) && isMemoryEffectFree(op))
         mergeWithEqual(op, node);
     }
+  // The later uses of a constant have been seen with its replacement.
+  bool mayHaveMadeRoom = llvm::any_of(replaced, [](Operation *op) {
+    return isLLVMOp(op) || !op->hasTrait<OpTrait::ConstantLike>();
+  });
   for (Operation *op : replaced)
     op->erase();
-  return !replaced.empty();
+  return mayHaveMadeRoom;
 }
 
 void mem::forwardLoads(FunctionOpInterface function,
