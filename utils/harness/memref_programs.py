@@ -285,6 +285,12 @@ class FunctionWriter:
             f"{view.name} = memref.subview {source.name}[{', '.join(starts)}] {list(sizes)} {steps}"
             f" : {source.type} to {view.type}"
         )
+        if all(map(str.isdigit, starts)):
+            # One element, by both of its names.
+            inner = [self.rng.randrange(size) for size in sizes]
+            outer = zip(starts, steps, inner, strict=True)
+            self.places.append((view, [*inner[len(sizes) - len(shape) :]]))
+            self.places.append((source, [int(start) + step * at for start, step, at in outer]))
         return view
 
     def cast(self, source: Buffer, like: Buffer) -> Buffer:
@@ -320,6 +326,9 @@ class FunctionWriter:
         if kind == "subview":
             shape = tuple(self.rng.choice([size, max(size // 2, 2)]) for size in source.shape)
             self.buffers.append(self.subview(source, shape[-1:] if self.chance(0.3) else shape))
+            self.places = self.places[-2:]
+            for _ in range(self.rng.choice([0, 6])):
+                self.rng.choice([self.load, self.store])()
         elif kind == "cast":
             self.buffers.append(self.cast(source, make_general(self.rng, source.shape)))
         elif kind == "select" and (other := self.find_like(source)):
