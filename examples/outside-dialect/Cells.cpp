@@ -40,7 +40,9 @@ struct GetOp : Op<GetOp, OpTrait::NOperands<2>::Impl, OpTrait::OneResult> {
   using Op::Op;
   static StringRef getOperationName() { return "cell.get"; }
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
-  LogicalResult verify() { return verifyCell(*this, getResult().getType()); }
+  LogicalResult verify() {
+    return verifyCell(*this, (*this)->getResult(0).getType());
+  }
 };
 
 struct PutOp : Op<PutOp, OpTrait::NOperands<3>::Impl, OpTrait::ZeroResults> {

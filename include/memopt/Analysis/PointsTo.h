@@ -88,7 +88,7 @@ struct PointsToOptions {
 class PointsToAnalysis {
 public:
   explicit PointsToAnalysis(mlir::ModuleOp module,
-                            PointsToOptions options = {});
+                            const PointsToOptions &options = {});
   ~PointsToAnalysis();
 
   llvm::ArrayRef<Object> getObjects() const { return objects; }

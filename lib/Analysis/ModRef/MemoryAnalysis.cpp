@@ -24,7 +24,7 @@ const PointsToAnalysis &MemoryAnalysis::getPointsTo(PointsToOptions options) {
 }
 
 const ModRefAnalysis &MemoryAnalysis::getModRef(PointsToOptions options) {
-  getPointsTo(options);
+  getPointsTo(std::move(options));
   if (!modRef)
     modRef = std::make_unique<ModRefAnalysis>(module, *pointsTo);
   return *modRef;

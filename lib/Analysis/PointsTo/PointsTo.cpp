@@ -115,7 +115,8 @@ static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
   return sets;
 }
 
-PointsToAnalysis::PointsToAnalysis(ModuleOp module, PointsToOptions options) {
+PointsToAnalysis::PointsToAnalysis(ModuleOp module,
+                                   const PointsToOptions &options) {
   mem::PhaseTimer timer(module.getContext(), "points-to");
   symbols = std::make_unique<Symbols>(module, options.wholeProgram,
                                       options.entryPoints);
