@@ -20,6 +20,13 @@ struct ModuleVisit {
   /// Whether the option `whole-program` holds for this module, given its value.
   /// It does not if another module has code too, which a remark then says.
   bool isWholeProgram(bool option) const;
+
+  /// The symbols that outside code names, given the option `entry-points`:
+  /// those that it lists, and those that other modules have too. It fails with
+  /// an error if no module has one that is listed.
+  mlir::FailureOr<std::vector<std::string>>
+  getEntryPoints(llvm::ArrayRef<std::string> option) const;
+
   /// Starts this module's part of a report. The root has no heading.
   void printHeading(llvm::raw_ostream &stream) const {
     if (!path.empty())
@@ -31,6 +38,11 @@ struct ModuleVisit {
   /// has no name. It is empty for the root.
   std::string path;
   bool isAlone = false;
+  /// `module` is a stand-in that holds the contents of a `gpu.module`. The
+  /// host's library and stack are not there.
+  bool isDevice = false;
+  /// How many symbol tables have each name.
+  const llvm::StringMap<unsigned> *symbolCounts = nullptr;
 };
 
 /// Calls `visit` on `root` and on each module nested in it, outermost first,
@@ -42,14 +54,16 @@ struct ModuleVisit {
 /// - An op in it refers to each of its symbols that other modules refer to, so
 ///   that they escape.
 ///
-/// Functions in any other op, such as a `gpu.module`, get a warning that names
-/// `pass`. A module in a function's body is an error.
+/// With `visitsDevices`, each `gpu.module` is visited too. Functions in any
+/// other op get a warning that names `pass`. A module in a function's body is
+/// an error.
 mlir::LogicalResult
 forEachModule(mlir::ModuleOp root, llvm::StringRef pass,
-              llvm::function_ref<void(const ModuleVisit &)> visit);
+              llvm::function_ref<void(const ModuleVisit &)> visit,
+              bool visitsDevices = false);
 
 /// Derives from `PassBase`, a pass on modules, one that uses `forEachModule`.
-template <typename PassBase>
+template <typename PassBase, bool VisitsDevices = false>
 class ModulePass : public PassBase {
 public:
   using Base = ModulePass;
@@ -68,17 +82,36 @@ protected:
   }
   /// Says that all analyses of the module still hold.
   void preserveAnalyses() { ++preserved; }
+  /// The options `whole-program` and `entry-points` of this pass, for its
+  /// analyses. An unknown entry point makes the pass fail.
+  template <typename OptionsT>
+  OptionsT getLinkOptions() {
+    OptionsT options;
+    options.wholeProgram = getVisit().isWholeProgram(this->wholeProgram);
+    if (auto names = getVisit().getEntryPoints(this->entryPoints);
+        mlir::succeeded(names))
+      options.entryPoints = std::move(*names);
+    else
+      this->signalPassFailure();
+    return options;
+  }
+
   /// The reporter whose category is the name of this pass.
   Reporter getReporter() const { return {this->getArgument()}; }
 
   void runOnOperation() override {
     unsigned visited = preserved = 0;
+    auto run = [&](const ModuleVisit &visit) {
+      // The analyses of a stand-in must end with it.
+      mlir::ModuleAnalysisManager own(visit.module, nullptr);
+      standInManager = &own;
+      current = &visit;
+      ++visited;
+      runOnModule(visit.module);
+      standInManager = nullptr;
+    };
     if (mlir::failed(forEachModule(this->getOperation(), this->getArgument(),
-                                   [&](const ModuleVisit &visit) {
-                                     current = &visit;
-                                     ++visited;
-                                     runOnModule(visit.module);
-                                   })))
+                                   run, VisitsDevices)))
       this->signalPassFailure();
     if (preserved == visited)
       this->markAllAnalysesPreserved();
@@ -86,6 +119,8 @@ protected:
 
   /// The analyses of the module that is being visited.
   mlir::AnalysisManager getModuleManager() {
+    if (current->isDevice)
+      return *standInManager;
     mlir::AnalysisManager manager = this->getAnalysisManager();
     return current->module == this->getOperation()
                ? manager
@@ -94,8 +129,13 @@ protected:
 
 private:
   const ModuleVisit *current = nullptr;
+  mlir::ModuleAnalysisManager *standInManager = nullptr;
   unsigned preserved = 0;
 };
+
+/// The same for a pass that is as right on a GPU as on the host.
+template <typename PassBase>
+using HostOrDevicePass = ModulePass<PassBase, /*VisitsDevices=*/true>;
 
 } // namespace memopt
 

@@ -12,7 +12,9 @@
 #include "memopt/Analysis/ControlFlow/InductionVariables.h"
 #include "memopt/Utils/Constants.h"
 #include "memopt/Utils/GEPOffset.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -95,11 +97,34 @@ static int64_t findTestedBound(BlockArgument counter, Block *block) {
              : Offsets::kUnbounded;
 }
 
+/// The values of the `index` that a counted loop with constant bounds counts.
+static std::optional<Offsets> getLoopIndexRange(BlockArgument index) {
+  Operation *op = index.getOwner()->getParentOp();
+  if (!index.getType().isIndex() || index.getArgNumber() || !isCountedLoop(op))
+    return std::nullopt;
+  int64_t first = -1, end = -1, step = -1;
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    first = getSmallConstant(loop.getLowerBound()).value_or(-1);
+    end = getSmallConstant(loop.getUpperBound()).value_or(-1);
+    step = getSmallConstant(loop.getStep()).value_or(-1);
+  } else if (auto loop = cast<affine::AffineForOp>(op);
+             loop.hasConstantBounds()) {
+    first = loop.getConstantLowerBound();
+    end = loop.getConstantUpperBound();
+    step = loop.getStepAsInt();
+  }
+  if (first < 0 || step <= 0 || end <= first)
+    return std::nullopt;
+  return Offsets::get(first, end - 1, step, first);
+}
+
 /// The values of an induction variable that starts at a constant and rises by
 /// another, in the block `at` if that is not null.
 static std::optional<Offsets> getCounterRange(BlockArgument phi, Block *at) {
   Block *header = phi.getOwner();
-  if (header->isEntryBlock() || !llvm::hasNItems(header->getUses(), 2))
+  if (header->isEntryBlock())
+    return getLoopIndexRange(phi);
+  if (!llvm::hasNItems(header->getUses(), 2))
     return std::nullopt;
   std::optional<InductionVariable> counter = matchInductionVariable(phi);
   int64_t first = counter ? getSmallConstant(counter->first).value_or(-1) : -1;

@@ -13,6 +13,7 @@ const PointsToAnalysis &MemoryAnalysis::getPointsTo(PointsToOptions options) {
   options.explain &= wantsRemarks(module.getContext());
   if (!pointsTo || options.wholeProgram != current.wholeProgram ||
       options.budget != current.budget ||
+      options.entryPoints != current.entryPoints ||
       (options.crossCheck && !current.crossCheck) ||
       (options.explain && !current.explain)) {
     modRef.reset();
@@ -23,7 +24,7 @@ const PointsToAnalysis &MemoryAnalysis::getPointsTo(PointsToOptions options) {
 }
 
 const ModRefAnalysis &MemoryAnalysis::getModRef(PointsToOptions options) {
-  getPointsTo(options);
+  getPointsTo(std::move(options));
   if (!modRef)
     modRef = std::make_unique<ModRefAnalysis>(module, *pointsTo);
   return *modRef;

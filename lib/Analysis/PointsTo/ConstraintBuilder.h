@@ -19,7 +19,7 @@ public:
 private:
   /// A function's body, or the copy of it that one call has.
   struct Instance {
-    mlir::LLVM::LLVMFuncOp function;
+    mlir::FunctionOpInterface function;
     Signature signature;
     /// What the labels of its objects end in.
     std::string suffix = {};
@@ -32,13 +32,13 @@ private:
   ObjectId makeObject(mem::ObjectKind kind, std::string label,
                       mlir::Operation *site);
   ObjectId makeLocalObject(mem::ObjectKind kind, mlir::Operation *site);
-  Signature makeSignature(mlir::LLVM::LLVMFuncOp function);
+  Signature makeSignature(mlir::FunctionOpInterface function);
   void declare(mlir::Operation *symbol);
   void visitInitializer(mlir::LLVM::GlobalOp global);
   void visitInstance(Instance instance);
-  void visitBody(mlir::LLVM::LLVMFuncOp function);
+  void visitBody(mlir::FunctionOpInterface function);
   void visitPending();
-  std::optional<Signature> copyForCall(mlir::LLVM::LLVMFuncOp callee);
+  std::optional<Signature> copyForCall(mlir::FunctionOpInterface callee);
   void addCall(const Behavior &behavior);
 
   // OpConstraints.cpp: single ops.
@@ -62,9 +62,19 @@ private:
   void takeAddress(mlir::LLVM::AddressOfOp address);
   void visitOp(mlir::Operation *op);
   void visitPureOp(mlir::Operation *op);
+  bool visitModelledOp(mlir::Operation *op);
   void visitRegionOp(mlir::Operation *op);
   void visitBranch(mlir::Operation *op);
   void apply(const PointerFlow &flow);
+
+  // Aggregates.cpp: the members of SSA structs, and aligned allocations.
+  void copyMember(Node to, mlir::Value aggregate,
+                  llvm::ArrayRef<int64_t> position);
+  /// Gives each result of `function` a node if it has several, or each member
+  /// if it returns a struct.
+  void addResultMembers(mlir::FunctionOpInterface function, Node result);
+  static mlir::Value getUnalignedPointer(mlir::LLVM::IntToPtrOp cast);
+  static bool isOnlyAligned(mlir::LLVM::PtrToIntOp cast);
 
   const Symbols &symbols;
   AllocatorWrappers wrappers;
@@ -82,6 +92,15 @@ private:
   /// What is being visited. An initializer has no function.
   Instance current;
   llvm::DenseMap<mlir::Value, Term> terms;
+  /// One of several results, or a member of a struct that is no struct itself.
+  struct ResultMember {
+    llvm::SmallVector<int64_t, 2> position;
+    Node node;
+  };
+  /// By the node of a function's result, its members.
+  llvm::DenseMap<Node, llvm::SmallVector<ResultMember, 0>> resultMembers;
+  /// For the result of a direct call, the node of its callee's result.
+  llvm::DenseMap<mlir::Value, Node> calleeResults;
   mlir::Operation *origin = nullptr;
 };
 

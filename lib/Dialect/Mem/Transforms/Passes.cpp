@@ -23,13 +23,12 @@ namespace memopt::mem {
 
 using namespace mlir;
 using namespace memopt;
-using LLVM::LLVMFuncOp;
 
-void mem::pruneTokens(LLVMFuncOp function) {
+void mem::pruneTokens(FunctionOpInterface function) {
   removeRedundantArguments(function, isToken);
 }
 
-void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
+void mem::simplify(FunctionOpInterface function, const AliasQueries &queries) {
   forwardLoads(function, queries);
   // A dead load keeps stores alive, and a dead store keeps loads alive.
   eliminateDeadLoads(function);
@@ -49,9 +48,9 @@ void mem::simplify(LLVMFuncOp function, const AliasQueries &queries) {
 }
 
 static void run(Pass &pass, ModuleOp module,
-                function_ref<void(LLVMFuncOp)> optimize) {
+                function_ref<void(FunctionOpInterface)> optimize) {
   mem::PhaseTimer timer(module.getContext(), pass.getArgument());
-  SmallVector<LLVMFuncOp> functions = llvm::filter_to_vector(
+  SmallVector<FunctionOpInterface> functions = llvm::filter_to_vector(
       mem::getEncodedFunctions(module), mem::mayOptimize);
   if (mustRunInOrder(module.getContext()))
     llvm::for_each(functions, optimize);
@@ -59,18 +58,21 @@ static void run(Pass &pass, ModuleOp module,
     parallelForEach(module.getContext(), functions, optimize);
 }
 
-static void run(Pass &pass, ModuleOp module, const AliasQueries &queries,
-                function_ref<void(LLVMFuncOp, const AliasQueries &)> optimize) {
-  run(pass, module, [&](LLVMFuncOp function) { optimize(function, queries); });
+static void
+run(Pass &pass, ModuleOp module, const AliasQueries &queries,
+    function_ref<void(FunctionOpInterface, const AliasQueries &)> optimize) {
+  run(pass, module,
+      [&](FunctionOpInterface function) { optimize(function, queries); });
 }
 
 namespace {
 
 struct ForwardLoadsPass
-    : memopt::ModulePass<mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
+    : memopt::HostOrDevicePass<
+          mem::impl::ForwardLoadsPassBase<ForwardLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
-        [](LLVMFuncOp function, const AliasQueries &queries) {
+        [](FunctionOpInterface function, const AliasQueries &queries) {
           mem::forwardLoads(function, queries);
           mem::explainLoads(function, queries);
         });
@@ -78,14 +80,14 @@ struct ForwardLoadsPass
 };
 
 struct HoistLoadsPass
-    : memopt::ModulePass<mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
+    : memopt::HostOrDevicePass<mem::impl::HoistLoadsPassBase<HoistLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(), mem::hoistLoads);
   }
 };
 
 struct PromoteLocationsPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::PromoteLocationsPassBase<PromoteLocationsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
@@ -94,7 +96,7 @@ struct PromoteLocationsPass
 };
 
 struct EliminateDeadStoresPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::EliminateDeadStoresPassBase<EliminateDeadStoresPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
@@ -103,7 +105,7 @@ struct EliminateDeadStoresPass
 };
 
 struct EliminateDeadAllocationsPass
-    : memopt::ModulePass<mem::impl::EliminateDeadAllocationsPassBase<
+    : memopt::HostOrDevicePass<mem::impl::EliminateDeadAllocationsPassBase<
           EliminateDeadAllocationsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadAllocations);
@@ -111,22 +113,22 @@ struct EliminateDeadAllocationsPass
 };
 
 struct EliminateDeadLoadsPass
-    : memopt::ModulePass<
+    : memopt::HostOrDevicePass<
           mem::impl::EliminateDeadLoadsPassBase<EliminateDeadLoadsPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::eliminateDeadLoads);
   }
 };
 
-struct PruneTokensPass
-    : memopt::ModulePass<mem::impl::PruneTokensPassBase<PruneTokensPass>> {
+struct PruneTokensPass : memopt::HostOrDevicePass<
+                             mem::impl::PruneTokensPassBase<PruneTokensPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, mem::pruneTokens);
   }
 };
 
 struct SimplifyPass
-    : memopt::ModulePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
+    : memopt::HostOrDevicePass<mem::impl::SimplifyPassBase<SimplifyPass>> {
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(), mem::simplify);
   }

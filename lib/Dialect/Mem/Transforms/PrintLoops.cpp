@@ -18,7 +18,7 @@ using namespace memopt;
 namespace {
 
 struct PrintLoopsPass
-    : ModulePass<mem::impl::PrintLoopsPassBase<PrintLoopsPass>> {
+    : HostOrDevicePass<mem::impl::PrintLoopsPassBase<PrintLoopsPass>> {
   using Base::Base;
 
   void runOnModule(ModuleOp module) override {
@@ -27,9 +27,9 @@ struct PrintLoopsPass
       getVisit().printHeading(out);
     const ModRefAnalysis &modRef =
         getModuleAnalysis<MemoryAnalysis>().getModRef(
-            {getVisit().isWholeProgram(wholeProgram)});
+            getLinkOptions<PointsToOptions>());
     LoopAnalysis analysis(getModuleAnalysis<AliasQueries>(), &modRef);
-    for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    for (auto function : module.getOps<FunctionOpInterface>()) {
       if (function.isExternal())
         continue;
       llvm::json::Object report =

@@ -9,6 +9,10 @@
 
 namespace memopt::mem::detail {
 
+/// Marks an `if` whose empty else region was there before the tokens, which add
+/// one where it is missing.
+inline constexpr llvm::StringLiteral kEmptyElseAttr = "memopt.empty_else";
+
 /// Whether each use of a token of `partitions` names the latest state. Stock
 /// passes can leave one that does not, which is called stale.
 bool tokensFollowOrder(const FlowGraph &graph, TokenMask partitions);
@@ -22,7 +26,7 @@ void threadTokens(EditableFlowGraph &graph,
 /// Makes sure that each op of `function` runs in the state that its tokens
 /// name, by moving loads if need be. Reports an error where that cannot be
 /// done.
-mlir::LogicalResult repairStaleTokens(mlir::LLVM::LLVMFuncOp function,
+mlir::LogicalResult repairStaleTokens(mlir::FunctionOpInterface function,
                                       const AliasQueries &queries);
 
 } // namespace memopt::mem::detail

@@ -3,7 +3,10 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_ANNOTATE_ANNOTATIONS_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_ANNOTATE_ANNOTATIONS_H
 
+#include "memopt/Analysis/AliasQueries.h"
 #include "memopt/Analysis/ModRef.h"
+#include "memopt/Analysis/ModRef/MemoryAnalysis.h"
+#include "memopt/Utils/Remarks.h"
 
 namespace memopt::detail {
 
@@ -41,6 +44,18 @@ llvm::SmallVector<unsigned>
 findNoAliasArguments(mlir::LLVM::LLVMFuncOp function,
                      const ModRefAnalysis &modRef,
                      const Surroundings &surroundings);
+
+/// Whether `function` is a `func.func` with a loop and several buffers for
+/// arguments, of which nothing says yet that they are distinct.
+bool mayGainFromDistinctBuffers(mlir::FunctionOpInterface function);
+
+/// Passes the arguments that are never in one allocation through a
+/// `memref.distinct_objects`, and tells `memory`. Returns whether there are
+/// any.
+bool markDistinctBuffers(mlir::FunctionOpInterface function,
+                         const PointsToAnalysis &pointsTo,
+                         const AliasQueries &queries, MemoryAnalysis &memory,
+                         Reporter reporter);
 
 } // namespace memopt::detail
 

@@ -55,6 +55,16 @@ private:
 
 bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
                               bool exact) const {
+  auto isWriteOnly = [&] {
+    auto listed = op->getAttrOfType<DenseI32ArrayAttr>("write_only");
+    return listed && llvm::is_contained(listed.asArrayRef(),
+                                        int32_t(getTokenIndex(token)));
+  };
+  if (auto wrap = dyn_cast<WrapOp>(*op))
+    return !isWriteOnly() &&
+           (wrap.takesIO() ||
+            queries.mayTouch(wrap.getModel(), /*writes=*/false, written,
+                             !exact));
   if (std::optional<Access> read = queries.getRead(op))
     return exact ? !queries.areDisjoint(written, *read)
                  : !queries.areAlwaysDisjoint(written, *read);
@@ -63,15 +73,17 @@ bool DeadWriteSearch::mayRead(TokenOpInterface op, Value token,
     return false;
   if (isa<ReturnOp, ResumeOp>(op))
     return !AliasQueries::isOnOwnStack(written.address);
-  auto writeOnly = op->getAttrOfType<DenseI32ArrayAttr>("write_only");
-  return !isa<CallOp, InvokeOp>(op) || !writeOnly ||
-         !llvm::is_contained(writeOnly.asArrayRef(),
-                             int32_t(getTokenIndex(token)));
+  return !isa<CallOp, InvokeOp>(op) || !isWriteOnly();
 }
 
 bool DeadWriteSearch::destroys(Operation *op) const {
   if (isa<FreeOp, LifetimeStartOp, LifetimeEndOp>(op))
     return op->getOperand(0) == written.address.base;
+  if (auto wrap = dyn_cast<WrapOp>(op); wrap && written.view)
+    if (MemoryModel model = wrap.getModel();
+        model.kind == MemoryModel::Kind::Free)
+      return written.address.base &&
+             getUnderlyingBuffer(written.address.base) == model.uses[0].buffer;
   std::optional<Access> later = queries.getWrite(op);
   return later && queries.findWithin(*later, written);
 }
@@ -119,7 +131,7 @@ bool DeadWriteSearch::isDead(ValueRange tokens) {
   return true;
 }
 
-void mem::eliminateDeadStores(LLVM::LLVMFuncOp function,
+void mem::eliminateDeadStores(FunctionOpInterface function,
                               const AliasQueries &queries) {
   DominanceInfo dominance;
   IRRewriter rewriter(function.getContext());
