@@ -108,9 +108,13 @@ static MemoryModel getLinalgModel(linalg::LinalgOp op) {
     bool writes = op.isDpsInit(&operand);
     bool isWhole =
         writes && op.getMatchingIndexingMap(&operand).isPermutation();
-    model.uses.push_back({operand.get(),
-                          !writes || op.payloadUsesValueFromOperand(&operand),
-                          writes, isWhole ? Coverage::All : Coverage::Some});
+    // `payloadUsesValueFromOperand` denies that a `linalg.map` reads its
+    // output.
+    unsigned number = operand.getOperandNumber();
+    bool isUsed = op.getBlock()->getNumArguments() != op->getNumOperands() ||
+                  !op.getBlock()->getArgument(number).use_empty();
+    model.uses.push_back({operand.get(), !writes || isUsed, writes,
+                          isWhole ? Coverage::All : Coverage::Some});
   }
   return model;
 }

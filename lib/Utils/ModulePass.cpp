@@ -53,6 +53,15 @@ ModuleVisit::getEntryPoints(ArrayRef<std::string> option) const {
                      : !SymbolTable::lookupSymbolIn(module, name))
       return emitError(module->getLoc())
              << "'entry-points' names '" << name << "', which no module has";
+  // Passes that take no options trust a private function to have no other
+  // callers.
+  for (const std::string &name : names)
+    if (auto function = dyn_cast_if_present<FunctionOpInterface>(
+            SymbolTable::lookupSymbolIn(module, name));
+        function && !isa<LLVM::LLVMFuncOp>(*function) && function.isPrivate() &&
+        !function.isExternal())
+      return function.emitError()
+             << "'entry-points' names '" << name << "', which is private";
   if (isDevice)
     return std::vector<std::string>();
   if (symbolCounts)

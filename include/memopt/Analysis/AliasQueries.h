@@ -73,6 +73,9 @@ struct Address {
   llvm::SmallVector<Term, 1> terms;
   Kind kind = Kind::Pointer;
   llvm::SmallVector<Subscript, 0> subscripts = {};
+  /// The subscripts do not say all that the access touches, so they cannot be
+  /// restated for the source of a subview.
+  bool keepsView = false;
 
   bool operator==(const Address &) const = default;
   bool isInBuffer() const { return kind != Kind::Pointer; }

@@ -146,7 +146,8 @@ void AliasQueries::composeViews(Address &address, Value buffer) const {
     bool keepsIndices =
         isa_and_present<memref::CastOp, memref::AssumeAlignmentOp>(op) &&
         isa<MemRefType>(op->getOperand(0).getType());
-    if (!keepsIndices && !(view && enterSource(address.subscripts, view)))
+    if (!keepsIndices &&
+        !(view && !address.keepsView && enterSource(address.subscripts, view)))
       break;
     buffer = op->getOperand(0);
   }
@@ -161,7 +162,8 @@ void AliasQueries::composeViews(Address &address, Value buffer) const {
 }
 
 bool AliasQueries::mayMakeOverlappingViews(ModuleOp module) {
-  if (!module.getContext()->getLoadedDialect<memref::MemRefDialect>())
+  if (!module.getContext()->getLoadedDialect<memref::MemRefDialect>() &&
+      !module.getContext()->getLoadedDialect("vector"))
     return false;
   auto isDoubtful = [](Operation *op) {
     if (auto view = dyn_cast<memref::SubViewOp>(op))
@@ -170,6 +172,14 @@ bool AliasQueries::mayMakeOverlappingViews(ModuleOp module) {
       });
     if (auto view = dyn_cast<memref::ReinterpretCastOp>(op))
       return hasDistinctElements(view.getType()) != true;
+    // These make a memref out of a descriptor or a pointer.
+    if (isa<UnrealizedConversionCastOp>(op) ||
+        op->getName().getDialectNamespace() == "ptr")
+      return llvm::any_of(op->getResultTypes(), [](Type type) {
+        auto ranked = dyn_cast<MemRefType>(type);
+        return ranked ? hasDistinctElements(ranked) != true
+                      : isa<UnrankedMemRefType>(type);
+      });
     auto source = isa<memref::CastOp>(op)
                       ? dyn_cast<MemRefType>(op->getOperand(0).getType())
                       : nullptr;
@@ -241,6 +251,7 @@ Access AliasQueries::getAccess(const BufferUse &use) const {
     isExact &= !mayOverrun || staysInside || own.count == 1;
   }
   address.kind = isExact ? Address::Kind::Box : Address::Kind::InexactBox;
+  address.keepsView = !isExact;
   composeViews(address, use.buffer);
   return access;
 }

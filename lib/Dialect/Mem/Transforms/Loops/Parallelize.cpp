@@ -28,6 +28,7 @@
 namespace memopt::mem {
 #define GEN_PASS_DEF_PARALLELIZEPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
+#include "mlir/IR/IntegerSet.h"
 } // namespace memopt::mem
 
 using namespace mlir;
@@ -35,11 +36,25 @@ using namespace memopt;
 
 static constexpr Reporter kParallelize{"mem-parallelize"};
 
+/// Whether upstream's lowering to OpenMP can combine values of `type`.
+static bool isMachineNumber(Type type) {
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type) ||
+         (type.isSignlessInteger() &&
+          llvm::is_contained({8U, 16U, 32U, 64U},
+                             type.getIntOrFloatBitWidth()));
+}
+
 /// Why `reduction`, of a value of `type`, cannot be an `scf.reduce`, or
 /// nothing.
 static StringRef findReductionObstacle(const Reduction &reduction, Type type) {
   if (!type.isSignlessIntOrIndexOrFloat())
     return "it accumulates into a value that is no scalar";
+  // Any other integer is combined as an `i64`, whose low bits are the same.
+  bool isExtreme = reduction.kind >= Reduction::Kind::Minimum;
+  if (!isMachineNumber(type) &&
+      (isExtreme || reduction.isFloat ||
+       (!type.isIndex() && type.getIntOrFloatBitWidth() > 64)))
+    return "threads cannot combine values of its type in that way";
   for (Operation *update : reduction.updates) {
     if (!isa<arith::ArithDialect>(update->getDialect()) ||
         update->getOperand(0).getType() != type)
@@ -48,8 +63,41 @@ static StringRef findReductionObstacle(const Reduction &reduction, Type type) {
     if (flags && !bitEnumContainsAll(flags.getFastMathFlagsAttr().getValue(),
                                      arith::FastMathFlags::reassoc))
       return "it accumulates floats without the flag 'reassoc'";
+    // OpenMP compares, and starts from the largest finite number.
+    if (flags && isExtreme &&
+        !bitEnumContainsAll(flags.getFastMathFlagsAttr().getValue(),
+                            arith::FastMathFlags::nnan |
+                                arith::FastMathFlags::ninf |
+                                arith::FastMathFlags::nsz))
+      return "it takes a minimum or maximum of floats without the flags "
+             "'nnan', 'ninf' and 'nsz'";
   }
   return "";
+}
+
+/// Upstream does not lower such a map, even where it never runs.
+static bool hasBadDivisor(Operation *loop) {
+  bool isFound = false;
+  auto check = [&](AffineExpr whole) {
+    whole.walk([&](AffineExpr expr) {
+      auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+      auto divisor = binary ? dyn_cast<AffineConstantExpr>(binary.getRHS())
+                            : AffineConstantExpr();
+      isFound |= divisor && divisor.getValue() <= 0 &&
+                 expr.getKind() != AffineExprKind::Add &&
+                 expr.getKind() != AffineExprKind::Mul;
+    });
+  };
+  loop->walk([&](Operation *op) {
+    op->getAttrDictionary().walk(
+        [&](AffineMapAttr map) {
+          llvm::for_each(map.getValue().getResults(), check);
+        },
+        [&](IntegerSetAttr set) {
+          llvm::for_each(set.getValue().getConstraints(), check);
+        });
+  });
+  return isFound;
 }
 
 static StringRef findLoopObstacle(const IndependentLoop &loop) {
@@ -60,14 +108,12 @@ static StringRef findLoopObstacle(const IndependentLoop &loop) {
       return "its bounds may not fit an index";
   }
   for (auto [reduction, type] :
-       llvm::zip_equal(loop.reductions, loop.op->getResultTypes())) {
+       llvm::zip_equal(loop.reductions, loop.op->getResultTypes()))
     if (StringRef obstacle = findReductionObstacle(reduction, type);
         !obstacle.empty())
       return obstacle;
-    // The identity of a minimum depends on the width.
-    if (type.isIndex() && reduction.kind >= Reduction::Kind::Minimum)
-      return "it takes the minimum or maximum of an index";
-  }
+  if (isa<affine::AffineForOp>(loop.op) && hasBadDivisor(loop.op))
+    return "an affine map in it divides by a constant that is not positive";
   return "";
 }
 
@@ -107,20 +153,27 @@ static Value buildIdentity(OpBuilder &builder, Location loc,
   return arith::getIdentityValue(getCombiner(reduction), type, builder, loc);
 }
 
-/// Upstream maps a minimum of integers to OpenMP only as a comparison and a
+/// Upstream maps a minimum or a maximum to OpenMP only as a comparison and a
 /// select.
 static Value buildCombination(OpBuilder &builder, Location loc,
                               const Reduction &reduction, Block &block) {
   Value left = block.getArgument(0), right = block.getArgument(1);
-  if (reduction.isFloat || reduction.kind < Reduction::Kind::Minimum)
+  if (reduction.kind < Reduction::Kind::Minimum)
     return arith::getReductionOp(getCombiner(reduction), builder, loc, left,
                                  right);
   using enum arith::CmpIPredicate;
   bool isMinimum = reduction.kind == Reduction::Kind::Minimum;
-  Value keepsLeft = arith::CmpIOp::create(
-      builder, loc,
-      reduction.isUnsigned ? (isMinimum ? ult : ugt) : (isMinimum ? slt : sgt),
-      left, right);
+  Value keepsLeft =
+      reduction.isFloat
+          ? Value(arith::CmpFOp::create(builder, loc,
+                                        isMinimum ? arith::CmpFPredicate::OLT
+                                                  : arith::CmpFPredicate::OGT,
+                                        left, right))
+          : arith::CmpIOp::create(builder, loc,
+                                  reduction.isUnsigned
+                                      ? (isMinimum ? ult : ugt)
+                                      : (isMinimum ? slt : sgt),
+                                  left, right);
   return arith::SelectOp::create(builder, loc, keepsLeft, left, right);
 }
 
@@ -135,22 +188,35 @@ static FailureOr<scf::ForOp> lowerAffineLoop(Operation *loop) {
                          scf::SCFDialect, vector::VectorDialect>();
   // The terminator of the block comes later, so there is such an op.
   Operation *next = loop->getNextNode();
-  if (failed(applyPartialConversion(loop, target, std::move(patterns))))
+  // A loop that never runs would be folded away.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  target.addIllegalOp<affine::AffineForOp>();
+  if (failed(applyPartialConversion(loop, target, std::move(patterns), config)))
     return failure();
-  auto lowered = dyn_cast<scf::ForOp>(next->getPrevNode());
-  if (!lowered)
-    return loop->emitOpError("cannot be lowered to 'scf.for'");
-  return lowered;
+  return cast<scf::ForOp>(next->getPrevNode());
 }
 
 static void replaceWithParallel(scf::ForOp loop,
                                 ArrayRef<Reduction> reductions) {
   IRRewriter rewriter(loop);
   Location loc = loop.getLoc();
-  auto convert = [&](Value value, Type type) {
-    return value.getType() == type
-               ? value
-               : rewriter.createOrFold<arith::IndexCastOp>(loc, type, value);
+  auto convert = [&](Value value, Type type) -> Value {
+    Type from = value.getType();
+    if (from == type)
+      return value;
+    if (from.isIndex() || type.isIndex())
+      return rewriter.createOrFold<arith::IndexCastOp>(loc, type, value);
+    if (from.getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
+      return rewriter.createOrFold<arith::ExtUIOp>(loc, type, value);
+    return rewriter.createOrFold<arith::TruncIOp>(loc, type, value);
+  };
+  auto widen = [&](ValueRange values) {
+    return llvm::map_to_vector(values, [&](Value value) {
+      return isMachineNumber(value.getType())
+                 ? value
+                 : convert(value, rewriter.getI64Type());
+    });
   };
   Type index = rewriter.getIndexType();
   Value lower = convert(loop.getLowerBound(), index),
@@ -162,7 +228,7 @@ static void replaceWithParallel(scf::ForOp loop,
     arguments.push_back(buildIdentity(rewriter, loc, reduction, type));
 
   auto parallel = scf::ParallelOp::create(rewriter, loc, lower, upper, step,
-                                          loop.getInitArgs());
+                                          widen(loop.getInitArgs()));
   Block *body = parallel.getBody();
   body->clear();
   rewriter.setInsertionPointToEnd(body);
@@ -172,8 +238,8 @@ static void replaceWithParallel(scf::ForOp loop,
 
   Operation *yield = &body->back();
   rewriter.setInsertionPoint(yield);
-  auto reduce =
-      scf::ReduceOp::create(rewriter, yield->getLoc(), yield->getOperands());
+  auto reduce = scf::ReduceOp::create(rewriter, yield->getLoc(),
+                                      widen(yield->getOperands()));
   rewriter.eraseOp(yield);
   for (auto [reduction, region] :
        llvm::zip_equal(reductions, reduce.getReductions())) {
@@ -182,7 +248,12 @@ static void replaceWithParallel(scf::ForOp loop,
         rewriter, loc,
         buildCombination(rewriter, loc, reduction, region.front()));
   }
-  rewriter.replaceOp(loop, parallel);
+  rewriter.setInsertionPointAfter(parallel);
+  SmallVector<Value> results;
+  for (auto [result, type] :
+       llvm::zip_equal(parallel.getResults(), loop.getResultTypes()))
+    results.push_back(convert(result, type));
+  rewriter.replaceOp(loop, results);
 }
 
 static LogicalResult parallelize(const IndependentLoop &loop) {

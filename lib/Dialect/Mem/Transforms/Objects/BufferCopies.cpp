@@ -115,7 +115,8 @@ bool CopyRemover::canStandIn(Value other) const {
       if (use.coverage == BufferUse::Coverage::Beyond)
         return type == own;
       return type == own || type.isLastDimUnitStride() || op->getNumRegions() ||
-             isa<memref::CopyOp>(op) || use.type == own.getElementType();
+             isa<memref::CopyOp>(op) ||
+             (use.type == own.getElementType() && !isa<VectorType>(use.type));
     });
   });
 }

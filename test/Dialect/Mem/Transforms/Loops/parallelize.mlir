@@ -145,3 +145,20 @@ func.func @unsigned_bounds(%from: i32, %to: i32, %step: i32) {
   }
   return
 }
+
+// WHY: loop stays sequential: threads cannot combine values of its type in that way
+func.func @no_infinity(%n: index, %x: f8E4M3FN) -> f8E4M3FN {
+  %most = affine.for %i = 0 to %n iter_args(%s = %x) -> f8E4M3FN {
+    %t = arith.maximumf %s, %x fastmath<fast> : f8E4M3FN
+    affine.yield %t : f8E4M3FN
+  }
+  return %most : f8E4M3FN
+}
+
+// WHY: loop stays sequential: an affine map in it divides by a constant that is not positive
+func.func @bad_divisor(%n: index) {
+  affine.for %i = 0 to %n {
+    %rest = affine.apply affine_map<(i) -> (i mod 0)>(%i)
+  }
+  return
+}

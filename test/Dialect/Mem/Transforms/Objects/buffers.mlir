@@ -198,3 +198,14 @@ func.func @returned() -> memref<8xf32> {
   %t = memref.alloc() : memref<8xf32>
   return %t : memref<8xf32>
 }
+
+// A transfer of one element that is a vector needs a unit stride too.
+// CHECK-LABEL: func @vector_element_with_stride(
+// CHECK:         memref.copy
+func.func @vector_element_with_stride(%source: memref<400xvector<2xi32>, strided<[2]>>, %i: index,
+                                      %padding: vector<2xi32>) -> vector<2xi32> {
+  %copy = memref.alloc() : memref<400xvector<2xi32>>
+  memref.copy %source, %copy : memref<400xvector<2xi32>, strided<[2]>> to memref<400xvector<2xi32>>
+  %found = vector.transfer_read %copy[%i], %padding : memref<400xvector<2xi32>>, vector<2xi32>
+  return %found : vector<2xi32>
+}
