@@ -4,13 +4,12 @@ Usage: run.py BUILD [containers|order|programs|parallel...]
 """
 
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean
 
 from harness.programs import run, use_tools_of
-from harness.timing import Command, Timer, print_heading, print_row
+from harness.timing import Command, Timer, print_heading, print_row, time_on_threads
 
 HERE = Path(__file__).resolve().parent
 SIZES = [1_000, 100_000, 10_000_000]
@@ -121,13 +120,8 @@ def time_parallel(folder: Path) -> None:
     source, program = folder / "parallel.ll", folder / "parallel"
     run("mlir-translate", "--mlir-to-llvmir", "-o", source, stdin=lowered)
     run(*COMPILER, "-fopenmp", source, "-o", program)
-
-    def time_on(threads: int) -> float:
-        start = time.perf_counter()
-        run("env", f"OMP_NUM_THREADS={threads}", program)
-        return time.perf_counter() - start
-
-    one, two = map(min, zip(*((time_on(1), time_on(2)) for _ in range(3)), strict=True))
+    rounds = [(time_on_threads(program, 1), time_on_threads(program, 2)) for _ in range(3)]
+    one, two = map(min, zip(*rounds, strict=True))
     print(f"\nA parallel fold on two threads is {one / two:.2f} times as fast as on one.")
 
 

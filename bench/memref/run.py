@@ -14,7 +14,7 @@ from kernels import KERNELS, to_mlir
 
 from harness.memref_programs import LOWERING, generate, pipe
 from harness.programs import run, use_tools_of
-from harness.timing import Timer, print_heading, print_row
+from harness.timing import Timer, print_heading, print_row, time_on_threads
 
 HERE = Path(__file__).resolve().parent
 CLEAN = ["--canonicalize", "--cse"]
@@ -76,13 +76,11 @@ def compare_threads(timer: Timer, work: Path) -> None:
         text = to_mlir(KERNELS[name])
         one = build(text, OURS, work / "sequential")
         two = build(text, ["--mem-parallelize", *OURS, *TO_OPENMP], work / "parallel")
-        slow, fast = timer.compare([[one], ["/usr/bin/env", "OMP_NUM_THREADS=2", two]])
-        print_row(
-            f"`{name}`",
-            f"{slow.seconds:.3f}",
-            f"{fast.seconds:.3f}",
-            f"{slow.seconds / fast.seconds:.2f}",
-        )
+        if run(one) != run(two):
+            sys.exit(f"{name} prints something else in parallel")
+        rounds = [(time_on_threads(one, 1), time_on_threads(two, 2)) for _ in range(timer.rounds)]
+        slow, fast = map(min, zip(*rounds, strict=True))
+        print_row(f"`{name}`", f"{slow:.3f}", f"{fast:.3f}", f"{slow / fast:.2f}")
 
 
 def count_ops(text: str) -> int:
@@ -142,7 +140,7 @@ def main() -> None:
         "compile": compare_compile_time,
     }
     with tempfile.TemporaryDirectory() as folder:
-        timer = Timer(Path(folder), rounds=5)
+        timer = Timer(Path(folder), rounds=15)
         for name in sys.argv[2:] or parts:
             parts[name](timer, Path(folder))
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +49,13 @@ class Timer:
         if len(printed) != 1:
             sys.exit(f"these print different numbers: {commands}")
         return [min(found, key=lambda cost: cost.seconds) for found in costs]
+
+
+def time_on_threads(program: Path, threads: int) -> float:
+    """The seconds of one run by the clock. A `Timer` would add up those of all threads."""
+    start = time.perf_counter()
+    run("env", f"OMP_NUM_THREADS={threads}", program)
+    return time.perf_counter() - start
 
 
 def print_row(*cells: object) -> None:
