@@ -10,8 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from kernels import KERNELS, to_mlir
-
+from harness.memref_kernels import KERNELS, to_mlir
 from harness.memref_programs import LOWERING, generate, pipe
 from harness.programs import run, use_tools_of
 from harness.timing import Timer, print_heading, print_row, time_on_threads

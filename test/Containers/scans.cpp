@@ -18,6 +18,7 @@ struct Named {
   int number;
 };
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): both builds must agree.
 static std::mt19937 generator(1);
 
 /// Runs `test` on random, sorted, reversed and tent-shaped ranks with ties.

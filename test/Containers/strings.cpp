@@ -51,7 +51,7 @@ static void forAllPairs(const char *name, Change change) {
 
 /// This runs while `late` is still all zeros.
 extern string late;
-static int early = [] {
+static int useEarly() {
   string copy = late;
   SHOW((late == copy) + 2 * (late < copy) + 4 * (late + "x" > late));
   late += "short";
@@ -60,7 +60,8 @@ static int early = [] {
   note(late);
   copy.swap(late);
   return unknown(1);
-}();
+}
+static int early = useEarly();
 string late;
 
 static void tooLong() {
@@ -77,6 +78,7 @@ static void tooLong() {
   }
 }
 
+// NOLINTBEGIN(bugprone-use-after-move): what is left is compared too.
 int main() {
   TRY(note(string(a)), note(string(std::move(b))));
   TRY(note(a.substr(a.size() / 3, b.size())), note(string(b.data(), b.size())));
@@ -100,3 +102,4 @@ int main() {
   tooLong();
   return !early;
 }
+// NOLINTEND(bugprone-use-after-move)

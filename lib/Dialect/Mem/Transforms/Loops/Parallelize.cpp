@@ -23,12 +23,12 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 namespace memopt::mem {
 #define GEN_PASS_DEF_PARALLELIZEPASS
 #include "memopt/Dialect/Mem/Transforms/Passes.h.inc"
-#include "mlir/IR/IntegerSet.h"
 } // namespace memopt::mem
 
 using namespace mlir;
