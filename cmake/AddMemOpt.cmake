@@ -18,9 +18,6 @@ target_include_directories(MemOptOptions SYSTEM INTERFACE
 set(own_flags -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -fno-exceptions -fvisibility-inlines-hidden
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-# LLVM's inliner takes most of the build's time, on templates that gain little from it.
-list(APPEND own_flags "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -inline-threshold=90>"
-  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -inlinehint-threshold=140>")
 target_compile_options(MemOptOptions INTERFACE "$<BUILD_INTERFACE:${own_flags}>"
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_compile_features(MemOptOptions INTERFACE cxx_std_20)
