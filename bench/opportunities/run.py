@@ -15,7 +15,7 @@ from harness.counts import Counts, count
 from harness.programs import run, use_tools_of
 
 HERE = Path(__file__).resolve().parent
-BUILDS = [["clang"], ["clang", "-DIDEAL"], ["mem-cc", "-Werror=backend-plugin"]]
+COMPILERS = {".c": ("clang", "mem-cc"), ".cpp": ("clang++", "mem-c++")}
 
 
 def measure(source: Path, repeats: int | None, work: Path) -> list[Counts]:
@@ -24,7 +24,8 @@ def measure(source: Path, repeats: int | None, work: Path) -> list[Counts]:
         text = re.sub(r"vReps = \d+", f"vReps = {repeats}", text)
     (work / source.name).write_text(text)
     results = []
-    for compiler in BUILDS:
+    theirs, ours = COMPILERS[source.suffix]
+    for compiler in [[theirs], [theirs, "-DIDEAL"], [ours, "-Werror=backend-plugin"]]:
         run(*compiler, "-O3", work / source.name, "-o", work / "program")
         results.append(count(work / "program", data=True))
     if len({result.output for result in results}) != 1:
@@ -40,7 +41,8 @@ def main() -> None:
     parser.add_argument("--least", type=float, help="fail below this share of the ideal saving")
     options = parser.parse_intermixed_args()
     use_tools_of(options.build.resolve())
-    sources = [*sorted(HERE.glob("*.c")), *sorted(HERE.glob("variants/*.c"))]
+    sources = [*sorted(HERE.glob("*.c*")), *sorted(HERE.glob("*/*.c*"))]
+    sources = [source for source in sources if source.suffix in COMPILERS]
 
     print(
         "\n| Thousands of data accesses | clang | `-DIDEAL` | mem-cc | Of the ideal saving", end=""

@@ -21,6 +21,7 @@ memopt_library(MemOptAnalysis
   Library/Symbols.cpp
   ModRef/AsyncAccesses.cpp
   ModRef/Fields.cpp
+  ModRef/LocationModRef.cpp
   ModRef/MemoryAnalysis.cpp
   ModRef/MergePartitions.cpp
   ModRef/ModRef.cpp

@@ -17,6 +17,7 @@
 #include "memopt/Pipelines/MemPipelines.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
 
 using namespace llvm;
 
@@ -64,6 +65,8 @@ struct MemOptimizePass : MLIRPipelinePass {
 
 static void addMemOptimize(ModulePassManager &passes) {
   passes.addPass(MemOptimizePass());
+  // It marks small calls that it has made direct.
+  passes.addPass(AlwaysInlinerPass());
 }
 
 static constexpr StringLiteral kMemInstrument = "mem-instrument";

@@ -23,6 +23,7 @@ static PassOptions handOn(const MemOptimizeOptions &options) {
 void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
   using namespace mem;
+  pm.addPass(createPrivatizePass());
   // These three share one points-to analysis.
   pm.addPass(
       createSimplifyFieldsPass(handOn<SimplifyFieldsPassOptions>(options)));
@@ -32,8 +33,10 @@ void memopt::buildMemOptimizePipeline(OpPassManager &pm,
   pm.addPass(createSimplifyPass());
   pm.addPass(createMarkParallelLoopsPass());
   pm.addPass(createConvertFromMem());
-  // These three share another.
+  // These four share another.
   pm.addPass(createAnnotatePass(handOn<AnnotatePassOptions>(options)));
+  pm.addPass(
+      createSimplifyWritesPass(handOn<SimplifyWritesPassOptions>(options)));
   pm.addPass(
       createSimplifyCallsPass(handOn<SimplifyCallsPassOptions>(options)));
   pm.addPass(

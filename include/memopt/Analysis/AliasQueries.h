@@ -100,7 +100,15 @@ struct Access {
   /// it loads or stores, if it is only one.
   mlir::Value view = {};
   mlir::Type type = {};
+  /// For a pointer: the operand that the op names.
+  mlir::Value pointer = {};
 };
+
+/// Whether `value` is a parameter of an `llvm.func` with the attribute `name`.
+bool isParameterWith(mlir::Value value, llvm::StringRef name);
+
+/// Whether `op` is such a load, store, fill or copy of the LLVM dialect.
+bool isVolatileOrAtomic(mlir::Operation *op);
 
 /// May be shared by threads, as long as no symbol is added or removed.
 class AliasQueries {
@@ -115,9 +123,10 @@ public:
   substitute(const Address &address,
              llvm::function_ref<mlir::Value(mlir::Value)> replace) const;
 
-  /// What a `mem.load`, `mem.memcpy` or `mem.memmove` reads.
+  /// What a load, a `memcpy` or a `memmove` reads, in our dialect or in LLVM's,
+  /// unless it is volatile or atomic.
   std::optional<Access> getRead(mlir::Operation *op) const;
-  /// What a `mem.store`, `mem.memcpy`, `mem.memmove` or `mem.memset` writes.
+  /// The same for what a store, a `memcpy`, a `memmove` or a `memset` writes.
   /// For a `mem.wrap`, the box that it overwrites, if it does nothing else but
   /// read.
   std::optional<Access> getWrite(mlir::Operation *op) const;

@@ -50,6 +50,8 @@ struct Object {
   /// It is a block that outside code may read and write by way of a replaced
   /// allocator, without handing its address to the module.
   bool exposed = false;
+  /// It is a global or has escaped, or such an object leads to it.
+  bool published = false;
   /// It is a global, is exposed or has escaped, or such an object leads to it.
   /// Another thread, a callback or an exit handler can reach no other object.
   bool shared = false;

@@ -22,8 +22,7 @@ public:
 
   /// Whether the edge can be given a block of its own.
   static bool canSplit(FlowEdge edge);
-  /// Leads `edges`, which have one target, through a new node. The function
-  /// must be encoded.
+  /// Leads `edges`, which have one target, through a new node.
   FlowNode *split(llvm::ArrayRef<FlowEdge> edges);
   /// Whether `getNodeBefore` works. It does for an edge that it need not split.
   static bool canInsertOn(FlowEdge edge);

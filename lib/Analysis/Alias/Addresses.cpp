@@ -158,7 +158,7 @@ Access AliasQueries::makeAccess(OpT op, Value pointer,
   if (auto element = pointer.getDefiningOp<mem::ElementOp>())
     return getAccess(element.getUse());
   return {decompose(pointer), size, op.getTbaaAttr(), op.getAliasScopesAttr(),
-          op.getNoaliasScopesAttr()};
+          op.getNoaliasScopesAttr(), /*view=*/{}, /*type=*/{}, pointer};
 }
 
 static std::optional<uint64_t> getLength(Value length) {
@@ -166,24 +166,41 @@ static std::optional<uint64_t> getLength(Value length) {
   return constant && llvm::isUInt<48>(*constant) ? constant : std::nullopt;
 }
 
+bool memopt::isVolatileOrAtomic(Operation *op) {
+  return llvm::TypeSwitch<Operation *, bool>(op)
+      .Case<LLVM::LoadOp, LLVM::StoreOp>([](auto access) {
+        return access.getVolatile_() ||
+               access.getOrdering() != LLVM::AtomicOrdering::not_atomic;
+      })
+      .Case<LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemsetOp>(
+          [](auto fill) { return fill.getIsVolatile(); })
+      .Default(false);
+}
+
 std::optional<Access> AliasQueries::getRead(Operation *op) const {
+  if (isVolatileOrAtomic(op))
+    return std::nullopt;
   return llvm::TypeSwitch<Operation *, std::optional<Access>>(op)
-      .Case([&](mem::LoadOp load) {
+      .Case<mem::LoadOp, LLVM::LoadOp>([&](auto load) {
         return makeAccess(load, load.getAddr(), getSize(load.getType()));
       })
-      .Case<mem::MemcpyOp, mem::MemmoveOp>([&](auto copy) {
-        return makeAccess(copy, copy.getSrc(), getLength(copy.getLen()));
-      })
+      .Case<mem::MemcpyOp, mem::MemmoveOp, LLVM::MemcpyOp, LLVM::MemmoveOp>(
+          [&](auto copy) {
+            return makeAccess(copy, copy.getSrc(), getLength(copy.getLen()));
+          })
       .Default(std::nullopt);
 }
 
 std::optional<Access> AliasQueries::getWrite(Operation *op) const {
+  if (isVolatileOrAtomic(op))
+    return std::nullopt;
   return llvm::TypeSwitch<Operation *, std::optional<Access>>(op)
-      .Case([&](mem::StoreOp store) {
+      .Case<mem::StoreOp, LLVM::StoreOp>([&](auto store) {
         return makeAccess(store, store.getAddr(),
                           getSize(store.getValue().getType()));
       })
-      .Case<mem::MemcpyOp, mem::MemmoveOp, mem::MemsetOp>([&](auto fill) {
+      .Case<mem::MemcpyOp, mem::MemmoveOp, mem::MemsetOp, LLVM::MemcpyOp,
+            LLVM::MemmoveOp, LLVM::MemsetOp>([&](auto fill) {
         return makeAccess(fill, fill.getDst(), getLength(fill.getLen()));
       })
       .Case([&](mem::WrapOp wrap) -> std::optional<Access> {

@@ -24,7 +24,7 @@ static LLVM::LLVMFuncOp getArgumentOwner(Value value) {
   return dyn_cast<LLVM::LLVMFuncOp>(argument.getOwner()->getParentOp());
 }
 
-static bool hasArgumentAttr(Value value, StringRef name) {
+bool memopt::isParameterWith(Value value, StringRef name) {
   LLVM::LLVMFuncOp function = getArgumentOwner(value);
   return function &&
          function.getArgAttr(cast<BlockArgument>(value).getArgNumber(), name);
@@ -32,8 +32,9 @@ static bool hasArgumentAttr(Value value, StringRef name) {
 
 bool AliasQueries::isOnOwnStack(const Address &address) {
   return address.base &&
-         (address.base.getDefiningOp<mem::AllocaOp>() ||
-          hasArgumentAttr(address.base, LLVM::LLVMDialect::getByValAttrName()));
+         (isa_and_present<mem::AllocaOp, LLVM::AllocaOp>(
+              address.base.getDefiningOp()) ||
+          isParameterWith(address.base, LLVM::LLVMDialect::getByValAttrName()));
 }
 
 static bool isMadeByFunction(const Address &address) {
@@ -45,7 +46,7 @@ static bool isMadeByFunction(const Address &address) {
 /// of this kind.
 static bool isOwnedByFunction(const Address &address) {
   return isMadeByFunction(address) ||
-         hasArgumentAttr(address.base, LLVM::LLVMDialect::getNoAliasAttrName());
+         isParameterWith(address.base, LLVM::LLVMDialect::getNoAliasAttrName());
 }
 
 bool AliasQueries::areInDistinctObjects(const Address &first,

@@ -91,6 +91,23 @@ Value FlowEdge::getPassed(Value input) const {
                                               position)[0];
 }
 
+std::optional<Guard> FlowEdge::getGuard() const {
+  if (isConditionalBranch(from->end))
+    return Guard{from->end->getOperand(0), index == 0};
+  if (auto choice = dyn_cast<scf::IfOp>(from->end))
+    return Guard{choice.getCondition(), to->block == choice.thenBlock()};
+  if (auto test = dyn_cast<scf::ConditionOp>(from->end))
+    return Guard{test.getCondition(), to->after != test->getParentOp()};
+  return std::nullopt;
+}
+
+bool FlowEdge::needsNull(Value pointer) const {
+  std::optional<Guard> guard = getGuard();
+  std::optional<Comparison> test = guard ? getComparison(*guard) : std::nullopt;
+  return test && test->kind == Comparison::Kind::Equal &&
+         test->left == pointer && test->right.getDefiningOp<LLVM::ZeroOp>();
+}
+
 bool FlowNode::canMerge() const {
   if (after || !block->isEntryBlock())
     return after || hasEditableArguments(block);

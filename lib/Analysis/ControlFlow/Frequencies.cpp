@@ -76,8 +76,8 @@ double Frequencies::getWeight(FlowEdge edge) const {
     return 1 / (kGuessedTripCount - 1);
   // Two numbers are more often different than equal, unless one is a bit.
   std::optional<Comparison> test;
-  if (isConditionalBranch(end) || isa<scf::IfOp>(end))
-    test = getComparison({end->getOperand(0), edge.index == 0});
+  if (std::optional<Guard> guard = edge.getGuard())
+    test = getComparison(*guard);
   bool needsEquality = test && test->kind == Comparison::Kind::Equal &&
                        !test->left.getDefiningOp<LLVM::AndOp>();
   return needsEquality ? 0.6 : 1;

@@ -23,6 +23,8 @@ using namespace memopt;
 static constexpr unsigned kIndexDepth = 6;
 /// How many blocks a search for a loop's test looks at.
 static constexpr unsigned kMaxBlocks = 24;
+/// How many branches before a block are asked what they have tested.
+static constexpr unsigned kMaxTests = 3;
 
 static std::optional<int64_t> getSmallConstant(Value value) {
   std::optional<APInt> constant = getConstantIntOrIndex(value);
@@ -142,7 +144,47 @@ static std::optional<Offsets> getCounterRange(BlockArgument phi, Block *at) {
 }
 
 static Offsets getRange(Value number, Block *at = nullptr,
-                        unsigned depth = kIndexDepth) {
+                        unsigned depth = kIndexDepth);
+
+/// Narrows `range` by what `guard` says of `number` and a constant.
+static Offsets narrow(Offsets range, Value number, Guard guard) {
+  std::optional<Comparison> test = getComparison(guard);
+  if (!test || (test->kind != Comparison::Kind::Less &&
+                test->kind != Comparison::Kind::LessOrEqual))
+    return range;
+  int64_t gap = test->kind == Comparison::Kind::Less;
+  int64_t min = range.min, max = range.max;
+  if (std::optional<int64_t> limit = getSmallConstant(test->right);
+      limit && test->left == number && (*limit >= 0 || !test->isUnsigned)) {
+    max = std::min(max, *limit - gap);
+    min = test->isUnsigned ? std::max<int64_t>(min, 0) : min;
+  } else if (limit = getSmallConstant(test->left);
+             limit && test->right == number && !test->isUnsigned) {
+    min = std::max(min, *limit + gap);
+  }
+  return range.findFrom(min).value_or(max + 1) > max
+             ? range
+             : Offsets::get(min, max, range.stride, range.residue);
+}
+
+/// Narrows `range` by the tests on the only way into `block`, as in
+/// `if (top < 16) stack[top] = x`.
+static Offsets narrowAt(Offsets range, Value number, Block *block) {
+  for (unsigned step = 0; block && range.stride && step < kMaxTests; ++step) {
+    Block *before = block == number.getParentBlock()
+                        ? nullptr
+                        : block->getSinglePredecessor();
+    if (before && isConditionalBranch(&before->back()))
+      for (Guard part : splitGuard({before->back().getOperand(0),
+                                    before->getSuccessor(0) == block}))
+        range = narrow(range, number, part);
+    block = before;
+  }
+  return range;
+}
+
+/// The values of `number`, going by how it is computed.
+static Offsets getComputedRange(Value number, Block *at, unsigned depth) {
   auto type = number.getType().isIndex()
                   ? IntegerType::get(number.getContext(),
                                      IndexType::kInternalStorageBitWidth)
@@ -171,6 +213,26 @@ static Offsets getRange(Value number, Block *at = nullptr,
     unsigned width = extension.getArg().getType().getIntOrFloatBitWidth();
     return Offsets::get(0, llvm::maxUIntN(std::min(width, 40u)));
   }
+  if (isa<LLVM::SelectOp>(op)) {
+    auto side = [&](unsigned index) {
+      return narrow(operand(index), op->getOperand(index),
+                    {op->getOperand(0), index == 1});
+    };
+    Offsets first = side(1), second = side(2);
+    return Offsets::get(std::min(first.min, second.min),
+                        std::max(first.max, second.max));
+  }
+  if (isa<LLVM::SMinOp, LLVM::SMaxOp, LLVM::UMinOp>(op)) {
+    Offsets first = operand(0), second = operand(1);
+    if (isa<LLVM::SMaxOp>(op))
+      return Offsets::get(std::max(first.min, second.min),
+                          std::max(first.max, second.max));
+    if (isa<LLVM::SMinOp>(op))
+      return Offsets::get(std::min(first.min, second.min),
+                          std::min(first.max, second.max));
+    return second.min >= 0 && second.isBounded() ? Offsets::get(0, second.max)
+                                                 : any;
+  }
   auto flags = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op);
   bool cannotWrap = flags && flags.hasNoSignedWrap();
   auto bitwise = dyn_cast<LLVM::OrOp>(op);
@@ -198,6 +260,10 @@ static Offsets getRange(Value number, Block *at = nullptr,
   if (isa<LLVM::ShlOp>(op) && cannotWrap && right < 30)
     return operand(0) * (int64_t(1) << right);
   return any;
+}
+
+static Offsets getRange(Value number, Block *at, unsigned depth) {
+  return narrowAt(getComputedRange(number, at, depth), number, at);
 }
 
 Offsets memopt::detail::getIntegerRange(Value number, Block *at) {

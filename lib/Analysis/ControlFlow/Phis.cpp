@@ -4,6 +4,7 @@
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -192,4 +193,27 @@ Value memopt::lookThroughPhis(Value value) {
     value = incoming[0]->get();
   }
   return value;
+}
+
+/// How many values are searched for the base of a pointer.
+static constexpr unsigned kMaxSources = 32;
+
+Value memopt::findUnderlyingPointer(Value pointer) {
+  llvm::SmallSetVector<Value, 8> sources;
+  sources.insert(pointer);
+  Value root;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Value value = sources[i];
+    if (i > kMaxSources)
+      return {};
+    if (auto gep = value.getDefiningOp<LLVM::GEPOp>())
+      sources.insert(gep.getBase());
+    else if (SmallVector<OpOperand *> incoming = getIncoming(value);
+             !incoming.empty())
+      for (OpOperand *use : incoming)
+        sources.insert(use->get());
+    else if (std::exchange(root, value))
+      return {};
+  }
+  return root;
 }

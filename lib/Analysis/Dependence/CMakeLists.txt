@@ -10,5 +10,7 @@ memopt_library(MemOptDependence
   Loops.cpp
   MemoryAccesses.cpp
   ParallelLoops.cpp
+  Ranges.cpp
   Reductions.cpp
+  WriteLiveness.cpp
   LINK MemOptAnalysis)

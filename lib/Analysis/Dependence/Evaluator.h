@@ -75,6 +75,10 @@ public:
   Poly evaluate(mlir::Value value, bool isUnsigned);
   /// The number of iterations of `loop` so far.
   Poly getIteration(const Loop &loop);
+  /// The value of `counter` in the first iteration.
+  Poly getFirst(const InductionVariable &counter, bool isUnsigned);
+  /// The base and the offset of `pointer`, with no size.
+  Span locate(mlir::Value pointer);
   /// Nothing if its base is not invariant, or its size is unknown.
   std::optional<Span> getSpan(const MemoryAccess &access);
 
@@ -91,6 +95,8 @@ public:
   Facts getFactsOf(unsigned number);
   /// What holds whenever `block` runs, the most useful first.
   Facts getFactsAt(mlir::Block *block);
+  /// What holds whenever control takes `edge`, beside the facts at its source.
+  Facts getFactsOn(FlowEdge edge);
 
   Function &function;
   const Loop *const scope;
@@ -101,7 +107,6 @@ private:
   std::pair<const Loop *, const InductionVariable *>
   findCounter(mlir::Value value);
   Poly getStep(const InductionVariable &counter);
-  Poly getFirst(const InductionVariable &counter, bool isUnsigned);
   /// The results of `map` that are linear.
   llvm::SmallVector<Poly> evaluate(mlir::AffineMap map,
                                    mlir::ValueRange operands);
@@ -109,8 +114,8 @@ private:
   Poly evaluateModular(mlir::Value value);
   std::optional<Poly> openModular(mlir::Value value);
   std::optional<Poly> getOffset(mlir::LLVM::GEPOp gep);
-  Span locate(mlir::Value pointer);
   void addFacts(const Guard &guard, Facts &facts);
+  void addPointerFacts(const Guard &guard, Facts &facts);
   Facts collectFacts(mlir::Block *block, const Loop *loop);
   std::optional<Poly> getDistanceToLimit(const Loop &loop, mlir::Block *block);
 

@@ -145,3 +145,51 @@ Facts Evaluator::getFactsAt(Block *block) {
   Facts facts = collectFacts(block, function.nest.loops.getLoopFor(block));
   return factsAt[block] = facts;
 }
+
+/// Two pointers into one object compare as their offsets do.
+void Evaluator::addPointerFacts(const Guard &guard, Facts &facts) {
+  std::optional<Comparison> test = getComparison(guard);
+  if (!test || !isa<LLVM::LLVMPointerType>(test->left.getType()) ||
+      (!test->isUnsigned && test->kind != Comparison::Kind::Equal))
+    return;
+  Span left = locate(test->left), right = locate(test->right);
+  if (!left.hasSameBase(right) || left.mayWrap || right.mayWrap)
+    return;
+  Poly gap = right.offset - left.offset;
+  facts.push_back(gap - (test->kind == Comparison::Kind::Less));
+  if (test->kind == Comparison::Kind::Equal)
+    facts.push_back(gap * -1);
+}
+
+Facts Evaluator::getFactsOn(FlowEdge edge) {
+  Facts facts;
+  if (std::optional<Guard> guard = edge.getGuard())
+    for (const Guard &part : splitGuard(*guard)) {
+      addFacts(part, facts);
+      addPointerFacts(part, facts);
+    }
+  // A counted loop ends, or is skipped, if its next index is not below the
+  // upper bound.
+  Operation *op = edge.to->after;
+  const Loop *loop = op && isCountedLoop(op)
+                         ? function.nest.loops.getLoopFor(&op->getRegion(0).front())
+                         : nullptr;
+  if (!loop || loop->getRegionOp() != op)
+    return facts;
+  const InductionVariables &counters = function.getCounters(*loop);
+  const InductionVariable *main = counters.getExactMain();
+  if (!main)
+    return facts;
+  Poly next = edge.from->end == op ? getFirst(*main, counters.isUnsigned)
+                                   : evaluate(main->value, counters.isUnsigned) +
+                                         main->constantStep;
+  if (auto counted = dyn_cast<affine::AffineForOp>(op)) {
+    AffineMap bound = counted.getUpperBoundMap();
+    if (bound.getNumResults() == 1)
+      for (const Poly &limit : evaluate(bound, counted.getUpperBoundOperands()))
+        facts.push_back(next - limit);
+  } else if (counters.limit) {
+    facts.push_back(next - evaluate(counters.limit->value, counters.isUnsigned));
+  }
+  return facts;
+}

@@ -13,22 +13,12 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
 
-/// How many values are searched for the base of a pointer.
-static constexpr unsigned kMaxSources = 32;
-
-template <typename OpT>
-static bool isPlain(Operation *op) {
-  auto typed = dyn_cast<OpT>(op);
-  return typed && !typed.getVolatile_() &&
-         typed.getOrdering() == LLVM::AtomicOrdering::not_atomic;
-}
-
 bool loops::isPlainLoad(Operation *op) {
-  return isa<mem::LoadOp>(op) || isPlain<LLVM::LoadOp>(op);
+  return isa<mem::LoadOp, LLVM::LoadOp>(op) && !isVolatileOrAtomic(op);
 }
 
 bool loops::isPlainStore(Operation *op) {
-  return isa<mem::StoreOp>(op) || isPlain<LLVM::StoreOp>(op);
+  return isa<mem::StoreOp, LLVM::StoreOp>(op) && !isVolatileOrAtomic(op);
 }
 
 bool loops::isFrameOp(Operation *op) {
@@ -76,27 +66,6 @@ LLVM::LLVMFuncOp Program::getTransparentCallee(Operation *op) const {
     if (callee.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName()))
       return {};
   return callee;
-}
-
-/// The one value that `pointer` is derived from on every path, or null.
-static Value findRoot(Value pointer) {
-  llvm::SmallSetVector<Value, 8> sources;
-  sources.insert(pointer);
-  Value root;
-  for (size_t i = 0; i < sources.size(); ++i) {
-    Value value = sources[i];
-    if (i > kMaxSources)
-      return {};
-    if (auto gep = value.getDefiningOp<LLVM::GEPOp>())
-      sources.insert(gep.getBase());
-    else if (SmallVector<OpOperand *> incoming = getIncoming(value);
-             !incoming.empty())
-      for (OpOperand *use : incoming)
-        sources.insert(use->get());
-    else if (std::exchange(root, value))
-      return {};
-  }
-  return root;
 }
 
 bool MemoryAccesses::describeDirectly(Operation *op,
@@ -219,7 +188,7 @@ std::vector<MemoryAccess> MemoryAccesses::describe(Operation *op) const {
   });
   for (MemoryAccess &access : found) {
     access.root.address.global = access.global;
-    if (Value root = access.pointer ? findRoot(access.pointer) : nullptr)
+    if (Value root = access.pointer ? findUnderlyingPointer(access.pointer) : nullptr)
       access.root.address = program.queries.decompose(root);
   }
   return found;

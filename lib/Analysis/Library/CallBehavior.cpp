@@ -44,6 +44,9 @@ static const LibraryFunction *findLibraryCall(Operation *call,
   const LibraryModel *model = known->model;
   if (!model || !(model->traits & LibraryModel::Replaceable))
     return hasLLVMAttribute(callee, "nobuiltin") ? nullptr : known;
+  if (!symbols.isWholeProgram() &&
+      !call->hasAttr(memopt::detail::kBuiltinAttr))
+    return nullptr;
   // The result of operator new is a new object only where the front end says
   // so, which is in a new-expression.
   return model->result != LibraryModel::Result::Fresh ||
@@ -259,6 +262,9 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   if (known && known->model) {
     applyModel(b, *known->model, symbols);
     b.traits |= getModelledTraits(*known);
+    if (known->model->traits & LibraryModel::Replaceable &&
+        !symbols.isWholeProgram())
+      b.traits = Unknown;
     return b;
   }
   for (Value argument : b.arguments)
@@ -270,4 +276,47 @@ Behavior memopt::detail::describeCall(Operation *op, const Symbols &symbols) {
   else
     b.traits |= Unknown;
   return b;
+}
+
+const LibraryModel *memopt::detail::findCallModel(Operation *call,
+                                                  const Symbols &symbols) {
+  auto callee = dyn_cast_if_present<LLVM::LLVMFuncOp>(
+      symbols.getCallGraph().getCallee(call).getOperation());
+  const LibraryFunction *known =
+      callee ? findLibraryCall(call, callee, symbols) : nullptr;
+  return known ? known->model : nullptr;
+}
+
+Value memopt::detail::getFreed(Operation *op, const Symbols &symbols) {
+  if (mem::isForeign(op)) {
+    MemoryModel model = getMemoryModel(op);
+    return model.kind == MemoryModel::Kind::Free ? model.uses[0].buffer
+                                                 : Value();
+  }
+  const LibraryModel *model =
+      mem::isCall(op) ? findCallModel(op, symbols) : nullptr;
+  return model && model->discards() ? op->getOperand(0) : Value();
+}
+
+FunctionOpInterface memopt::detail::findPlainCallee(Operation *op,
+                                                    const Symbols &symbols) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  if (!call || !isLLVMOp(op))
+    return call ? symbols.getExactCallee(call) : nullptr;
+  FunctionOpInterface callee = symbols.getCallGraph().getCallee(op);
+  auto bundles = op->getAttrOfType<DenseI32ArrayAttr>("op_bundle_sizes");
+  return callee && symbols.isExact(callee) && !mem::getEntry(callee) &&
+                 (!bundles || bundles.empty()) &&
+                 !op->hasAttr("var_callee_type") &&
+                 llvm::equal(call.getArgOperands().getTypes(),
+                             callee.getArgumentTypes())
+             ? callee
+             : nullptr;
+}
+
+bool memopt::detail::hasArgumentAttr(Operation *call, unsigned index,
+                                     StringRef name, const Symbols &symbols) {
+  FunctionOpInterface callee = symbols.getCallGraph().getCallee(call);
+  return hasEntry(call->getAttrOfType<ArrayAttr>("arg_attrs"), index, name) ||
+         (callee && hasEntry(callee.getArgAttrsAttr(), index, name));
 }

@@ -160,7 +160,7 @@ Library::Library(ModuleOp module, const CallGraph &calls, unsigned indexWidth,
 
   SmallVector<LLVM::LLVMFuncOp> declared;
   // The traits of the models that what the module defines makes untrue.
-  unsigned untrue = wholeProgram ? 0 : unsigned(LibraryModel::Replaceable);
+  unsigned untrue = 0;
   for (Operation &op : module.getOps()) {
     auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
     // libc's headers supply inline copies of some of its functions.

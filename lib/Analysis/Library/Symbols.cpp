@@ -41,6 +41,11 @@ bool memopt::detail::isInterposable(Linkage linkage, bool isDsoLocal,
   }
 }
 
+// clang sets this flag in each module that it compiles with `-flto`.
+bool memopt::detail::isCompiledForLTO(ModuleOp module) {
+  return hasModuleFlag(module, "EnableSplitLTOUnit");
+}
+
 // A linked module has the flags of all its parts, so `PIE Level` proves
 // nothing. But the definitions of an executable are all `dso_local`.
 bool memopt::detail::mayBeSharedLibrary(ModuleOp module) {
@@ -116,10 +121,15 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram,
       interposition || (!wholeProgram && mayBeSharedLibrary(module));
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
     StringRef name = function.getName();
+    const LibraryFunction *known = library.find(function);
+    bool isLibrary =
+        known ? !known->model ||
+                    !(known->model->traits & LibraryModel::Replaceable)
+              : name.starts_with("__");
     meetsOtherFiles |=
         !wholeProgram &&
         (function.isExternal()
-             ? !library.find(function) && !name.starts_with("__")
+             ? !isLibrary
              : !isLocal(function.getLinkage()) && name != "main");
     if (function.isExternal())
       continue;

@@ -57,3 +57,34 @@ void MemoryAnalysis::notifyErased(ArrayRef<Operation *> accesses) {
   for (auto &ofField : results.accessesOfField)
     llvm::erase_if(ofField, isErased);
 }
+
+void MemoryAnalysis::notifyCloned(Operation *access, Operation *copy) {
+  if (!modRef)
+    return;
+  ModRefAnalysis::Results &results = *modRef->results;
+  results.effects.insert({copy, Effects(results.effects.at(access))});
+  auto addCopies = [&](auto &list) {
+    for (size_t index : llvm::seq(list.size()))
+      if (auto entry = list[index]; entry.op == access) {
+        entry.op = copy;
+        list.push_back(entry);
+      }
+  };
+  addCopies(results.ownAccesses);
+  llvm::for_each(results.accessesOfField, addCopies);
+}
+
+void MemoryAnalysis::notifyTouches(Operation *op, const FieldSet &fields,
+                                   bool writes) {
+  ModRefAnalysis::Results &results = *modRef->results;
+  auto found = results.effects.find(op);
+  if (found == results.effects.end())
+    return;
+  auto add = [&](const FieldSet *&own, const ObjectSet *&objects) {
+    own = results.pool.intern(*own | fields);
+    objects = results.pool.intern(results.fields->getObjects(*own));
+  };
+  add(found->second.readFields, found->second.reads);
+  if (writes)
+    add(found->second.writtenFields, found->second.writes);
+}

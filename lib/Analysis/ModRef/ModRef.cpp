@@ -554,6 +554,8 @@ void ModRefAnalysis::Builder::publish(const Function &function) {
   for (const Site &site : function.sites) {
     Summary summary;
     summary.traits = site.traits;
+    if (site.traits & ReturnsTwice)
+      results.resuming.insert(function.op);
     addImplied(summary.anywhere, site.traits);
     for (auto [bytes, mode] :
          ArrayRef(function.accesses).slice(site.firstAccess, site.numAccesses))

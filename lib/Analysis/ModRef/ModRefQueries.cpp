@@ -78,6 +78,11 @@ bool ModRefAnalysis::outlives(ObjectId object,
          llvm::binary_search(found->second, object);
 }
 
+bool ModRefAnalysis::mayResume(Operation *function) const {
+  return function ? results->resuming.contains(function)
+                  : !results->resuming.empty();
+}
+
 bool ModRefAnalysis::writesOnlyThroughArguments(
     FunctionOpInterface function) const {
   return results->writingOnlyArguments.contains(function);

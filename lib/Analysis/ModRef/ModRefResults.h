@@ -22,6 +22,8 @@ struct memopt::ModRefAnalysis::Results {
   /// For each function, the private objects that its callers can reach, sorted.
   llvm::DenseMap<mlir::Operation *, llvm::SmallVector<ObjectId, 0>> reachable;
   llvm::DenseSet<mlir::Operation *> writingOnlyArguments;
+  /// The functions with an op that returns twice.
+  llvm::DenseSet<mlir::Operation *> resuming;
 
   std::vector<OwnAccess> ownAccesses;
   /// The same by field, which is made when it is first asked for.

@@ -164,16 +164,23 @@ void PointsToAnalysis::markShared() {
         objects[object].exposed |=
             objects[object].kind == mem::ObjectKind::Heap;
   seen.clear();
-  for (auto [id, object] : llvm::enumerate(objects))
-    if (object.escaped || object.exposed ||
-        object.kind == mem::ObjectKind::Global)
-      mark(id);
-  while (!worklist.empty()) {
-    const ObjectSet &contents = getContents(worklist.pop_back_val());
-    if (seen.insert(&contents).second)
-      for (ObjectId object : contents)
-        mark(object);
-  }
+  auto markFrom = [&](function_ref<bool(const Object &)> isRoot) {
+    for (auto [id, object] : llvm::enumerate(objects))
+      if (isRoot(object))
+        mark(id);
+    while (!worklist.empty()) {
+      const ObjectSet &contents = getContents(worklist.pop_back_val());
+      if (seen.insert(&contents).second)
+        for (ObjectId object : contents)
+          mark(object);
+    }
+  };
+  markFrom([](const Object &object) {
+    return object.escaped || object.kind == mem::ObjectKind::Global;
+  });
+  for (Object &object : objects)
+    object.published = object.shared;
+  markFrom([](const Object &object) { return object.exposed; });
 }
 
 const ObjectSet &PointsToAnalysis::getPointsTo(Value value) const {

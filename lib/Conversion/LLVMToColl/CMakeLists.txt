@@ -20,4 +20,4 @@ memopt_library(MemOptLLVMToColl
   Rewrite/Functions.cpp
   Rewrite/Rewriter.cpp
   Rewrite/Variables.cpp
-  LINK MemOptCollTransforms MemOptContainers MemOptRuntimeLibrary)
+  LINK MemOptCollTransforms MemOptContainers MemOptMemUtils MemOptRuntimeLibrary)

@@ -207,6 +207,12 @@ static void addCallEntries(const CallBase &call, mlir::Operation *op,
   auto mark = mlir::UnitAttr::get(op->getContext());
   if (call.getAttributes().hasFnAttr(Attribute::NoBuiltin))
     op->setDiscardableAttr(kNoBuiltinAttr, mark);
+  if (call.getAttributes().hasFnAttr(Attribute::Builtin))
+    op->setDiscardableAttr(kBuiltinAttr, mark);
+  if (any_of(seq(call.arg_size()), [&](unsigned index) {
+        return call.paramHasAttr(index, Attribute::DeadOnReturn);
+      }))
+    op->setDiscardableAttr(kDeadOnReturnAttr, mark);
   if (call.hasFnAttr(Attribute::ReturnsTwice))
     op->setDiscardableAttr(kReturnsTwiceAttr, mark);
 }

@@ -22,7 +22,6 @@
 
 namespace memopt::detail {
 
-inline constexpr llvm::StringLiteral kCarriedAttr = "memopt.carried";
 /// Keys in the metadata of a fused location.
 inline constexpr llvm::StringLiteral kPlaceKey = "memopt.place";
 inline constexpr llvm::StringLiteral kRecordKey = "memopt.record";

@@ -17,6 +17,7 @@
 #ifndef MEMOPT_ANALYSIS_CONTROLFLOW_FLOWGRAPH_H
 #define MEMOPT_ANALYSIS_CONTROLFLOW_FLOWGRAPH_H
 
+#include "memopt/Analysis/ControlFlow/Guards.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/Operation.h"
@@ -44,6 +45,10 @@ struct FlowEdge {
   /// What it passes to `input`, a phi of `to`. It is null if that is no
   /// operand.
   mlir::Value getPassed(mlir::Value input) const;
+  /// The condition on which it is taken, if its source tests one.
+  std::optional<Guard> getGuard() const;
+  /// Whether it is taken only if `pointer` is null.
+  bool needsNull(mlir::Value pointer) const;
 };
 
 /// A basic block of the graph: ops that run one after the other.

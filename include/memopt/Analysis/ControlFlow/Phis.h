@@ -54,6 +54,10 @@ llvm::SmallVector<mlir::Value, 2> getReceivers(mlir::OpOperand &use);
 /// be defined in a region, and so be out of scope where `value` is used.
 mlir::Value lookThroughPhis(mlir::Value value);
 
+/// The one value that `pointer` is derived from, by GEPs and phis, on every
+/// path. It is null if there are several.
+mlir::Value findUnderlyingPointer(mlir::Value pointer);
+
 } // namespace memopt
 
 #endif // MEMOPT_ANALYSIS_CONTROLFLOW_PHIS_H

@@ -143,6 +143,23 @@ struct Behavior {
 /// Describes a call.
 Behavior describeCall(mlir::Operation *op, const Symbols &symbols);
 
+/// The model that applies to `call`, or null if it may run anything but the
+/// library's function.
+const LibraryModel *findCallModel(mlir::Operation *call,
+                                  const Symbols &symbols);
+
+/// The pointer or buffer that `op` frees without reading it, or null.
+mlir::Value getFreed(mlir::Operation *op, const Symbols &symbols);
+
+/// The function, without tokens, whose body `op` runs on just the arguments
+/// that it passes. It is null for any other op.
+mlir::FunctionOpInterface findPlainCallee(mlir::Operation *op,
+                                          const Symbols &symbols);
+
+/// Whether `call`, or its callee, has the attribute `name` on an argument.
+bool hasArgumentAttr(mlir::Operation *call, unsigned index,
+                     llvm::StringRef name, const Symbols &symbols);
+
 /// Describes an op for which `mem::isForeign` holds.
 Behavior describeForeign(mlir::Operation *op, const Symbols &symbols);
 

@@ -25,8 +25,9 @@ struct LibraryModel {
     Frees = 1 << 1,
     /// Another part of the allocator.
     Allocator = 1 << 2,
-    /// C++ lets any file replace it with one that keeps the block's address, so
-    /// the model holds only in a whole program.
+    /// C++ lets any file replace it. Outside a whole program, the model holds
+    /// only for a call that C++ allows us to omit, and the call may do all that
+    /// unknown code may, except take the block's address from us.
     Replaceable = 1 << 3,
     /// The new object starts as a copy of what the first argument points to.
     CopiesFirst = 1 << 4,
@@ -71,11 +72,13 @@ struct LibraryModel {
     return isAllocator() && !(traits & (Zeroes | CopiesFirst)) &&
            (result == Result::Fresh) != arguments.starts_with("x");
   }
-  /// Whether it is told nothing but a size, such as no alignment.
+  /// Whether its arguments start with nothing but sizes.
   bool takesOnlySizes() const {
-    return arguments.ltrim('s').empty() && result == Result::Fresh &&
-           !(traits & Replaceable);
+    return arguments.ltrim('s').empty() && result == Result::Fresh;
   }
+  /// Whether it ends the life of its first argument's object, and keeps none of
+  /// the contents.
+  bool discards() const { return arguments == "x"; }
 };
 
 /// The row of the table for `name`, or null. This goes by the name alone. It

@@ -37,6 +37,9 @@ bool isInterposable(mlir::LLVM::Linkage linkage, bool isDsoLocal,
 
 bool mayBeSharedLibrary(mlir::ModuleOp module);
 
+/// Whether `module` is, or will be, optimized together with other files.
+bool isCompiledForLTO(mlir::ModuleOp module);
+
 /// Whether a call of `function` may run another definition. A shared library
 /// calls its own exported functions by way of the loader, so the program can
 /// override them. clang only assumes that they keep the attributes that it has

@@ -30,6 +30,13 @@ public:
   /// Says that `accesses` are about to be erased. They must be loads, stores,
   /// fills or copies.
   void notifyErased(llvm::ArrayRef<mlir::Operation *> accesses);
+  /// Says that `copy`, a new op, does what the store, fill or copy `access`
+  /// does.
+  void notifyCloned(mlir::Operation *access, mlir::Operation *copy);
+  /// Says that `op` now also reads `fields`, and perhaps writes them. Only its
+  /// own effects are brought up to date, so the pass must not preserve the
+  /// analysis.
+  void notifyTouches(mlir::Operation *op, const FieldSet &fields, bool writes);
 
 private:
   mlir::ModuleOp module;

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
@@ -392,11 +393,7 @@ static const char *findObstacleToCopy(LLVM::LLVMFuncOp function,
                           function.getLinkage()) &&
       memopt::detail::mayBeOverridden(function, program.mayBeSharedLibrary))
     return "which the linker may replace";
-  if (llvm::any_of(
-          function.getOps<LLVM::InlineAsmOp>(),
-          [](LLVM::InlineAsmOp op) { return !op.getAsmString().empty(); }))
-    return "whose assembly may define labels";
-  return function.isVarArg() ? "which is variadic" : nullptr;
+  return mem::detail::findObstacleToClone(function);
 }
 
 /// Returns true if `function` expects a container on trial as a parameter.

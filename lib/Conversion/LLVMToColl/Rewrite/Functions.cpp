@@ -17,7 +17,7 @@
 #include "Rewriter.h"
 #include "Variables.h"
 #include "memopt/Dialect/Coll/Transforms/Utils.h"
-#include "memopt/Utils/ImportedAttrs.h"
+#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
@@ -96,18 +96,7 @@ void ModuleRewriter::copyAttributes(LLVM::LLVMFuncOp from, Copy &to) {
     if (!llvm::is_contained(kDropped, attribute.getName()))
       to.function->setAttr(attribute.getName(), attribute.getValue());
 
-  SmallVector<Attribute> others;
-  for (Attribute each :
-       from.getPassthrough().value_or(rewriter.getArrayAttr({}))) {
-    auto pair = dyn_cast<ArrayAttr>(each);
-    if (!llvm::is_contained({"allockind", "allocsize", "alloc-family", "nofree",
-                             "speculatable"},
-                            cast<StringAttr>(pair ? pair[0] : each).getValue()))
-      others.push_back(each);
-  }
-  others.push_back(
-      rewriter.getStrArrayAttr({memopt::detail::kCopyOfAttr, from.getName()}));
-  to.function->setAttr("passthrough", rewriter.getArrayAttr(others));
+  mem::detail::markAsCopy(to.function, from, /*keepsPromises=*/false);
   if (!to.unwindTypes.empty() && !from.getPersonality())
     to.function->setAttr("personality", getPersonality());
 }

@@ -12,15 +12,21 @@ memopt_library(MemOptMemTransforms
   Loops/PlanPromotions.cpp
   Loops/PromoteLocations.cpp
   Loops/SafeLoads.cpp
-  Objects/BufferCopies.cpp
+  Objects/Allocations.cpp
   Objects/BufferLifetimes.cpp
+  Objects/ByValue.cpp
+  Objects/CallCopies.cpp
   Objects/CallVersions.cpp
   Objects/ConstantFields.cpp
   Objects/DirectCalls.cpp
   Objects/HeapToStack.cpp
-  Objects/LocalBuffer.cpp
+  Objects/Privatize.cpp
+  Objects/ReuseAllocations.cpp
   Objects/SimplifyObjects.cpp
+  Objects/StackFrames.cpp
+  Objects/TemporaryCopies.cpp
   Objects/UnreadFields.cpp
+  Objects/Uses.cpp
   Passes.cpp
   PrintAnalyses.cpp
   PrintLoops.cpp
@@ -29,4 +35,6 @@ memopt_library(MemOptMemTransforms
   Scalar/DeadLoads.cpp
   Scalar/DeadStores.cpp
   Scalar/ForwardLoads.cpp
+  Scalar/RedundantStores.cpp
+  Scalar/SimplifyWrites.cpp
   LINK MemOptDependence MemOptMemUtils)

@@ -14,6 +14,7 @@ namespace memopt::mem {
 #define GEN_PASS_DEF_HOISTLOADSPASS
 #define GEN_PASS_DEF_PROMOTELOCATIONSPASS
 #define GEN_PASS_DEF_ELIMINATEDEADSTORESPASS
+#define GEN_PASS_DEF_ELIMINATEREDUNDANTSTORESPASS
 #define GEN_PASS_DEF_ELIMINATEDEADALLOCATIONSPASS
 #define GEN_PASS_DEF_ELIMINATEDEADLOADSPASS
 #define GEN_PASS_DEF_PRUNETOKENSPASS
@@ -30,6 +31,7 @@ void mem::pruneTokens(FunctionOpInterface function) {
 
 void mem::simplify(FunctionOpInterface function, const AliasQueries &queries) {
   forwardLoads(function, queries);
+  eliminateRedundantStores(function, queries);
   // A dead load keeps stores alive, and a dead store keeps loads alive.
   eliminateDeadLoads(function);
   eliminateDeadStores(function, queries);
@@ -101,6 +103,15 @@ struct EliminateDeadStoresPass
   void runOnModule(ModuleOp module) override {
     run(*this, module, getModuleAnalysis<AliasQueries>(),
         mem::eliminateDeadStores);
+  }
+};
+
+struct EliminateRedundantStoresPass
+    : memopt::HostOrDevicePass<mem::impl::EliminateRedundantStoresPassBase<
+          EliminateRedundantStoresPass>> {
+  void runOnModule(ModuleOp module) override {
+    run(*this, module, getModuleAnalysis<AliasQueries>(),
+        mem::eliminateRedundantStores);
   }
 };
 

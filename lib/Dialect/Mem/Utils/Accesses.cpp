@@ -134,16 +134,19 @@ Value accesses::buildAddress(OpBuilder &builder, Location loc, Type type,
 
 void accesses::dropLocalFacts(Operation *op, bool scopesHold) {
   op->removeDiscardableAttr(memopt::detail::kValueFactsAttr);
-  llvm::TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp>([&](auto access) {
-    access.removeAccessGroupsAttr();
-    access.setInvariantGroup(false);
-    if (!scopesHold) {
-      access.removeAliasScopesAttr();
-      access.removeNoaliasScopesAttr();
-    }
-  });
-  if (auto load = dyn_cast<LoadOp>(op)) {
-    load.removeDereferenceableAttr();
-    load.setInvariant(false);
-  }
+  llvm::TypeSwitch<Operation *>(op)
+      .Case<LoadOp, StoreOp, LLVM::LoadOp, LLVM::StoreOp, LLVM::MemsetOp,
+            LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::CallOp>([&](auto access) {
+        access.removeAccessGroupsAttr();
+        if constexpr (requires { access.setInvariantGroup(false); })
+          access.setInvariantGroup(false);
+        if constexpr (requires { access.setInvariant(false); }) {
+          access.removeDereferenceableAttr();
+          access.setInvariant(false);
+        }
+        if (!scopesHold) {
+          access.removeAliasScopesAttr();
+          access.removeNoaliasScopesAttr();
+        }
+      });
 }

@@ -1,6 +1,7 @@
 memopt_library(MemOptMemUtils
   Accesses.cpp
   ConstantLoads.cpp
+  FunctionCopies.cpp
   LoopHints.cpp
   OpNames.cpp
   StaleTokens.cpp

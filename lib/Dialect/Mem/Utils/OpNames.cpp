@@ -20,10 +20,12 @@ std::string mem::detail::describeKind(Operation *op) {
                ? ("volatile or atomic " + name.split('.').second).str()
                : ("'" + name + "'").str();
   }
-  if (isa<AllocaOp>(op))
+  if (isa<AllocaOp, LLVM::AllocaOp>(op))
     return "stack slot";
-  if (isa<LifetimeStartOp, LifetimeEndOp>(op))
-    return isa<LifetimeEndOp>(op) ? "end of a lifetime" : "start of a lifetime";
+  if (isa<LifetimeStartOp, LLVM::LifetimeStartOp>(op))
+    return "start of a lifetime";
+  if (isa<LifetimeEndOp, LLVM::LifetimeEndOp>(op))
+    return "end of a lifetime";
   return op->getName().getStringRef().rsplit('.').second.str();
 }
 

@@ -32,6 +32,8 @@ bool promoteLocations(mlir::FunctionOpInterface function,
                       const AliasQueries &queries);
 void eliminateDeadStores(mlir::FunctionOpInterface function,
                          const AliasQueries &queries);
+void eliminateRedundantStores(mlir::FunctionOpInterface function,
+                              const AliasQueries &queries);
 void eliminateDeadAllocations(mlir::FunctionOpInterface function);
 void eliminateDeadLoads(mlir::FunctionOpInterface function);
 void pruneTokens(mlir::FunctionOpInterface function);

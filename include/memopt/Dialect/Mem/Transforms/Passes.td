@@ -67,6 +67,38 @@ def EliminateDeadStoresPass : Mem_Pass<"mem-eliminate-dead-stores"> {
   }];
 }
 
+def EliminateRedundantStoresPass : Mem_Pass<"mem-eliminate-redundant-stores"> {
+  let summary = "Erase stores of the value that is already there";
+  let description = [{
+    A store goes if, on every path to it, its bytes were last stored with the same
+    value, were loaded to give that value, or were set to it by a fill or by `calloc`.
+  }];
+}
+
+def SimplifyWritesPass : Mem_Pass<"mem-simplify-writes"> {
+  let summary = "Erase the writes that no path reads, and move those that few paths read";
+  let description = [{
+    Leaves encoded functions alone. It counts the bytes of a store, a fill or a copy
+    along each path, through loops and into callees.
+
+    - The write goes if each of them is overwritten or freed before it is read.
+    - Otherwise it moves to the branches that need it, if those run less often.
+
+    It preserves the points-to and mod/ref analyses.
+  }];
+  let options = [WholeProgramOption, EntryPointsOption];
+}
+
+def PrivatizePass : Mem_Pass<"mem-privatize"> {
+  let summary = "Call private copies of functions that other files share";
+  let description = [{
+    The linker may pick another file's copy of a `linkonce_odr` function, so the
+    analyses cannot go by its body. A small one that calls no unknown code gets an
+    internal copy. So does an exported function that only reads a large `byval`
+    argument. The originals stay.
+  }];
+}
+
 def EliminateDeadAllocationsPass : Mem_Pass<"mem-eliminate-dead-allocations"> {
   let summary = "Erase stack and heap objects that are only written";
   let description = [{
@@ -95,11 +127,11 @@ def PruneTokensPass : Mem_Pass<"mem-prune-tokens"> {
 def SimplifyPass : Mem_Pass<"mem-simplify"> {
   let summary = "Run all the optimizations on tokens";
   let description = [{
-    Does what `--mem-forward-loads`, `--mem-eliminate-dead-loads`,
-    `--mem-eliminate-dead-stores`, `--mem-hoist-loads`, `--mem-promote-locations`,
-    `--mem-eliminate-dead-allocations` and `--mem-prune-tokens` do in that order,
-    and repeats the first three where the others have made room. It finishes one
-    function before it starts the next.
+    Does what `--mem-forward-loads`, `--mem-eliminate-redundant-stores`,
+    `--mem-eliminate-dead-loads`, `--mem-eliminate-dead-stores`, `--mem-hoist-loads`,
+    `--mem-promote-locations`, `--mem-eliminate-dead-allocations` and
+    `--mem-prune-tokens` do in that order, and repeats some where others have made
+    room. It finishes one function before it starts the next.
 
     `--mem-optimize` runs this pass between the two conversions. Like the others, it
     skips `optnone` functions and coroutines that are not yet split.
@@ -121,16 +153,18 @@ def SimplifyFieldsPass : Mem_Pass<"mem-simplify-fields"> {
 }
 
 def SimplifyCallsPass : Mem_Pass<"mem-simplify-calls"> {
-  let summary = "Move small heap objects to the stack, and make indirect calls direct";
+  let summary = "Remove temporary copies and allocations, and make indirect calls direct";
   let description = [{
     Takes and leaves the LLVM dialect, and leaves encoded functions alone.
 
-    A `malloc` or `calloc` of up to 512 bytes becomes a stack slot if the object
-    does not escape, ends with its function, is freed only there, and is freed
-    before the call runs again. A chain of calls grows by at most 1 KiB, and a
-    function that may be recursive not at all.
-
-    An indirect call with one or two possible targets becomes direct.
+    - A stack slot that is a copy, or is only filled to be copied, gives way to the
+      source or the target. A `byval` argument that is only read becomes a pointer.
+    - An object from `malloc`, `calloc`, `new` or a wrapper of them moves to the stack
+      if it does not escape, ends with its function, and has at most 512 bytes when
+      the program runs. A chain of calls grows by at most 1 KiB, and a function that
+      may be recursive not at all.
+    - A larger one that a loop allocates and frees is kept for the next iteration.
+    - An indirect call with one or two possible targets becomes direct.
   }];
   let options = [WholeProgramOption, EntryPointsOption];
 }

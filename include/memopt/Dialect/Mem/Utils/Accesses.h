@@ -48,7 +48,7 @@ mlir::Value buildAddress(mlir::OpBuilder &builder, mlir::Location loc,
                          mlir::Type type, const Address &address,
                          const AliasQueries &queries);
 
-/// Drops what a load or store promised only in its place and its iteration.
+/// Drops what an access or a call promised only in its place and its iteration.
 void dropLocalFacts(mlir::Operation *op, bool scopesHold);
 
 } // namespace memopt::mem::detail

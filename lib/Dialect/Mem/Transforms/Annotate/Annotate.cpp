@@ -114,13 +114,7 @@ static void annotateModule(ModuleOp module, const ModRefAnalysis &modRef) {
   Surroundings surroundings = findSurroundings(module, modRef);
   std::vector<AnnotatedFunction> outcomes;
   for (auto function : module.getOps<LLVMFuncOp>()) {
-    bool returnsTwice = false;
-    if (surroundings.mayResume)
-      function.getBody().walk([&](Operation *op) {
-        const Effects *effects = modRef.getEffects(op);
-        returnsTwice |= effects && effects->returnsTwice;
-      });
-    if (!function.isExternal() && !returnsTwice && !mem::getEntry(function) &&
+    if (!function.isExternal() && !modRef.mayResume(function) && !mem::getEntry(function) &&
         mem::mayOptimize(function) &&
         !mem::hasLLVMAttribute(function, "naked") &&
         kAnnotate.mayRewrite(function))

@@ -169,14 +169,10 @@ Surroundings memopt::detail::findSurroundings(ModuleOp module,
                                               const ModRefAnalysis &modRef) {
   Surroundings surroundings;
   Origins origins(modRef.getPointsTo().getLayout());
-  module.walk([&](Operation *op) {
-    if (auto test = dyn_cast<LLVM::ICmpOp>(op))
-      addCompared(test, origins, modRef.getPointsTo(), surroundings.compared);
-    if (!mem::isCall(op) && !isa<LLVM::CallIntrinsicOp, mem::OpaqueOp>(op))
-      return;
-    const Effects *effects = modRef.getEffects(op);
-    surroundings.mayResume |= effects && effects->returnsTwice;
+  module.walk([&](LLVM::ICmpOp test) {
+    addCompared(test, origins, modRef.getPointsTo(), surroundings.compared);
   });
+  surroundings.mayResume = modRef.mayResume();
   const CallGraph &graph = modRef.getPointsTo().getSymbols().getCallGraph();
   for (const Object &object : modRef.getPointsTo().getObjects())
     if (object.kind == mem::ObjectKind::Function && !object.escaped &&

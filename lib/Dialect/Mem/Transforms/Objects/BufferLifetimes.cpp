@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LocalBuffer.h"
+#include "Uses.h"
 
 #include "memopt/Analysis/ControlFlow/FlowGraph.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -23,15 +23,27 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::mem::detail;
 
+SmallVector<Operation *>
+memopt::mem::detail::findBufferAllocations(FunctionOpInterface function) {
+  SmallVector<Operation *> allocations;
+  function.getFunctionBody().walk([&](Operation *op) {
+    // In another memory space, a copy is made for its speed, or to be shared.
+    if (isa<memref::AllocOp, memref::AllocaOp>(op) &&
+        !cast<MemRefType>(op->getResultTypes()[0]).getMemorySpace())
+      allocations.push_back(op);
+  });
+  return allocations;
+}
+
 /// The uses of `allocation`, if the buffer is dead when its block ends.
-static std::optional<LocalBuffer> findIfScoped(Operation *allocation) {
-  if (std::optional<LocalBuffer> local = LocalBuffer::find(allocation);
-      local && local->frees.empty())
+static std::optional<AddressUses> findIfScoped(Operation *allocation) {
+  if (std::optional<AddressUses> local = AddressUses::findDirect(allocation->getResult(0));
+      local && local->markers.empty())
     return local;
-  std::optional<LocalBuffer> local =
-      LocalBuffer::find(allocation, /*allowCalls=*/true);
-  bool isFreed = local && local->frees.size() == 1 &&
-                 local->frees[0]->getBlock() == allocation->getBlock();
+  std::optional<AddressUses> local =
+      AddressUses::findWithCalls(allocation->getResult(0));
+  bool isFreed = local && local->markers.size() == 1 &&
+                 local->markers[0]->getBlock() == allocation->getBlock();
   return isFreed ? local : std::nullopt;
 }
 
@@ -53,7 +65,7 @@ static bool isSizeKnownBefore(Value size, Operation *loop,
 }
 
 void memopt::mem::detail::hoistAllocation(Operation *allocation) {
-  std::optional<LocalBuffer> local;
+  std::optional<AddressUses> local;
   while (isa<memref::AllocOp>(allocation)) {
     Operation *loop = allocation->getParentOp();
     SmallVector<Operation *> moved;
@@ -71,7 +83,7 @@ void memopt::mem::detail::hoistAllocation(Operation *allocation) {
     for (Operation *op : moved)
       op->moveBefore(loop);
     allocation->moveBefore(loop);
-    for (Operation *free : local->frees)
+    for (Operation *free : local->markers)
       free->moveAfter(loop);
   }
 }
@@ -118,8 +130,8 @@ void memopt::mem::detail::moveBufferToStack(Operation *op,
                                             const CallGraph &calls) {
   auto allocation = cast<memref::AllocOp>(op);
   kBufferReporter.passed(op, "OnStack", "buffer moved to the stack");
-  LocalBuffer local = *findIfScoped(op);
-  for (Operation *free : local.frees)
+  AddressUses local = *findIfScoped(op);
+  for (Operation *free : local.markers)
     free->erase();
   auto function = op->getParentOfType<func::FuncOp>();
   // MLIR's inliner would leave the slot in a loop of the caller, where each

@@ -8,6 +8,15 @@
 using namespace mlir;
 using namespace memopt;
 
+/// Puts a copy of `call` at the insertion point, or else `call` itself.
+static Operation *placeVersion(OpBuilder &builder, Operation *call,
+                               bool isCopy) {
+  if (isCopy)
+    return builder.clone(*call);
+  call->moveBefore(builder.getInsertionBlock(), builder.getInsertionPoint());
+  return call;
+}
+
 static std::array<Operation *, 2> duplicateInBlocks(Operation *call,
                                                     Value test) {
   OpBuilder builder(call);
@@ -32,7 +41,7 @@ static std::array<Operation *, 2> duplicateInBlocks(Operation *call,
   std::array<Operation *, 2> copies;
   for (Operation *&copy : copies) {
     builder.createBlock(rest);
-    copy = builder.clone(*call);
+    copy = placeVersion(builder, call, &copy == &copies[0]);
     if (invoke)
       copy->setSuccessor(builder.createBlock(rest), 0);
     LLVM::BrOp::create(builder, loc, copy->getResults(), rest);
@@ -50,13 +59,13 @@ static std::array<Operation *, 2> duplicateInRegions(Operation *call,
       scf::IfOp::create(builder, call->getLoc(), call->getResultTypes(), test,
                         /*addThenBlock=*/true,
                         /*addElseBlock=*/true);
+  call->replaceAllUsesWith(choice);
   std::array<Operation *, 2> copies;
   for (auto [copy, region] : llvm::zip(copies, choice->getRegions())) {
     builder.setInsertionPointToEnd(&region.front());
-    copy = builder.clone(*call);
+    copy = placeVersion(builder, call, &copy == &copies[0]);
     scf::YieldOp::create(builder, call->getLoc(), copy->getResults());
   }
-  call->replaceAllUsesWith(choice);
   return copies;
 }
 
@@ -67,9 +76,24 @@ bool mem::detail::canVersionCall(Operation *call) {
 
 std::array<Operation *, 2> mem::detail::versionCall(Operation *call,
                                                     Value test) {
-  auto copies = isa<LLVM::LLVMFuncOp>(call->getParentOp())
-                    ? duplicateInBlocks(call, test)
-                    : duplicateInRegions(call, test);
-  call->erase();
-  return copies;
+  return isa<LLVM::LLVMFuncOp>(call->getParentOp())
+             ? duplicateInBlocks(call, test)
+             : duplicateInRegions(call, test);
+}
+
+void mem::detail::bypassCall(Operation *call, Value test,
+                             function_ref<Value(OpBuilder &)> buildInstead) {
+  OpBuilder builder(call);
+  // A landing pad keeps its edge, for LLVM to remove.
+  auto invoke = dyn_cast<LLVM::InvokeOp>(call);
+  if (invoke && !test)
+    test = LLVM::ConstantOp::create(builder, call->getLoc(),
+                                    builder.getBoolAttr(true));
+  Operation *skipped = test ? versionCall(call, test)[0] : call;
+  builder.setInsertionPoint(skipped);
+  if (Value result = buildInstead(builder))
+    skipped->getResult(0).replaceAllUsesWith(result);
+  if (invoke)
+    LLVM::BrOp::create(builder, skipped->getLoc(), skipped->getSuccessor(0));
+  skipped->erase();
 }

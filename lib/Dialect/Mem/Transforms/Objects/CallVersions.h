@@ -3,7 +3,7 @@
 #ifndef MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_OBJECTS_CALLVERSIONS_H
 #define MEMOPT_LIB_DIALECT_MEM_TRANSFORMS_OBJECTS_CALLVERSIONS_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/Builders.h"
 
 #include <array>
 
@@ -12,11 +12,16 @@ namespace memopt::mem::detail {
 /// Whether `versionCall` can put a branch where `call` is.
 bool canVersionCall(mlir::Operation *call);
 
-/// Replaces `call`, an `llvm.call` or `llvm.invoke`, with a branch on `test`
-/// that has a copy of it on each side. Returns the copies, first the one that
-/// runs if `test` is true.
+/// Puts `call`, an `llvm.call` or `llvm.invoke`, behind a branch on `test`, with
+/// a copy of it on the side where that is true. Returns the copy and `call`.
 std::array<mlir::Operation *, 2> versionCall(mlir::Operation *call,
                                              mlir::Value test);
+
+/// Where `test` is true, runs what `buildInstead` builds in the place of `call`.
+/// That returns its result, if it has one. If `test` is null, `call` may be
+/// erased.
+void bypassCall(mlir::Operation *call, mlir::Value test,
+                llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead);
 
 } // namespace memopt::mem::detail
 

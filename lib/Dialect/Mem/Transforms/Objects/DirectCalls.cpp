@@ -23,6 +23,7 @@
 #include "Objects.h"
 
 #include "CallVersions.h"
+#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -65,12 +66,29 @@ static bool canName(LLVM::LLVMFuncOp caller, LLVM::LLVMFuncOp target) {
          !hasLLVMAttribute(target, "dontcall-warn");
 }
 
+/// LLVM's inliner has run by now. It would have taken a small leaf function.
+static bool isWorthInlining(LLVM::LLVMFuncOp caller, LLVM::LLVMFuncOp target) {
+  constexpr unsigned kMaxInlinedOps = 40;
+  return !target.isExternal() && !target.isNoInline() && mayOptimize(target) &&
+         llvm::none_of(ArrayRef<StringRef>{"optsize", "minsize", "strictfp",
+                                           "null_pointer_is_valid", "naked"},
+                       [&](StringRef name) {
+                         return hasLLVMAttribute(caller, name) ||
+                                hasLLVMAttribute(target, name);
+                       }) &&
+         countOps(target) <= kMaxInlinedOps && !findObstacleToClone(target) &&
+         !target
+              .walk([](Operation *op) {
+                return WalkResult(failure(
+                    isa<LLVM::CallOp, LLVM::InvokeOp, LLVM::CallIntrinsicOp,
+                        LLVM::AllocaOp>(op)));
+              })
+              .wasInterrupted();
+}
+
 SmallVector<DirectCall>
 memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
   SmallVector<DirectCall> plans;
-  bool callsSetjmp = llvm::any_of(context.calls, [&](Operation *op) {
-    return context.modRef.getEffects(op)->returnsTwice;
-  });
   for (Operation *op : context.calls) {
     auto call = dyn_cast<LLVM::CallOp>(op);
     if (!getCalleeName(op).empty() ||
@@ -81,7 +99,7 @@ memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
       continue;
     const Effects *effects = context.modRef.getEffects(op);
     if (effects->writes->find_first() == int(kAllShared) ||
-        (effects->mayExit && callsSetjmp))
+        (effects->mayExit && context.modRef.mayResume()))
       continue;
     auto caller = op->getParentOfType<LLVM::LLVMFuncOp>();
     CallTargets targets = context.pointsTo.getCallTargets(op->getOperand(0));
@@ -95,22 +113,28 @@ memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
         }))
       continue;
     plans.push_back({op, {}});
-    for (Operation *target : targets.functions)
+    for (Operation *target : targets.functions) {
       plans.back().callees.push_back(FlatSymbolRefAttr::get(target));
+      plans.back().inlines.push_back(
+          call && isWorthInlining(caller, cast<LLVM::LLVMFuncOp>(target)));
+    }
   }
   return plans;
 }
 
-static void setCallee(Operation *op, Attribute name) {
-  if (auto call = dyn_cast<LLVM::CallOp>(op))
+static void setCallee(Operation *op, Attribute name, bool inlines) {
+  if (auto call = dyn_cast<LLVM::CallOp>(op)) {
     call.getCalleeOperandsMutable().erase(0);
-  else
+    if (inlines && !call.getNoInline())
+      call.setAlwaysInline(true);
+  } else {
     cast<LLVM::InvokeOp>(op).getCalleeOperandsMutable().erase(0);
+  }
   op->setAttr("callee", name);
 }
 
 void memopt::mem::detail::makeDirect(const DirectCall &plan) {
-  const auto &[call, names] = plan;
+  const auto &[call, names, inlines] = plan;
   FlatSymbolRefAttr first = names[0];
   if (names.size() == 2 && !canVersionCall(call))
     return;
@@ -123,7 +147,7 @@ void memopt::mem::detail::makeDirect(const DirectCall &plan) {
     return text + "'";
   });
   if (names.size() == 1)
-    return setCallee(call, first);
+    return setCallee(call, first, inlines[0]);
 
   OpBuilder builder(call);
   Value pointer = call->getOperand(0);
@@ -132,6 +156,6 @@ void memopt::mem::detail::makeDirect(const DirectCall &plan) {
       LLVM::AddressOfOp::create(builder, call->getLoc(), pointer.getType(),
                                 first));
   auto copies = versionCall(call, test);
-  for (auto [copy, name] : llvm::zip(copies, names))
-    setCallee(copy, name);
+  for (auto [copy, name, isInlined] : llvm::zip(copies, names, inlines))
+    setCallee(copy, name, isInlined);
 }

@@ -2,11 +2,10 @@
 
 #include "Objects.h"
 
-#include "LocalBuffer.h"
+#include "Allocations.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "memopt/Dialect/Mem/Utils/Accesses.h"
 #include "memopt/Utils/ModulePass.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 namespace memopt::mem {
 #define GEN_PASS_DEF_MARKSAFELOADSPASS
@@ -28,20 +27,24 @@ bool ObjectContext::isTracked(ObjectId id) const {
           object.kind == ObjectKind::Global);
 }
 
+CallTargets ObjectContext::getTargets(Operation *call) const {
+  if (getCalleeName(call).empty() && call->getNumOperands())
+    return pointsTo.getCallTargets(call->getOperand(0));
+  if (FunctionOpInterface callee =
+          pointsTo.getSymbols().getCallGraph().getCallee(call))
+    return {{callee}, /*isComplete=*/true};
+  return {{}, /*isComplete=*/false};
+}
+
 static bool isPlainAccess(Operation *op) {
   if (isForeign(op)) {
     MemoryModel model = getMemoryModel(op);
     return model.onlyAccesses() &&
            op->getNumResults() == (model.kind == MemoryModel::Kind::Load);
   }
-  return llvm::TypeSwitch<Operation *, bool>(op)
-      .Case<LLVM::LoadOp, LLVM::StoreOp>([](auto access) {
-        return !access.getVolatile_() &&
-               access.getOrdering() == LLVM::AtomicOrdering::not_atomic;
-      })
-      .Case<LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemsetOp>(
-          [](auto fill) { return !fill.getIsVolatile(); })
-      .Default(false);
+  return isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::MemcpyOp, LLVM::MemmoveOp,
+             LLVM::MemsetOp>(op) &&
+         !isVolatileOrAtomic(op);
 }
 
 ObjectContext::ObjectContext(ModuleOp module, const ModRefAnalysis &modRef,
@@ -82,6 +85,83 @@ static void markIfOrdinary(LLVM::LoadOp load, const ObjectContext &context) {
   });
   load->setDiscardableAttr(kOrdinaryAttr,
                            BoolAttr::get(load.getContext(), isInBounds));
+}
+
+namespace {
+/// What is to become of the heap objects of a module.
+struct HeapPlans {
+  SmallVector<StackSlot, 0> slots;
+  SmallVector<SpareBlock, 0> spares;
+};
+} // namespace
+
+static HeapPlans planHeapObjects(const ObjectContext &context) {
+  AllocationFinder finder(context);
+  DenseMap<Operation *, SmallVector<Operation *>> calls;
+  for (Operation *call : context.calls)
+    if (finder.find(call))
+      calls[call->getParentOfType<LLVM::LLVMFuncOp>()].push_back(call);
+  HeapPlans plans;
+  if (calls.empty())
+    return plans;
+  planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
+                            uint64_t room) -> uint64_t {
+    // A wrapper may have been excluded since.
+    SmallVector<Allocation> allocations;
+    for (Operation *call : calls.lookup(function))
+      if (std::optional<Allocation> allocation = finder.find(call))
+        allocations.push_back(*allocation);
+    if (allocations.empty())
+      return 0;
+    FlowGraph graph(function.getFunctionBody());
+    LoopInfo loops(graph);
+    size_t slots = plans.slots.size(), spares = plans.spares.size();
+    uint64_t taken = planSlots(allocations, loops, isRecursive, room, finder,
+                               context, plans.slots);
+    for (const Allocation &allocation : allocations) {
+      const StackSlot *slot = std::find_if(
+          plans.slots.begin() + slots, plans.slots.end(),
+          [&](const StackSlot &each) {
+            return each.allocation.getCall() == allocation.getCall();
+          });
+      bool hasSlot = slot != plans.slots.end();
+      if (!hasSlot || slot->testsSize)
+        if (auto spare = planReuse(allocation, hasSlot, loops, finder, context))
+          plans.spares.push_back(std::move(*spare));
+    }
+    if (taken || plans.spares.size() > spares)
+      finder.exclude(function);
+    return taken;
+  });
+  return plans;
+}
+
+/// Removes the copies of arguments and then those of stack slots, each in callees
+/// first. Returns whether the module may have changed.
+static bool removeCopies(const ObjectContext &context, MemoryAnalysis &memory) {
+  SmallVector<LLVM::LLVMFuncOp> functions;
+  context.pointsTo.getSymbols().getCallGraph().forEachComponent(
+      [&](ArrayRef<Operation *> members, bool) {
+        for (Operation *member : members)
+          if (auto function = dyn_cast<LLVM::LLVMFuncOp>(member);
+              function && mayOptimize(function) && !getEntry(function) &&
+              !context.modRef.mayResume(function))
+            functions.push_back(function);
+      });
+  SmallVector<Operation *> erased;
+  bool hasChanged = false;
+  for (LLVM::LLVMFuncOp function : functions)
+    hasChanged |= passOriginals(function, context, erased);
+  for (LLVM::LLVMFuncOp function : functions) {
+    SmallVector<Operation *> slots;
+    for (auto slot : function.front().getOps<LLVM::AllocaOp>())
+      if (!slot.getInalloca())
+        slots.push_back(slot);
+    removeTemporaries(slots, context, memory, erased);
+  }
+  for (Operation *op : erased)
+    op->destroy();
+  return hasChanged || !erased.empty();
 }
 
 namespace {
@@ -151,11 +231,19 @@ struct SimplifyCallsPass
     const ModRefAnalysis &modRef = getModRef(/*explain=*/false);
     PhaseTimer timer(&getContext(), kObjectReporter.category);
     ObjectContext context(module, modRef, getModuleAnalysis<AliasQueries>());
-    SmallVector<StackSlot> slots = planHeapToStack(context);
+    HeapPlans heap = planHeapObjects(context);
     SmallVector<DirectCall> calls = planDirectCalls(context);
-    if (slots.empty() && calls.empty())
+    // Neither plan minds that an object is lent to other callees.
+    bool hasChanged = removeCopies(context, getModuleAnalysis<MemoryAnalysis>());
+    if (!hasChanged && heap.slots.empty() && heap.spares.empty() && calls.empty())
       return preserveAnalyses();
-    moveToStack(slots, module, context.pointsTo.isWholeProgram());
+    SymbolTable symbols(module);
+    CallCopies copies(symbols);
+    bool isWholeProgram = context.pointsTo.isWholeProgram();
+    for (const StackSlot &slot : heap.slots)
+      moveToStack(slot, isWholeProgram, copies, symbols);
+    for (const SpareBlock &spare : heap.spares)
+      keepSpareBlock(spare, isWholeProgram, copies, symbols);
     llvm::for_each(calls, makeDirect);
   }
 };
@@ -178,13 +266,12 @@ struct SimplifyBuffersPass
     const ModRefAnalysis &modRef = getModRef(/*explain=*/false);
     PhaseTimer timer(&getContext(), kBufferReporter.category);
     ObjectContext context(module, modRef, getModuleAnalysis<AliasQueries>());
-    // The analyses know ops by their addresses, so none is freed or made until
-    // they have been asked for the last time.
+    auto &memory = getModuleAnalysis<MemoryAnalysis>();
     SmallVector<Operation *> erased, slots;
     planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
                               uint64_t room) {
       SmallVector<Operation *> own = allocations.lookup(function);
-      removeTemporaries(own, context, erased);
+      removeTemporaries(own, context, memory, erased);
       llvm::for_each(own, hoistAllocation);
       return planBufferSlots(own, isRecursive, room, slots);
     });

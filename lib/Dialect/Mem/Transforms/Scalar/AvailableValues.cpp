@@ -83,6 +83,8 @@ public:
 
   Availability result;
   Operation *obstacle = nullptr;
+  /// Whether the value will need a register on its way to the load.
+  bool keepsValue = true;
 
 private:
   Outcome examineCopy(TokenOpInterface copy, Query &query,
@@ -278,7 +280,7 @@ bool AvailableValues::Search::runFully(FlowNode *node, const Access &access) {
   if (outcome != Outcome::Passed)
     return outcome == Outcome::Found;
   result.source = {};
-  stopsAtCalls = !known.hasRoomAcrossCalls(node, load.getType());
+  stopsAtCalls = keepsValue && !known.hasRoomAcrossCalls(node, load.getType());
   if (stopsAtCalls && followsCall(node))
     return false;
   return enter(node, query) && expandFrom(0);
@@ -381,4 +383,14 @@ std::optional<Operation *> AvailableValues::findObstacle(LoadOp load,
   if (search.isOverBudget())
     return std::nullopt;
   return search.obstacle;
+}
+
+std::optional<Availability>
+AvailableValues::findOnEveryPath(LoadOp load, FlowNode *node,
+                                 const Access &access) const {
+  Search search(*this, load);
+  search.keepsValue = false;
+  if (search.runFully(node, access))
+    return std::move(search.result);
+  return std::nullopt;
 }

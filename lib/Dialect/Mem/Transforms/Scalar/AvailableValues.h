@@ -62,6 +62,9 @@ public:
   /// Changes no op.
   std::optional<Availability> find(LoadOp load, FlowNode *node,
                                    const Access &access) const;
+  /// The same, but only if the value is known on every path.
+  std::optional<Availability> findOnEveryPath(LoadOp load, FlowNode *node,
+                                              const Access &access) const;
   /// The op that ends a search which fails, or null if that gets to a place
   /// before which the address is not known. Nothing if its budget ends it.
   std::optional<mlir::Operation *> findObstacle(LoadOp load,

@@ -1,0 +1,381 @@
+//===- Allocations.cpp - Where a heap object is made and freed ------------===//
+//
+// Any part of a program may replace or wrap `malloc`, to count its calls or to
+// make them fail. So unless the module is the whole program, a call is left out
+// only while the allocator is glibc's own, which also goes by a second name:
+//
+//     bool isLibc = malloc == __libc_malloc && free == __libc_free;
+//
+// C++ lets a compiler leave out the allocation of a new-expression and of
+// `std::allocator`, whoever has replaced `operator new`. Those need no test.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Allocations.h"
+
+#include "CallVersions.h"
+#include "memopt/Analysis/ControlFlow/IntegerRanges.h"
+#include "memopt/Analysis/Library/Behavior.h"
+#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
+
+using namespace mlir;
+using namespace memopt;
+using namespace memopt::mem;
+using namespace memopt::mem::detail;
+using memopt::detail::findCallModel;
+using memopt::detail::getFreed;
+using memopt::detail::getSizeFactors;
+
+/// A path leads through at most this many functions, each of at most this many
+/// ops.
+static constexpr unsigned kMaxPathDepth = 3, kMaxWrapperOps = 120;
+/// The most frees of one object.
+static constexpr unsigned kMaxFrees = 24;
+/// How many functions, and how many objects, one search looks at.
+static constexpr unsigned kMaxSearched = 256;
+
+Offsets Allocation::getSizes() const {
+  int64_t least = 1, most = 1;
+  for (Value factor : getSizeFactors(path.op)) {
+    Operation *user = path.op;
+    for (auto [call, callee] : llvm::reverse(path.steps))
+      if (auto parameter = dyn_cast<BlockArgument>(factor);
+          parameter && parameter.getOwner() == &callee.front()) {
+        factor =
+            cast<CallOpInterface>(call).getArgOperands()[parameter.getArgNumber()];
+        user = call;
+      }
+    Offsets range = memopt::detail::getIntegerRange(factor, user->getBlock());
+    least *= std::max(range.min, 0);
+    // A negative number is a huge size.
+    most *= range.min < 0 ? Offsets::kUnbounded : range.max;
+    if (std::optional<APInt> constant = getConstantInt(factor);
+        constant && constant->getActiveBits() > 28)
+      least = Offsets::kUnbounded;
+  }
+  return Offsets::get(std::min<int64_t>(least, Offsets::kUnbounded - 1), most);
+}
+
+LLVM::LLVMFuncOp AllocationFinder::findCopyableCallee(Operation *call) {
+  auto callee = dyn_cast_if_present<LLVM::LLVMFuncOp>(
+      memopt::detail::findPlainCallee(call, symbols).getOperation());
+  if (!callee || isMustTail(call) || callee->isAncestor(call))
+    return {};
+  auto [entry, isNew] = copyable.try_emplace(callee);
+  if (isNew)
+    entry->second = countOps(callee) <= kMaxWrapperOps && mayOptimize(callee) &&
+                    !findObstacleToClone(callee) &&
+                    !hasUnusualFrame(callee, context.modRef);
+  return entry->second ? callee : nullptr;
+}
+
+/// An allocation of `wrapper` whose object it may return.
+std::optional<Allocation> AllocationFinder::findReturned(LLVM::LLVMFuncOp wrapper,
+                                                         unsigned depth) {
+  llvm::SmallSetVector<Value, 8> values;
+  wrapper.walk([&](LLVM::ReturnOp end) { values.insert(end.getArg()); });
+  for (size_t next = 0; next < values.size(); ++next) {
+    for (OpOperand *incoming : getIncoming(values[next]))
+      values.insert(incoming->get());
+    Operation *op = values[next].getDefiningOp();
+    if (std::optional<Allocation> found = op ? find(op, depth) : std::nullopt;
+        found && !mayOverlapItself(op, FlowGraph(wrapper.getBody())))
+      return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Allocation> AllocationFinder::find(Operation *call,
+                                                 unsigned depth) {
+  if (!isa<LLVM::CallOp, LLVM::InvokeOp>(call) || call->getNumResults() != 1 ||
+      !memopt::detail::isPointer(call->getResult(0)) || isMustTail(call))
+    return std::nullopt;
+  if (const auto *model = findCallModel(call, symbols)) {
+    // Any further argument is an alignment.
+    if (!model->takesOnlySizes() ||
+        getSizeFactors(call).size() !=
+            cast<CallOpInterface>(call).getArgOperands().size())
+      return std::nullopt;
+    return Allocation{{{}, call}, model};
+  }
+  LLVM::LLVMFuncOp wrapper =
+      depth < kMaxPathDepth ? findCopyableCallee(call) : nullptr;
+  if (!wrapper)
+    return std::nullopt;
+  if (returned.try_emplace(wrapper).second) {
+    std::optional<Allocation> found = findReturned(wrapper, depth + 1);
+    returned[wrapper] = found;
+  }
+  std::optional<Allocation> found = returned.at(wrapper);
+  if (!found || !llvm::all_of(found->path.steps, [&](CallPath::Step step) {
+        return copyable.at(step.callee);
+      }))
+    return std::nullopt;
+  found->path.steps.insert(found->path.steps.begin(), {call, wrapper});
+  return found;
+}
+
+std::string AllocationFinder::findOtherOwner(const Allocation &allocation) const {
+  const PointsToAnalysis &pointsTo = context.pointsTo;
+  const ObjectSet &objects = pointsTo.getPointsTo(allocation.getPointer());
+  for (ObjectId id : objects) {
+    const Object &object = pointsTo.getObjects()[id];
+    if (object.escaped)
+      return "it escapes";
+    if (object.published)
+      return "it may outlive its function";
+  }
+  // An exposed object counts as shared, but not once its allocator is left out.
+  llvm::SmallSetVector<ObjectId, 16> reached;
+  for (ObjectId object : pointsTo.getInterface(
+           allocation.getCall()->getParentOfType<FunctionOpInterface>()))
+    reached.insert(object);
+  for (size_t next = 0; next < reached.size() && next < kMaxSearched; ++next)
+    if (!pointsTo.getObjects()[reached[next]].published)
+      for (ObjectId object : pointsTo.getContents(reached[next]))
+        reached.insert(object);
+  bool isReached = objects.empty() || reached.size() > kMaxSearched;
+  for (ObjectId object : objects)
+    isReached |= reached.contains(object);
+  return isReached ? "it may outlive its function" : "";
+}
+
+/// Whether `op` is a call of the library that may free or move one of `objects`.
+static bool mayRelease(Operation *op, const ObjectSet &objects,
+                       const PointsToAnalysis &pointsTo) {
+  const auto *model = findCallModel(op, pointsTo.getSymbols());
+  return model && model->arguments.starts_with("x") &&
+         pointsTo.getPointsTo(op->getOperand(0)).intersects(objects);
+}
+
+/// Whether `call`, or a call within its callees, may release one of `objects`.
+/// No outside code has their addresses, and to free is to write.
+bool AllocationFinder::mayFree(Operation *call, const ObjectSet &objects,
+                               DenseSet<Operation *> &seen) const {
+  const PointsToAnalysis &pointsTo = context.pointsTo;
+  const Effects *effects = isAnyCall(call) ? context.modRef.getEffects(call) : nullptr;
+  if (!effects || !pointsTo.mayOverlap(*effects->writes, objects))
+    return false;
+  if (mayRelease(call, objects, pointsTo))
+    return true;
+  return llvm::any_of(
+      context.getTargets(call).functions, [&](FunctionOpInterface target) {
+        return pointsTo.isExact(target) && seen.insert(target).second &&
+               (seen.size() > kMaxSearched ||
+                target.getFunctionBody()
+                    .walk([&](Operation *op) {
+                      return WalkResult(failure(mayFree(op, objects, seen)));
+                    })
+                    .wasInterrupted());
+      });
+}
+
+std::string AllocationFinder::addFrees(Operation *function,
+                                       const ObjectSet &objects, CallPath &path,
+                                       SmallVectorImpl<CallPath> &frees) {
+  std::string obstacle;
+  function->walk([&](Operation *op) {
+    DenseSet<Operation *> seen;
+    if (!mayFree(op, objects, seen))
+      return WalkResult::advance();
+    LLVM::LLVMFuncOp callee =
+        path.steps.size() < kMaxPathDepth ? findCopyableCallee(op) : nullptr;
+    if (getFreed(op, symbols) && frees.size() < kMaxFrees) {
+      frees.push_back({path.steps, op});
+    } else if (callee) {
+      path.steps.push_back({op, callee});
+      obstacle = addFrees(callee, objects, path, frees);
+      path.steps.pop_back();
+    } else {
+      obstacle = describeOp(op) + " may release it";
+    }
+    return WalkResult(success(obstacle.empty()));
+  });
+  return obstacle;
+}
+
+std::string AllocationFinder::findAllFrees(const Allocation &allocation,
+                                           SmallVectorImpl<CallPath> &frees) {
+  CallPath path{{}, nullptr};
+  Operation *owner = allocation.getCall()->getParentOfType<LLVM::LLVMFuncOp>();
+  return addFrees(owner, context.pointsTo.getPointsTo(allocation.getPointer()),
+                  path, frees);
+}
+
+/// The parameter of `callee` that receives `use`, or null.
+static Value getParameter(OpOperand &use, LLVM::LLVMFuncOp callee) {
+  unsigned index = use.getOperandNumber();
+  return callee && index < callee.getNumArguments() &&
+                 !callee.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName())
+             ? callee.getArgument(index)
+             : Value();
+}
+
+SmallVector<CallPath> AllocationFinder::findFreesOf(Value pointer,
+                                                    unsigned depth) {
+  SmallVector<CallPath> frees;
+  for (OpOperand &use : pointer.getUses()) {
+    Operation *op = use.getOwner();
+    if (!isa<LLVM::CallOp, LLVM::InvokeOp>(op))
+      continue;
+    if (getFreed(op, symbols) == pointer) {
+      frees.push_back({{}, op});
+      continue;
+    }
+    LLVM::LLVMFuncOp callee =
+        depth < kMaxPathDepth ? findCopyableCallee(op) : nullptr;
+    if (Value parameter = getParameter(use, callee))
+      for (CallPath &inner : findFreesOf(parameter, depth + 1)) {
+        inner.steps.insert(inner.steps.begin(), {op, callee});
+        frees.push_back(std::move(inner));
+      }
+  }
+  return frees;
+}
+
+bool AllocationFinder::isSureToFree(Operation *op, Value pointer,
+                                    unsigned depth) {
+  if (!isa<LLVM::CallOp, LLVM::InvokeOp>(op) ||
+      !llvm::is_contained(op->getOperands(), pointer))
+    return false;
+  LLVM::LLVMFuncOp callee =
+      depth < kMaxPathDepth ? findCopyableCallee(op) : nullptr;
+  return getFreed(op, symbols) == pointer ||
+         llvm::any_of(op->getOpOperands(), [&](OpOperand &use) {
+           Value parameter =
+               use.get() == pointer ? getParameter(use, callee) : Value();
+           if (!parameter)
+             return false;
+           FlowGraph graph(callee.getBody());
+           return graph.isComplete() &&
+                  !mayMissFree(parameter, &graph.front(), /*untilReturn=*/true,
+                               depth + 1);
+         });
+}
+
+/// Whether a path on which `pointer` is not null leads from the node that
+/// defines it back there, or `untilReturn` to a return, with no free of it.
+bool AllocationFinder::mayMissFree(Value pointer, FlowNode *from,
+                                   bool untilReturn, unsigned depth) {
+  llvm::SmallSetVector<FlowNode *, 16> reached;
+  reached.insert(from);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    FlowNode *node = reached[next];
+    // A use of the pointer in its own node comes after its definition.
+    if (llvm::any_of(node->getOps(), [&](Operation &op) {
+          return isSureToFree(&op, pointer, depth);
+        }))
+      continue;
+    if (untilReturn && isa<LLVM::ReturnOp>(node->end))
+      return true;
+    for (FlowEdge edge : node->outgoing) {
+      if (edge.needsNull(pointer) ||
+          (edge.index == 0 && isSureToFree(node->end, pointer, depth)) ||
+          (edge.index == 1 && node->end == pointer.getDefiningOp()))
+        continue;
+      if (edge.to == from)
+        return true;
+      reached.insert(edge.to);
+    }
+  }
+  return false;
+}
+
+bool AllocationFinder::mayOverlapItself(Operation *call, const FlowGraph &graph) {
+  Value pointer = call->getResult(0);
+  FlowNode *home = graph.findNode(pointer);
+  return !home || !graph.isComplete() ||
+         mayMissFree(pointer, home, /*untilReturn=*/false, /*depth=*/0);
+}
+
+bool AllocationFinder::canBypass(const Allocation &allocation,
+                                 ArrayRef<CallPath> frees) const {
+  Operation *call = allocation.path.op;
+  return (context.pointsTo.isWholeProgram() || allocation.isOperatorNew() ||
+          getTriple(call->getParentOfType<ModuleOp>()).isOSGlibc()) &&
+         canVersionCall(call) && llvm::all_of(frees, [](const CallPath &free) {
+           return canVersionCall(free.op);
+         });
+}
+
+//===----------------------------------------------------------------------===//
+// Building
+//===----------------------------------------------------------------------===//
+
+Value mem::detail::buildSize(OpBuilder &builder, Operation *call) {
+  SmallVector<Value, 2> factors = getSizeFactors(call);
+  if (factors.size() == 1)
+    return factors[0];
+  Location loc = call->getLoc();
+  Type type = factors[0].getType();
+  if (std::optional<uint64_t> size = memopt::detail::getConstantProduct(factors);
+      size && llvm::isUInt<31>(*size))
+    return LLVM::ConstantOp::create(builder, loc, type, int64_t(*size));
+  Value product = LLVM::UMulWithOverflowOp::create(
+      builder, loc,
+      LLVM::LLVMStructType::getLiteral(builder.getContext(),
+                                       {type, builder.getI1Type()}),
+      factors[0], factors[1]);
+  Value overflows = LLVM::ExtractValueOp::create(builder, loc, product, 1);
+  Value most = LLVM::ConstantOp::create(builder, loc, type, -1);
+  return LLVM::SelectOp::create(
+      builder, loc, overflows, most,
+      LLVM::ExtractValueOp::create(builder, loc, product, 0));
+}
+
+Value mem::detail::buildIsAtMost(OpBuilder &builder, Value size,
+                                 uint64_t limit) {
+  return LLVM::ICmpOp::create(
+      builder, size.getLoc(), LLVM::ICmpPredicate::ule, size,
+      LLVM::ConstantOp::create(builder, size.getLoc(), size.getType(),
+                               int64_t(limit)));
+}
+
+Value mem::detail::buildBoth(OpBuilder &builder, Value first, Value second) {
+  return first ? LLVM::AndOp::create(builder, second.getLoc(), first, second)
+               : second;
+}
+
+Value mem::detail::buildIsLibc(OpBuilder &builder, Location loc,
+                               StringRef allocator, SymbolTable &symbols) {
+  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  Value all;
+  for (StringRef name : {allocator, StringRef("free")}) {
+    auto function = symbols.lookup<LLVM::LLVMFuncOp>(name);
+    if (!function)
+      continue;
+    std::string second = ("__libc_" + name).str();
+    if (!symbols.lookup(second)) {
+      OpBuilder detached(builder.getContext());
+      symbols.insert(LLVM::LLVMFuncOp::create(detached, loc, second,
+                                              function.getFunctionType(),
+                                              LLVM::Linkage::ExternWeak));
+    }
+    Value called = LLVM::AddressOfOp::create(builder, loc, pointer, name);
+    Value own = LLVM::AddressOfOp::create(builder, loc, pointer, second);
+    all = buildBoth(builder, all,
+                    LLVM::ICmpOp::create(builder, loc, LLVM::ICmpPredicate::eq,
+                                         called, own));
+  }
+  return all;
+}
+
+void mem::detail::buildInitialContents(OpBuilder &builder, Operation *call,
+                                       Value block) {
+  if (!memopt::detail::allocatesZeros(call))
+    return;
+  Location loc = call->getLoc();
+  Value zero = LLVM::ConstantOp::create(builder, loc, builder.getI8Type(), 0);
+  LLVM::MemsetOp::create(builder, loc, block, zero, buildSize(builder, call),
+                         /*isVolatile=*/false);
+}
+
+Value mem::detail::buildSlot(OpBuilder &builder, Operation *call, Type type,
+                             unsigned alignment) {
+  builder.setInsertionPointToStart(
+      &call->getParentOfType<LLVM::LLVMFuncOp>().front());
+  Location loc = call->getLoc();
+  Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
+  return LLVM::AllocaOp::create(builder, loc, call->getResult(0).getType(), type,
+                                one, alignment);
+}
