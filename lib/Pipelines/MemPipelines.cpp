@@ -23,7 +23,8 @@ static PassOptions handOn(const MemOptimizeOptions &options) {
 void memopt::buildMemOptimizePipeline(OpPassManager &pm,
                                       const MemOptimizeOptions &options) {
   using namespace mem;
-  pm.addPass(createPrivatizePass());
+  pm.addPass(createWeighGrowthPass());
+  pm.addPass(createPrivatizePass(handOn<PrivatizePassOptions>(options)));
   // These three share one points-to analysis.
   pm.addPass(
       createSimplifyFieldsPass(handOn<SimplifyFieldsPassOptions>(options)));

@@ -100,6 +100,10 @@ public:
   const ObjectSet &getPointsTo(mlir::Value value) const;
   /// The same with offsets. An object may come up more than once.
   llvm::SmallVector<Place> getPlaces(mlir::Value value) const;
+  /// Those of the objects of `site` that it may make when `call` runs its
+  /// function.
+  ObjectSet getObjectsMadeFor(mlir::Operation *site,
+                              mlir::Operation *call) const;
   CallTargets getCallTargets(mlir::Value functionPointer) const;
   /// What the pointers stored in `object` may point to.
   const ObjectSet &getContents(ObjectId object) const;

@@ -267,7 +267,17 @@ std::optional<Poly> Evaluator::getOffset(LLVM::GEPOp gep) {
   for (const GEPOffset::Term &term : bytes->terms) {
     if (getWidth(term.index) > layout.getIndexWidth())
       return std::nullopt;
-    offset += evaluate(term.index, /*isUnsigned=*/false) * term.stride;
+    // An index that is never negative can be read either way. A counter is known
+    // only in the reading in which it does not wrap.
+    Poly index = evaluate(term.index, /*isUnsigned=*/false);
+    if (LLVM::bitEnumContainsAll(gep.getNoWrapFlags(),
+                                 LLVM::GEPNoWrapFlags::nusw |
+                                     LLVM::GEPNoWrapFlags::nuw) &&
+        term.stride > 0)
+      if (auto [loop, counter] = findCounter(term.index);
+          counter && !counter->staysSigned && counter->staysUnsigned)
+        index = evaluate(term.index, /*isUnsigned=*/true);
+    offset += index * term.stride;
   }
   return offset;
 }

@@ -167,6 +167,13 @@ Facts Evaluator::getFactsOn(FlowEdge edge) {
     for (const Guard &part : splitGuard(*guard)) {
       addFacts(part, facts);
       addPointerFacts(part, facts);
+      if (std::optional<Comparison> test = getComparison(part);
+          test && test->kind == Comparison::Kind::Equal &&
+          test->left.getType().isInteger()) {
+        Poly gap = evaluate(test->right, /*isUnsigned=*/true) -
+                   evaluate(test->left, /*isUnsigned=*/true);
+        facts.append({gap, gap * -1});
+      }
     }
   // A counted loop ends, or is skipped, if its next index is not below the
   // upper bound.

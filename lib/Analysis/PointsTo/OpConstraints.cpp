@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstraintBuilder.h"
+#include "memopt/Utils/Tbaa.h"
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
@@ -123,40 +124,78 @@ void ConstraintBuilder::takeAddress(LLVM::AddressOfOp address) {
     copy(getOwnNode(address), {boundByLinker});
 }
 
-/// If `number` is an address, the pointer that it comes from by GEPs and block
-/// arguments. Null for any other number.
-static Value getMeasuredBase(Value number) {
-  auto cast = number.getDefiningOp<LLVM::PtrToIntOp>();
-  if (!cast)
-    return {};
-  Value nearest = cast.getArg(), base;
+static Value stripOffsets(Value pointer) {
   for (unsigned depth = 0; depth < kMaxMeasured; ++depth)
-    if (auto gep = nearest.getDefiningOp<LLVM::GEPOp>())
-      nearest = gep.getBase();
-  llvm::SmallSetVector<Value, 8> values;
-  values.insert(nearest);
-  for (size_t next = 0; next < values.size(); ++next) {
-    Value value = values[next];
-    auto argument = dyn_cast<BlockArgument>(value);
-    if (auto gep = value.getDefiningOp<LLVM::GEPOp>())
-      values.insert(gep.getBase());
-    else if (argument && !argument.getOwner()->hasNoPredecessors())
-      for (BlockOperand &edge : argument.getOwner()->getUses())
-        values.insert(getIncomingValue(edge, argument));
-    else if (std::exchange(base, value))
-      return nearest;
-    if (values.size() > kMaxMeasured || values.contains(Value()))
-      return nearest;
-  }
-  return base ? base : nearest;
+    if (auto gep = pointer.getDefiningOp<LLVM::GEPOp>())
+      pointer = gep.getBase();
+  return pointer;
+}
+
+/// Whether the two are loads of different fields of one `std::vector`.
+static bool areEndsOfVector(Value first, Value second) {
+  auto one = first.getDefiningOp<LLVM::LoadOp>(),
+       other = second.getDefiningOp<LLVM::LoadOp>();
+  return one && other && one.getTbaaAttr() != other.getTbaaAttr() &&
+         isVectorFieldAccess(one.getTbaaAttr()) &&
+         isVectorFieldAccess(other.getTbaaAttr()) &&
+         stripOffsets(one.getAddr()) == stripOffsets(other.getAddr());
+}
+
+namespace {
+/// Proves that two pointers are in one object, by induction over their phis. So
+/// the two ends of a buffer are, even if a loop moves both to a new block.
+struct SameObjectProof {
+  bool holds(Value first, Value second);
+
+  SmallVector<std::pair<Value, Value>> assumed;
+  unsigned steps = 0;
+};
+} // namespace
+
+bool SameObjectProof::holds(Value first, Value second) {
+  if (!first || !second || ++steps > kMaxMeasured * kMaxMeasured)
+    return false;
+  first = stripOffsets(first);
+  second = stripOffsets(second);
+  if (first == second || areEndsOfVector(first, second) ||
+      (first.getDefiningOp<LLVM::ZeroOp>() &&
+       second.getDefiningOp<LLVM::ZeroOp>()) ||
+      llvm::is_contained(assumed, std::pair(first, second)))
+    return true;
+  auto holdsOnEachEdge = [&](Value phi) {
+    Block *block = phi.getParentBlock();
+    if (!isa<BlockArgument>(phi) || block->hasNoPredecessors())
+      return false;
+    return llvm::all_of(block->getUses(), [&](BlockOperand &edge) {
+      auto cross = [&](Value value) {
+        auto argument = dyn_cast<BlockArgument>(value);
+        return argument && argument.getOwner() == block
+                   ? getIncomingValue(edge, argument)
+                   : value;
+      };
+      return holds(cross(first), cross(second));
+    });
+  };
+  assumed.emplace_back(first, second);
+  bool areTwins = isa<BlockArgument>(first) &&
+                  first.getParentBlock() == second.getParentBlock();
+  bool isProved =
+      holdsOnEachEdge(first) || (!areTwins && holdsOnEachEdge(second));
+  assumed.pop_back();
+  return isProved;
 }
 
 /// Whether the number that `cast` makes only gives distances within its object,
 /// which say nothing of where that is.
 static bool isOnlyMeasured(LLVM::PtrToIntOp cast) {
-  return llvm::all_of(cast->getUsers(), [](Operation *user) {
-    return isa<LLVM::SubOp>(user) && getMeasuredBase(user->getOperand(0)) ==
-                                         getMeasuredBase(user->getOperand(1));
+  auto getPointer = [](Value number) {
+    auto own = number.getDefiningOp<LLVM::PtrToIntOp>();
+    return own ? own.getArg() : Value();
+  };
+  return llvm::all_of(cast->getUsers(), [&](Operation *user) {
+    return isa<LLVM::SubOp>(user) &&
+           SameObjectProof().holds(getPointer(user->getOperand(0)),
+                                   getPointer(user->getOperand(1)));
   });
 }
 

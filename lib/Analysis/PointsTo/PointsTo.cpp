@@ -197,6 +197,17 @@ SmallVector<Place> PointsToAnalysis::getPlaces(Value value) const {
   return places;
 }
 
+ObjectSet PointsToAnalysis::getObjectsMadeFor(Operation *site,
+                                              Operation *call) const {
+  ObjectSet made;
+  for (ObjectId object : getPointsTo(site->getResult(0)))
+    if (unsigned context = sets->problem.contextOfObject[object];
+        objects[object].site != site || !context ||
+        sets->problem.contexts[context].call == call)
+      made.set(object);
+  return made;
+}
+
 CallTargets PointsToAnalysis::getCallTargets(Value functionPointer) const {
   const ObjectSet &set = getPointsTo(functionPointer);
   CallTargets targets{{}, true};

@@ -12,6 +12,7 @@ memopt_library(MemOptMemTransforms
   Loops/PlanPromotions.cpp
   Loops/PromoteLocations.cpp
   Loops/SafeLoads.cpp
+  Loops/WeighGrowth.cpp
   Objects/Allocations.cpp
   Objects/BufferLifetimes.cpp
   Objects/ByValue.cpp

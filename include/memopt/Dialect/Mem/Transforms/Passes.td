@@ -89,14 +89,24 @@ def SimplifyWritesPass : Mem_Pass<"mem-simplify-writes"> {
   let options = [WholeProgramOption, EntryPointsOption];
 }
 
+def WeighGrowthPass : Mem_Pass<"mem-weigh-growth"> {
+  let summary = "Give branch weights to the test that makes a buffer grow";
+  let description = [{
+    A comparison of two variables that guards a `realloc`, or an allocation into which
+    a freed block is copied, is taken to lead there once in 65 times. The growth may be
+    up to two calls away. Weights that a branch already has stay.
+  }];
+}
+
 def PrivatizePass : Mem_Pass<"mem-privatize"> {
   let summary = "Call private copies of functions that other files share";
   let description = [{
     The linker may pick another file's copy of a `linkonce_odr` function, so the
     analyses cannot go by its body. A small one that calls no unknown code gets an
     internal copy. So does an exported function that only reads a large `byval`
-    argument. The originals stay.
+    argument, and a vtable if no object that points to it escapes. The originals stay.
   }];
+  let options = [WholeProgramOption, EntryPointsOption];
 }
 
 def EliminateDeadAllocationsPass : Mem_Pass<"mem-eliminate-dead-allocations"> {

@@ -47,6 +47,7 @@ public:
 
   bool isOverBudget() const { return questions > budget; }
   bool declaresScopes() const { return hasScopes; }
+  bool hasCall() const { return !callers.empty(); }
   /// Whether a call runs in a good part of the iterations.
   bool hasHotCall(const Frequencies &frequencies) const;
 

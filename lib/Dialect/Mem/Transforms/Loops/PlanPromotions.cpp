@@ -25,6 +25,8 @@ using Event = Promotion::Event;
 static constexpr unsigned kMaxLocations = 32;
 /// The accesses that must be saved in each iteration, at a guess.
 static constexpr double kLeastGain = 0.2;
+/// The same in an innermost loop with no call, where a register is seldom dear.
+static constexpr double kLeastGainInLeaf = 0.04;
 /// What setting or testing a flag costs, where an access costs 1.
 static constexpr double kFlagCost = 0.5;
 
@@ -41,7 +43,9 @@ public:
   Planner(const EditableFlowGraph &graph, const Frequencies &frequencies,
           const Loop &loop, const AliasQueries &queries)
       : graph(graph), frequencies(frequencies), loop(loop), queries(queries),
-        effects(loop, queries), exits(loop.getExitEdges()) {}
+        effects(loop, queries), exits(loop.getExitEdges()),
+        leastGain(loop.getHeight() == 1 && !effects.hasCall() ? kLeastGainInLeaf
+                                                              : kLeastGain) {}
 
   SmallVector<Promotion, 0> run();
 
@@ -66,6 +70,7 @@ private:
   const AliasQueries &queries;
   LoopEffects effects;
   SmallVector<FlowEdge> exits;
+  double leastGain;
   std::optional<RegisterPressure> pressure;
 };
 
@@ -106,8 +111,8 @@ SmallVector<LocationAccesses> Planner::findLocations() {
   for (LocationAccesses &location : found)
     for (const Effect *member : location.members)
       location.frequency += frequencies.getPerIteration(member->node, loop);
-  llvm::erase_if(found, [](const LocationAccesses &location) {
-    return location.frequency < kLeastGain;
+  llvm::erase_if(found, [&](const LocationAccesses &location) {
+    return location.frequency < leastGain;
   });
   llvm::sort(found,
              [](const LocationAccesses &first, const LocationAccesses &second) {
@@ -249,7 +254,7 @@ bool Planner::isProfitable(const Promotion &plan, double saved) const {
   }
   for (FlowEdge exit : exits)
     added += plan.dirtyAtEnd.at(exit.from) != Dirty::Never;
-  return saved - cost >= kLeastGain && cost <= 0.7 * saved &&
+  return saved - cost >= leastGain && cost <= 0.7 * saved &&
          added <= 2 * removed + 2;
 }
 
@@ -267,7 +272,9 @@ bool Planner::takeRegisters(const Promotion &plan, const EventsByNode &events) {
   if (plan.needsFlag)
     types.push_back(IntegerType::get(plan.type.getContext(), 1));
   // A spill then costs what the accesses did, and the loop may be vectorized.
-  bool isSimple = loop.getHeight() == 1 && !pressure->hasCall &&
+  bool isAccumulator =
+      plan.store && plan.initialLoad && llvm::all_of(plan.events, isMember);
+  bool isSimple = loop.getHeight() == 1 && (!pressure->hasCall || isAccumulator) &&
                   !plan.needsFlag &&
                   (!plan.initialLoad || plan.initialLoad->isCertain);
   RegisterPressure after = *pressure;

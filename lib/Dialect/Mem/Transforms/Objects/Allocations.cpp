@@ -115,9 +115,57 @@ std::optional<Allocation> AllocationFinder::find(Operation *call,
   return found;
 }
 
+/// Whether the arguments or results of `function` may lead to one of `objects`,
+/// unless a global does too. To mod/ref, an exposed object outlives each
+/// function. But none is exposed once its allocator is left out.
+static bool mayBeReachedFrom(FunctionOpInterface function,
+                             const ObjectSet &objects,
+                             const PointsToAnalysis &pointsTo) {
+  llvm::SmallSetVector<ObjectId, 16> reached;
+  for (ObjectId object : pointsTo.getInterface(function))
+    reached.insert(object);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (next == kMaxSearched || objects.test(reached[next]))
+      return true;
+    if (!pointsTo.getObjects()[reached[next]].published)
+      for (ObjectId object : pointsTo.getContents(reached[next]))
+        reached.insert(object);
+  }
+  return false;
+}
+
+SmallVector<Allocation, 1> AllocationFinder::findAll(Operation *call) {
+  const PointsToAnalysis &pointsTo = context.pointsTo;
+  SmallVector<Allocation, 1> all;
+  if (std::optional<Allocation> own = find(call)) {
+    own->objects = pointsTo.getPointsTo(call->getResult(0));
+    all.push_back(*own);
+  }
+  LLVM::LLVMFuncOp callee = findCopyableCallee(call);
+  if (!callee)
+    return all;
+  Operation *returning = nullptr;
+  if (!all.empty())
+    returning = all[0].path.steps.size() > 1 ? all[0].path.steps[1].call
+                                             : all[0].path.op;
+  for (Operation &op : callee.getBody().getOps()) {
+    std::optional<Allocation> inner =
+        &op == returning ? std::nullopt : find(&op, /*depth=*/1);
+    if (!inner)
+      continue;
+    inner->objects = pointsTo.getObjectsMadeFor(&op, call);
+    inner->isReturned = false;
+    inner->path.steps.insert(inner->path.steps.begin(), {call, callee});
+    // Otherwise the callee can own it.
+    if (mayBeReachedFrom(callee, inner->objects, pointsTo))
+      all.push_back(std::move(*inner));
+  }
+  return all;
+}
+
 std::string AllocationFinder::findOtherOwner(const Allocation &allocation) const {
   const PointsToAnalysis &pointsTo = context.pointsTo;
-  const ObjectSet &objects = pointsTo.getPointsTo(allocation.getPointer());
+  const ObjectSet &objects = allocation.objects;
   for (ObjectId id : objects) {
     const Object &object = pointsTo.getObjects()[id];
     if (object.escaped)
@@ -125,19 +173,12 @@ std::string AllocationFinder::findOtherOwner(const Allocation &allocation) const
     if (object.published)
       return "it may outlive its function";
   }
-  // An exposed object counts as shared, but not once its allocator is left out.
-  llvm::SmallSetVector<ObjectId, 16> reached;
-  for (ObjectId object : pointsTo.getInterface(
-           allocation.getCall()->getParentOfType<FunctionOpInterface>()))
-    reached.insert(object);
-  for (size_t next = 0; next < reached.size() && next < kMaxSearched; ++next)
-    if (!pointsTo.getObjects()[reached[next]].published)
-      for (ObjectId object : pointsTo.getContents(reached[next]))
-        reached.insert(object);
-  bool isReached = objects.empty() || reached.size() > kMaxSearched;
-  for (ObjectId object : objects)
-    isReached |= reached.contains(object);
-  return isReached ? "it may outlive its function" : "";
+  return objects.empty() ||
+                 mayBeReachedFrom(
+                     allocation.getCall()->getParentOfType<FunctionOpInterface>(),
+                     objects, pointsTo)
+             ? "it may outlive its function"
+             : "";
 }
 
 /// Whether `op` is a call of the library that may free or move one of `objects`.
@@ -198,7 +239,7 @@ std::string AllocationFinder::findAllFrees(const Allocation &allocation,
                                            SmallVectorImpl<CallPath> &frees) {
   CallPath path{{}, nullptr};
   Operation *owner = allocation.getCall()->getParentOfType<LLVM::LLVMFuncOp>();
-  return addFrees(owner, context.pointsTo.getPointsTo(allocation.getPointer()),
+  return addFrees(owner, allocation.objects,
                   path, frees);
 }
 
@@ -370,12 +411,17 @@ void mem::detail::buildInitialContents(OpBuilder &builder, Operation *call,
                          /*isVolatile=*/false);
 }
 
+void mem::detail::buildBarrier(OpBuilder &builder, Location loc) {
+  LLVM::FenceOp::create(builder, loc, LLVM::AtomicOrdering::seq_cst,
+                        "singlethread");
+}
+
 Value mem::detail::buildSlot(OpBuilder &builder, Operation *call, Type type,
                              unsigned alignment) {
   builder.setInsertionPointToStart(
       &call->getParentOfType<LLVM::LLVMFuncOp>().front());
   Location loc = call->getLoc();
   Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
-  return LLVM::AllocaOp::create(builder, loc, call->getResult(0).getType(), type,
+  return LLVM::AllocaOp::create(builder, loc, LLVM::LLVMPointerType::get(builder.getContext()), type,
                                 one, alignment);
 }

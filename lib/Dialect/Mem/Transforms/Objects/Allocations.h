@@ -9,12 +9,15 @@
 
 namespace memopt::mem::detail {
 
-/// A call that returns a new object of `malloc`, `calloc` or `new`. The function
-/// of the call is the object's *owner*.
+/// A call that makes a new object of `malloc`, `calloc` or `new`, and returns or
+/// stores it. The function of the call is the object's *owner*.
 struct Allocation {
   /// It leads to the allocator's own call, through any wrappers.
   CallPath path;
   const memopt::detail::LibraryModel *model;
+  ObjectSet objects = {};
+  /// Otherwise `getPointer` is not its address.
+  bool isReturned = true;
 
   mlir::Operation *getCall() const { return path.getFirst(); }
   mlir::Value getPointer() const { return getCall()->getResult(0); }
@@ -31,7 +34,8 @@ public:
   explicit AllocationFinder(const ObjectContext &context)
       : context(context), symbols(context.pointsTo.getSymbols()) {}
 
-  std::optional<Allocation> find(mlir::Operation *call, unsigned depth = 0);
+  /// The object that `call` returns, and those that its callee may store.
+  llvm::SmallVector<Allocation, 1> findAll(mlir::Operation *call);
 
   /// Says that `function` is going to change, so no path may lead through it.
   void exclude(mlir::Operation *function) { copyable[function] = false; }
@@ -54,6 +58,7 @@ public:
                  llvm::ArrayRef<CallPath> frees) const;
 
 private:
+  std::optional<Allocation> find(mlir::Operation *call, unsigned depth = 0);
   mlir::LLVM::LLVMFuncOp findCopyableCallee(mlir::Operation *call);
   std::optional<Allocation> findReturned(mlir::LLVM::LLVMFuncOp wrapper,
                                          unsigned depth);
@@ -90,6 +95,10 @@ mlir::Value buildBoth(mlir::OpBuilder &builder, mlir::Value first,
 /// Gives `block` the contents that `call`, of an allocator, promises.
 void buildInitialContents(mlir::OpBuilder &builder, mlir::Operation *call,
                           mlir::Value block);
+
+/// Keeps LLVM from moving an access between two objects that have one address,
+/// whatever their types.
+void buildBarrier(mlir::OpBuilder &builder, mlir::Location loc);
 
 /// A new slot in the frame of the function of `call`. `builder` is left after it.
 mlir::Value buildSlot(mlir::OpBuilder &builder, mlir::Operation *call,

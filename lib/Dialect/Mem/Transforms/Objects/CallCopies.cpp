@@ -27,17 +27,23 @@ std::pair<Operation *, Value> CallCopies::reach(const CallPath &path,
     }
     Value &parameter = copy.parameters[pointer];
     if (!parameter) {
-      unsigned index = copy.function.getNumArguments();
-      // That fails only for a function type that cannot be changed.
-      (void)copy.function.insertArgument(index, pointer.getType(), nullptr,
-                                         callee.getLoc());
-      parameter = copy.function.getArgument(index);
-      cast<CallOpInterface>(call).getArgOperandsMutable().append(pointer);
-      if (auto all = call->getAttrOfType<ArrayAttr>("arg_attrs")) {
-        SmallVector<Attribute> longer(all.getValue());
-        longer.resize(index + 1, DictionaryAttr::get(call->getContext()));
-        call->setAttr("arg_attrs", ArrayAttr::get(call->getContext(), longer));
-      }
+      LLVM::LLVMFunctionType type = copy.function.getFunctionType();
+      SmallVector<Type> types(type.getParams());
+      types.push_back(pointer.getType());
+      copy.function.setFunctionType(
+          LLVM::LLVMFunctionType::get(type.getReturnType(), types));
+      parameter =
+          copy.function.front().addArgument(pointer.getType(), callee.getLoc());
+      if (auto plain = dyn_cast<LLVM::CallOp>(call))
+        plain.getCalleeOperandsMutable().append(pointer);
+      else
+        cast<LLVM::InvokeOp>(call).getCalleeOperandsMutable().append(pointer);
+      for (Operation *op : {call, copy.function.getOperation()})
+        if (auto all = op->getAttrOfType<ArrayAttr>("arg_attrs")) {
+          SmallVector<Attribute> longer(all.getValue());
+          longer.resize(types.size(), DictionaryAttr::get(op->getContext()));
+          op->setAttr("arg_attrs", ArrayAttr::get(op->getContext(), longer));
+        }
     }
     pointer = parameter;
     mapping = &copy.mapping;

@@ -50,15 +50,15 @@ static std::string completeSlot(StackSlot &slot, const LoopInfo &loops,
     return other;
   if (!finder.canBypass(slot.allocation, slot.frees))
     return "the allocator may have been replaced";
-  slot.testsUse = finder.mayOverlapItself(call, loops.getGraph());
+  slot.testsUse = !slot.allocation.isReturned ||
+                  finder.mayOverlapItself(call, loops.getGraph());
   // Of many objects that live together, only one would gain.
   const Loop *loop = loops.getLoopFor(call->getBlock());
   if (slot.testsUse &&
-      (!loop || !slot.allocation.path.isDirect() ||
-       !llvm::all_of(slot.frees, std::mem_fn(&CallPath::isDirect)) ||
-       llvm::none_of(slot.frees, [&](const CallPath &free) {
-         return loop->contains(free.op);
-       })))
+      (loop || slot.allocation.isReturned || slot.frees.empty()) &&
+      llvm::none_of(slot.frees, [&](const CallPath &free) {
+        return loop && loop->contains(free.getFirst());
+      }))
     return "it may still be live when the next is made";
   return "";
 }
@@ -79,7 +79,7 @@ uint64_t mem::detail::planSlots(ArrayRef<Allocation> allocations,
       Operation *call = allocation.getCall();
       Offsets sizes = allocation.getSizes();
       if (testsSize != (uint64_t(sizes.max) > kObjectBytes) || !sizes.max ||
-          (testsSize && function.getName() == "main" &&
+          ((testsSize || !allocation.isReturned) && function.getName() == "main" &&
            !loops.getLoopFor(call->getBlock())))
         continue;
       StackSlot slot{allocation, {}, uint64_t(sizes.max), testsSize, false};
@@ -102,7 +102,11 @@ uint64_t mem::detail::planSlots(ArrayRef<Allocation> allocations,
           call, "OnStack",
           testsSize ? "object moved from the heap to the stack if it is small"
                     : "object moved from the heap to the stack");
-      bool grows = testsSize && slot.testsUse;
+      bool grows =
+          testsSize && slot.testsUse &&
+          llvm::any_of(slot.frees, [&](const CallPath &free) {
+            return free.op->getParentOp() == allocation.path.op->getParentOp();
+          });
       slot.size = grows ? kSmallSlotBytes : slot.size;
       uint64_t bytes = llvm::alignTo(slot.size, kAlignment);
       unsigned count = grows && taken + 2 * bytes <= room ? 2 : 1;
@@ -126,42 +130,49 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
   Value slot = buildSlot(builder, first,
                          LLVM::LLVMArrayType::get(builder.getI8Type(), plan.size),
                          kAlignment);
-  Value isFree;
-  auto setFree = [&](OpBuilder &at, bool value) {
-    if (isFree)
+  Type bit = builder.getI1Type();
+  auto setFree = [&](OpBuilder &at, Value flag, bool value) {
+    if (flag)
       LLVM::StoreOp::create(
-          at, loc, LLVM::ConstantOp::create(at, loc, at.getBoolAttr(value)),
-          isFree);
+          at, flag.getLoc(),
+          LLVM::ConstantOp::create(at, flag.getLoc(), at.getBoolAttr(value)), flag);
   };
-  if (plan.testsUse)
-    isFree = buildSlot(builder, first, builder.getI1Type());
-  setFree(builder, true);
-  if (!allocation.path.isDirect()) {
+  Value isFree = plan.testsUse ? buildSlot(builder, first, bit) : Value();
+  setFree(builder, isFree, true);
+  auto reachFlag = [&](const CallPath &path) {
+    return isFree ? copies.reach(path, isFree).second : Value();
+  };
+  // Only the owner can say where the slot's life starts and ends.
+  bool startsInOwner = allocation.path.isDirect() || !plan.testsUse;
+  if (startsInOwner && !allocation.path.isDirect()) {
     builder.setInsertionPoint(first);
     LLVM::LifetimeStartOp::create(builder, loc, slot);
   }
 
   auto [call, address] = copies.reach(allocation.path, slot);
+  Value flag = reachFlag(allocation.path), test;
   builder.setInsertionPoint(call);
-  Value test;
   if (!isWholeProgram && !allocation.isOperatorNew())
     test = buildIsLibc(builder, call->getLoc(), getCalleeName(call), symbols);
   if (plan.testsSize)
     test = buildBoth(builder, test,
                      buildIsAtMost(builder, buildSize(builder, call), plan.size));
-  if (plan.testsUse)
+  if (flag)
     test = buildBoth(builder, test,
-                     LLVM::LoadOp::create(builder, loc, builder.getI1Type(), isFree));
+                     LLVM::LoadOp::create(builder, call->getLoc(), bit, flag));
   bypassCall(call, test, [&](OpBuilder &at) {
     if (address == slot)
       LLVM::LifetimeStartOp::create(at, loc, slot);
-    setFree(at, false);
+    else if (!startsInOwner)
+      buildBarrier(at, call->getLoc());
+    setFree(at, flag, false);
     buildInitialContents(at, call, address);
     return address;
   });
 
   for (const CallPath &path : plan.frees) {
     auto [free, own] = copies.reach(path, slot);
+    flag = reachFlag(path);
     builder.setInsertionPoint(free);
     Value isSlot;
     if (free->getOperand(0) != own)
@@ -169,9 +180,9 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
                                     LLVM::ICmpPredicate::eq, free->getOperand(0),
                                     own);
     bypassCall(free, isSlot, [&](OpBuilder &at) {
-      if (own == slot)
+      if (own == slot && startsInOwner)
         LLVM::LifetimeEndOp::create(at, free->getLoc(), slot);
-      setFree(at, true);
+      setFree(at, flag, true);
       return Value();
     });
   }

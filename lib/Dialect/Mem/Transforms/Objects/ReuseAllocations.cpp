@@ -96,7 +96,7 @@ std::optional<SpareBlock> mem::detail::planReuse(const Allocation &allocation, b
   Operation *call = allocation.getCall();
   auto function = dyn_cast<LLVM::LLVMFuncOp>(call->getParentOp());
   const Loop *loop = loops.getLoopFor(call->getBlock());
-  if (!function || !loop || hasUnusualFrame(function, context.modRef) ||
+  if (!function || !loop || !allocation.isReturned || hasUnusualFrame(function, context.modRef) ||
       uint64_t(allocation.getSizes().min) > kMaxSpareBytes)
     return std::nullopt;
   SpareBlock plan{allocation, {}, {}, {}};
@@ -221,9 +221,7 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
   bypassCall(call, buildBoth(builder, exists, fits), [&](OpBuilder &at) {
     SpareState there{at, state.loc, type, address};
     there.setSpare(there.getNull());
-    // No access may move from one object to the next, whatever their types.
-    LLVM::FenceOp::create(at, state.loc, LLVM::AtomicOrdering::seq_cst,
-                          "singlethread");
+    buildBarrier(at, state.loc);
     buildInitialContents(at, call, spare);
     return spare;
   });

@@ -99,7 +99,7 @@ static HeapPlans planHeapObjects(const ObjectContext &context) {
   AllocationFinder finder(context);
   DenseMap<Operation *, SmallVector<Operation *>> calls;
   for (Operation *call : context.calls)
-    if (finder.find(call))
+    if (!finder.findAll(call).empty())
       calls[call->getParentOfType<LLVM::LLVMFuncOp>()].push_back(call);
   HeapPlans plans;
   if (calls.empty())
@@ -107,10 +107,9 @@ static HeapPlans planHeapObjects(const ObjectContext &context) {
   planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
                             uint64_t room) -> uint64_t {
     // A wrapper may have been excluded since.
-    SmallVector<Allocation> allocations;
+    SmallVector<Allocation, 1> allocations;
     for (Operation *call : calls.lookup(function))
-      if (std::optional<Allocation> allocation = finder.find(call))
-        allocations.push_back(*allocation);
+      allocations.append(finder.findAll(call));
     if (allocations.empty())
       return 0;
     FlowGraph graph(function.getFunctionBody());
@@ -122,7 +121,8 @@ static HeapPlans planHeapObjects(const ObjectContext &context) {
       const StackSlot *slot = std::find_if(
           plans.slots.begin() + slots, plans.slots.end(),
           [&](const StackSlot &each) {
-            return each.allocation.getCall() == allocation.getCall();
+            return each.allocation.isReturned &&
+                   each.allocation.getCall() == allocation.getCall();
           });
       bool hasSlot = slot != plans.slots.end();
       if (!hasSlot || slot->testsSize)

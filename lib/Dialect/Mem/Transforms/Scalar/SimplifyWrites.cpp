@@ -43,8 +43,10 @@ using namespace memopt::mem::detail;
 static constexpr Reporter kWrites{"mem-simplify-writes"};
 /// A write is delayed through at most this many nodes and ops.
 static constexpr unsigned kMaxDelayNodes = 16, kMaxDelayOps = 400;
-/// A fill or a copy may move to this many places, and a store to one.
+/// A write may move to this many places. A store outside the frame moves to one.
 static constexpr unsigned kMaxPlaces = 3;
+/// A write that has sunk may have made way for an earlier one, this many times.
+static constexpr unsigned kSinkRounds = 4;
 /// The share of its runs that a fill or a copy, and a store, may keep.
 static constexpr double kFillShare = 0.9, kStoreShare = 0.65;
 
@@ -115,6 +117,10 @@ static bool isPlainWrite(Operation *op) {
          llvm::is_contained({Store, Fill, Copy}, getMemoryModel(op).kind);
 }
 
+static bool isInFrame(const LocationModRef &location) {
+  return AliasQueries::isOnOwnStack(location.getAccess().address);
+}
+
 bool Sinker::canPass(Operation *op) {
   return ++steps < kMaxDelayOps && !written.mayRead(op) &&
          !written.mayWrite(op) && !written.mayBeSeenDuring(op) &&
@@ -124,8 +130,9 @@ bool Sinker::canPass(Operation *op) {
 bool Sinker::canPass(FlowNode *node, Operation *first) {
   if (node->outgoing.empty() || (written.isShared() && liveness.maySpin(node)))
     return false;
-  // A value that is kept across a call would cost more than its store.
-  bool stopsAtCalls = isa<LLVM::StoreOp>(write) &&
+  // An address and a value that are kept across a call would cost more than
+  // their store.
+  bool stopsAtCalls = isa<LLVM::StoreOp>(write) && !isInFrame(written) &&
                       !matchPattern(write->getOperand(0), m_Constant());
   for (Operation *op = first; op != node->end; op = op->getNextNode())
     if ((stopsAtCalls && isAnyCall(op)) ||
@@ -201,7 +208,7 @@ static bool holdsAllInto(FlowNode *node, ArrayRef<FlowEdge> edges) {
 
 /// Adds to `plan` where the write is to run for `edges`, and returns how often
 /// that is. It is infinite if there is no such place, or no good one.
-static double choosePlaces(WritePlan &plan, ArrayRef<FlowEdge> edges,
+static double choosePlaces(WritePlan &plan, bool isLocal, ArrayRef<FlowEdge> edges,
                            const LoopInfo &loops,
                            const Frequencies &frequencies) {
   constexpr double kNever = std::numeric_limits<double>::infinity();
@@ -227,15 +234,32 @@ static double choosePlaces(WritePlan &plan, ArrayRef<FlowEdge> edges,
                       [](Operation &op) { return isAnyCall(&op); }))
       return kNever;
   }
-  return plan.places.size() > (isStore ? 1 : kMaxPlaces) ? kNever : total;
+  return plan.places.size() > (isStore && !isLocal ? 1 : kMaxPlaces) ? kNever : total;
 }
 
-static void planWrites(FunctionOpInterface function, WriteLiveness &liveness,
-                       const ModRefAnalysis &modRef,
-                       const AliasQueries &queries,
-                       SmallVectorImpl<WritePlan> &plans) {
+static bool sinksAny(ArrayRef<WritePlan> plans) {
+  return llvm::any_of(plans,
+                      [](const WritePlan &plan) { return !plan.places.empty(); });
+}
+
+/// Why `write` stays, if `reader` may read what it writes.
+static std::string describeReader(Operation *write, Operation *reader) {
+  return describeKind(write) + " stays: " +
+         (reader == write ? "a later read could not be ruled out"
+          : reader->hasTrait<OpTrait::IsTerminator>() && !isAnyCall(reader)
+              ? "it may be read after " + describeOp(reader)
+              : describeOp(reader) + " may read it");
+}
+
+static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
+                                            bool isLastRound,
+                                            const ModRefAnalysis &modRef,
+                                            const AliasQueries &queries) {
+  WriteLiveness liveness(modRef, queries);
   const LoopInfo &loops = liveness.getLoops(function);
   std::optional<Frequencies> frequencies;
+  SmallVector<WritePlan, 0> plans;
+  SmallVector<std::pair<Operation *, Operation *>> readers;
   for (FlowNode *node : loops.getGraph().getNodes())
     for (Operation &op : node->getOps()) {
       const Effects *effects =
@@ -247,22 +271,15 @@ static void planWrites(FunctionOpInterface function, WriteLiveness &liveness,
       WritePlan plan{&op};
       Operation *reader = liveness.findReader(written, &op, node);
       std::optional<SmallVector<FlowEdge>> edges;
-      if (reader)
+      if (reader && !isLastRound)
         edges = Sinker(&op, node, written, liveness, modRef, queries).run();
       if (edges && !frequencies)
         frequencies.emplace(loops);
-      if (reader &&
-          (!edges || choosePlaces(plan, *edges, loops, *frequencies) >
-                         frequencies->get(node) *
-                             (isSingleStore(&op) ? kStoreShare : kFillShare))) {
-        kWrites.missed(&op, "WriteStays", [&] {
-          return describeKind(&op) + " stays: " +
-                 (reader == &op ? "a later read could not be ruled out"
-                  : reader->hasTrait<OpTrait::IsTerminator>() &&
-                          !isAnyCall(reader)
-                      ? "it may be read after " + describeOp(reader)
-                      : describeOp(reader) + " may read it");
-        });
+      if (reader && (!edges || choosePlaces(plan, isInFrame(written), *edges, loops,
+                                            *frequencies) >
+                                   frequencies->get(node) *
+                                       (isSingleStore(&op) ? kStoreShare : kFillShare))) {
+        readers.emplace_back(&op, reader);
       } else if (kWrites.mayRewrite(&op)) {
         kWrites.passed(&op, plan.places.empty() ? "Unread" : "Sunk", [&] {
           return describeKind(&op) +
@@ -273,6 +290,11 @@ static void planWrites(FunctionOpInterface function, WriteLiveness &liveness,
         plans.push_back(std::move(plan));
       }
     }
+  if (!sinksAny(plans))
+    for (auto [write, reader] : readers)
+      kWrites.missed(write, "WriteStays",
+                     [&] { return describeReader(write, reader); });
+  return plans;
 }
 
 /// Puts the copies of the writes of `plans`, which are in `function`, in their
@@ -319,24 +341,29 @@ struct SimplifyWritesPass
         memory.getModRef(getLinkOptions<PointsToOptions>());
     PhaseTimer timer(&getContext(), kWrites.category);
     const auto &queries = getModuleAnalysis<AliasQueries>();
-    std::vector<SmallVector<WritePlan, 0>> plans(functions.size());
-    for (auto [function, own] : llvm::zip_equal(functions, plans))
-      if (!modRef.mayResume(function) &&
-          (isLLVMOp(function) || modRef.getPointsTo().isExact(function))) {
-        WriteLiveness liveness(modRef, queries);
-        planWrites(function, liveness, modRef, queries, own);
+    llvm::erase_if(functions, [&](FunctionOpInterface function) {
+      return modRef.mayResume(function) ||
+             (!isLLVMOp(function) && !modRef.getPointsTo().isExact(function));
+    });
+    for (unsigned round = 0; !functions.empty(); ++round) {
+      auto plans = llvm::map_to_vector(functions, [&](FunctionOpInterface each) {
+        return planWrites(each, round == kSinkRounds, modRef, queries);
+      });
+      SmallVector<FunctionOpInterface> changed;
+      SmallVector<Operation *> erased;
+      for (auto [function, own] : llvm::zip_equal(functions, plans)) {
+        if (sinksAny(own)) {
+          insertCopies(function, own, memory);
+          changed.push_back(function);
+        }
+        for (const WritePlan &plan : own)
+          erased.push_back(plan.write);
       }
-
-    SmallVector<Operation *> erased;
-    for (auto [function, own] : llvm::zip_equal(functions, plans)) {
-      if (!llvm::all_of(own, [](WritePlan &plan) { return plan.places.empty(); }))
-        insertCopies(function, own, memory);
-      for (const WritePlan &plan : own)
-        erased.push_back(plan.write);
+      memory.notifyErased(erased);
+      for (Operation *op : erased)
+        op->erase();
+      functions = std::move(changed);
     }
-    memory.notifyErased(erased);
-    for (Operation *op : erased)
-      op->erase();
     markAnalysesPreserved<MemoryAnalysis, AliasQueries>();
   }
 };
