@@ -21,7 +21,10 @@ set(own_flags -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializer
 target_compile_options(MemOptOptions INTERFACE "$<BUILD_INTERFACE:${own_flags}>"
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_compile_features(MemOptOptions INTERFACE cxx_std_20)
-target_link_libraries(MemOptOptions INTERFACE MLIR LLVM)
+# A program or plugin may name archives in its MEMOPT_MLIR_ARCHIVES, to link those and not libMLIR.
+set(archives $<TARGET_PROPERTY:MEMOPT_MLIR_ARCHIVES>)
+target_link_libraries(MemOptOptions INTERFACE
+  "$<BUILD_INTERFACE:${archives}>" $<$<NOT:$<BOOL:${archives}>>:MLIR> LLVM)
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld MEMOPT_HAVE_LLD)

@@ -14,7 +14,7 @@ foreach(folder tools ${folders})
   list(FILTER targets INCLUDE REGEX "^mem-")
   list(APPEND tools ${targets})
 endforeach()
-foreach(target ${tools} MemOptPlugin MemOptPasses MemOptFrontend MemOptLTOHook)
+foreach(target ${tools} MemOptPlugin MemOptPasses MemOptFrontend MemOptDriverHook MemOptLTOHook)
   install(TARGETS ${target} EXPORT MemOpt
     RUNTIME DESTINATION ${root}bin COMPONENT Tools
     LIBRARY DESTINATION ${root}lib COMPONENT Tools)

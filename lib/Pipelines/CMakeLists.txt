@@ -11,3 +11,5 @@ memopt_library(MemOptPipelines
   Registration.cpp
   RunInMLIR.cpp
   LINK ${libraries})
+# These name all dialects and passes. They stay apart, so that the plugin for clang links neither.
+set_source_files_properties(PipelineText.cpp Registration.cpp PROPERTIES UNITY_GROUP registration)

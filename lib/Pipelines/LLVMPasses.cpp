@@ -15,6 +15,8 @@
 #include "RunInMLIR.h"
 #include "memopt/Instrumentation/Instrument.h"
 #include "memopt/Pipelines/MemPipelines.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -48,6 +50,16 @@ struct MLIRPipelinePass : PassInfoMixin<MLIRPipelinePass> {
 
 static constexpr StringLiteral kMemOptimize = "mem-optimize";
 
+/// Whether `function` has anything that our passes look at. If no function has,
+/// the module need not go through MLIR.
+static bool mayGain(Function &function) {
+  return !function.hasOptNone() &&
+         any_of(instructions(function), [](Instruction &instruction) {
+           return instruction.mayReadOrWriteMemory() ||
+                  isa<AllocaInst, CallBase>(instruction);
+         });
+}
+
 namespace {
 /// Has a name of its own, for `-opt-bisect-limit` and `-opt-disable`.
 struct MemOptimizePass : MLIRPipelinePass {
@@ -59,6 +71,11 @@ struct MemOptimizePass : MLIRPipelinePass {
             },
             DS_Warning) {}
   static StringRef name() { return kMemOptimize; }
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
+    return any_of(module, mayGain) ? MLIRPipelinePass::run(module, analyses)
+                                   : PreservedAnalyses::all();
+  }
 };
 } // namespace
 

@@ -3,8 +3,8 @@
 #include "RunInMLIR.h"
 
 #include "memopt/Pipelines/LLVMRemarks.h"
-#include "memopt/Pipelines/Registration.h"
 #include "memopt/Target/LLVMIR.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -35,8 +35,10 @@ bool memopt::detail::runInMLIR(
     function_ref<LogicalResult(mlir::ModuleOp)> transform,
     const containers::Summary *summary) {
   TimeTraceScope timer("RunInMLIR", pipeline);
+  // Each pass loads the dialects that it needs. `registerAll` would link those
+  // that LLVM IR never leads to into the plugin, which each compile loads.
   mlir::DialectRegistry registry;
-  memopt::registerAll(registry);
+  mlir::func::registerInlinerExtension(registry);
   memopt::registerLLVMIRTranslations(registry);
   // The build decides how many things run at once.
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);

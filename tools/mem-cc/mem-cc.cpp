@@ -5,6 +5,7 @@
 int main(int argc, char **argv) {
   return memopt::compilerMain(argc, argv,
                               {.clang = MEMOPT_CLANG,
+                               .driverHook = MEMOPT_DRIVER_HOOK,
                                .passPlugin = MEMOPT_PASS_PLUGIN,
                                .frontend = MEMOPT_FRONTEND,
                                .ltoHook = MEMOPT_LTO_HOOK,

@@ -236,6 +236,10 @@ Arguments memopt::detail::parseArguments(ArrayRef<const char *> argv,
     for (size_t position : reverse(positions))
       words.erase(words.begin() + position);
   }
+  result.namesDatabase = any_of(words, [](const ExpandedCommand::Word &word) {
+    return word.text.starts_with("-MJ") ||
+           word.text == "-gen-cdb-fragment-path";
+  });
   result.command = expanded.pack();
   return result;
 }

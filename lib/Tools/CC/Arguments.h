@@ -17,6 +17,8 @@ struct Arguments {
   Command command;
   /// The command is a job, such as `clang -cc1`, and does not run the driver.
   bool isJob = false;
+  /// A word is spelled like a flag that asks for a compilation database.
+  bool namesDatabase = false;
   /// `-fcoll-require-lift` is in effect.
   bool mustLift = false;
   /// `-fcoll-any-order` is in effect.

@@ -13,3 +13,7 @@ target_compile_options(MemOptCompiler PUBLIC
   $<TARGET_PROPERTY:MemOptOptions,INTERFACE_COMPILE_OPTIONS>)
 target_link_libraries(MemOptCompiler PUBLIC LLVMBitstreamReader LLVMSupport LLVMTargetParser)
 target_link_options(MemOptCompiler INTERFACE LINKER:--as-needed)
+# So would loading libstdc++, unless the sanitizers need that anyway.
+if(NOT MEMOPT_SANITIZE)
+  target_link_options(MemOptCompiler INTERFACE -static-libstdc++ -static-libgcc)
+endif()

@@ -1,8 +1,8 @@
 //===- CompilerMain.cpp - The body of mem-cc and mem-c++ ------------------===//
 //
-// We ask clang which jobs a command line stands for, have those that optimize
-// load our passes, and run clang. So outputs, diagnostics and exit statuses are
-// clang's own, but for bad files of IR.
+// We run clang once. Its driver shows us the jobs that it has planned, and we
+// have those that optimize load our passes. So outputs, diagnostics and exit
+// statuses are clang's own, but for bad files of IR.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +20,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 using namespace llvm;
 using namespace memopt::detail;
@@ -92,63 +89,53 @@ static Command getProfileFlags(const Command &job) {
           "-memopt-profile-remapping=" + getValue("-fprofile-remapping-file=")};
 }
 
-/// The flags that give compiles our headers and our passes. With `-Xclang`,
-/// they hold in every mode of the driver and reach no other tool, and our
-/// headers come after those of the user's `-idirafter`.
-static Command getCompileFlags(const char *self, const Arguments &arguments,
-                               ArrayRef<Command> jobs,
-                               const memopt::CompilerPaths &paths) {
-  if (none_of(jobs, isCompile))
-    return {};
-  Command flags;
-  auto addToCompiles = [&](const Twine &flag) {
-    append_range(flags, Command{"-Xclang", flag.str()});
-  };
-  addToCompiles("-idirafter" + findInstalled(self, paths.headers));
-  bool instruments = arguments.instruments && any_of(jobs, makesCode);
-  if (instruments || any_of(jobs, isOptimizingCompile))
-    addToCompiles("-fpass-plugin=" + findInstalled(self, paths.passPlugin));
-  if (any_of(jobs, mayHaveContainers)) {
-    addToCompiles("-load");
-    addToCompiles(findInstalled(self, paths.frontend));
-    for (auto [isSet, argument] :
-         {std::pair(arguments.allowsAnyOrder, "any-order"),
-          std::pair(isWholeProgram(jobs), "whole-program")}) {
-      if (!isSet)
-        continue;
-      addToCompiles("-plugin-arg-memopt");
-      addToCompiles(argument);
-    }
-  }
-  if (instruments) {
-    addToCompiles("-mllvm");
-    addToCompiles("-memopt-instrument");
-  }
-  if (const auto *job = find_if(jobs, isOptimizingCompile); job != jobs.end())
-    for (const std::string &flag : getProfileFlags(*job)) {
-      addToCompiles("-mllvm");
-      addToCompiles(flag);
-    }
-  if (arguments.mustLift) {
-    addToCompiles("-DMEMOPT_REQUIRE_LIFT");
-    // This matches no pass, but makes clang keep source lines.
-    flags.push_back("-Rpass-analysis=^$");
-  }
-  return flags;
+/// The flag that gives a compile our headers. It must follow the user's
+/// `-idirafter`.
+static std::string getHeadersFlag(const char *self,
+                                  const memopt::CompilerPaths &paths) {
+  return "-idirafter" + findInstalled(self, paths.headers);
 }
 
-/// Has the programs that this process starts load the shared library `path`.
-static void preload(std::string path) {
-  // These characters separate paths in LD_PRELOAD, which has no quoting.
-  if (path.find_first_of(" :") != std::string::npos)
-    path = ("/proc/" + Twine(getpid()) + "/fd/" +
-            Twine(open(path.c_str(), O_PATH | O_CLOEXEC)))
-               .str();
-  if (!sys::fs::exists(path))
-    return;
-  if (std::optional<std::string> others = sys::Process::GetEnv("LD_PRELOAD"))
-    path = *others + ":" + path;
-  setenv("LD_PRELOAD", path.c_str(), /*replace=*/1);
+/// Gives the compiles among `jobs` our headers and our passes, and the links
+/// our passes.
+static Amendment getAmendment(const char *self, const Arguments &arguments,
+                              ArrayRef<Command> jobs,
+                              const memopt::CompilerPaths &paths) {
+  Amendment amendment;
+  auto &[first, last, preload] = amendment;
+  last.push_back(getHeadersFlag(self, paths));
+  bool instruments = arguments.instruments && any_of(jobs, makesCode);
+  if (instruments || any_of(jobs, isOptimizingCompile))
+    last.push_back("-fpass-plugin=" + findInstalled(self, paths.passPlugin));
+  if (any_of(jobs, mayHaveContainers)) {
+    append_range(last, Command{"-load", findInstalled(self, paths.frontend)});
+    if (arguments.allowsAnyOrder)
+      append_range(last, Command{"-plugin-arg-memopt", "any-order"});
+    if (isWholeProgram(jobs))
+      append_range(last, Command{"-plugin-arg-memopt", "whole-program"});
+  }
+  if (instruments)
+    append_range(first, Command{"-mllvm", "-memopt-instrument"});
+  if (const auto *job = find_if(jobs, isOptimizingCompile); job != jobs.end())
+    for (const std::string &flag : getProfileFlags(*job))
+      append_range(first, Command{"-mllvm", flag});
+  if (arguments.mustLift) {
+    last.push_back("-DMEMOPT_REQUIRE_LIFT");
+    // This matches no pass, but makes clang keep source lines.
+    first.push_back("-Rpass-analysis=^$");
+  }
+  if (any_of(jobs, isLTOLink))
+    preload.push_back(addToPreload(findInstalled(self, paths.ltoHook)));
+  else if (const char *theirs = getenv("LD_PRELOAD"))
+    preload.emplace_back(theirs);
+  return amendment;
+}
+
+/// Whether the command compiles, and records how in a compilation database. The
+/// driver writes that while it plans the jobs, before we can amend them.
+static bool writesDatabase(const Arguments &arguments) {
+  return arguments.namesDatabase &&
+         StringRef(dryRun(arguments.command)).contains(" \"-cc1\" ");
 }
 
 int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
@@ -157,33 +144,33 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
   const char *self = argv[0];
   Arguments arguments = parseArguments({argv, argv + argc}, paths.clang);
   Command &command = arguments.command;
-  std::vector<Command> jobs;
-  if (!arguments.isJob)
-    jobs = getJobs(command);
-  if (jobs.empty())
+  if (arguments.isJob)
     become(std::move(command));
+  // The tools that read a database need our headers.
+  if (writesDatabase(arguments))
+    command.insert(command.begin() + 1,
+                   {"-Xclang", getHeadersFlag(self, paths)});
 
-  if (auto refused = find_if(jobs, mustRefuse); refused != jobs.end()) {
-    explainFailure(self, *refused);
-    return EXIT_FAILURE;
-  }
-  if (arguments.mustLift && any_of(jobs, makesCode) &&
-      none_of(jobs, isOptimizingCompile))
-    WithColor::warning(errs(), sys::path::filename(self))
-        << "'" << kRequireLift << "' has no effect without optimization\n";
-
-  // Ours come before the user's flags, which can thus override them.
-  Command flags = getCompileFlags(self, arguments, jobs, paths);
-  command.insert(command.begin() + 1, flags.begin(), flags.end());
-  if (any_of(jobs, isLTOLink))
-    preload(findInstalled(self, paths.ltoHook));
-
-  OldOutputs oldOutputs(jobs);
-  int status = supervise(std::move(command), [&](bool wasInterrupted) {
-    oldOutputs.restore(wasInterrupted);
-  });
-  if (status != EXIT_SUCCESS)
-    for (const Command &job : jobs)
-      explainFailure(self, job);
-  return status;
+  std::vector<Command> jobs;
+  std::optional<OldOutputs> oldOutputs;
+  auto prepare = [&](std::vector<Command> planned) -> std::optional<Amendment> {
+    jobs = std::move(planned);
+    if (any_of(jobs, mustRefuse))
+      return std::nullopt;
+    if (arguments.mustLift && any_of(jobs, makesCode) &&
+        none_of(jobs, isOptimizingCompile))
+      WithColor::warning(errs(), sys::path::filename(self))
+          << "'" << kRequireLift << "' has no effect without optimization\n";
+    oldOutputs.emplace(jobs);
+    return getAmendment(self, arguments, jobs, paths);
+  };
+  auto cleanUp = [&](bool wasInterrupted) {
+    if (oldOutputs)
+      oldOutputs->restore(wasInterrupted);
+    if (!wasInterrupted)
+      for (const Command &job : jobs)
+        explainFailure(self, job);
+  };
+  return supervise(std::move(command), findInstalled(self, paths.driverHook),
+                   {prepare, cleanUp});
 }

@@ -14,30 +14,6 @@ std::string memopt::detail::dryRun(Command command) {
   return captureErrors(std::move(command));
 }
 
-/// Takes a job from the start of `text`. clang prints each on a line of its
-/// own, with every word in quotes. A word may hold a line break.
-static Command takeJob(StringRef &text) {
-  Command job;
-  while (text.consume_front(" \"")) {
-    std::string &word = job.emplace_back();
-    while (!text.empty() && !text.consume_front("\"")) {
-      text.consume_front("\\");
-      word += text.take_front();
-      text = text.substr(1);
-    }
-  }
-  return job;
-}
-
-std::vector<Command> memopt::detail::getJobs(Command command) {
-  std::string printed = dryRun(std::move(command));
-  std::vector<Command> jobs;
-  for (StringRef text = printed; !text.empty(); text = text.split('\n').second)
-    if (Command job = takeJob(text); !job.empty())
-      jobs.push_back(std::move(job));
-  return jobs;
-}
-
 bool memopt::detail::hasWordStarting(const Command &job, StringRef start) {
   return any_of(job, [&](StringRef word) { return word.starts_with(start); });
 }

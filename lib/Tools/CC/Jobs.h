@@ -15,11 +15,8 @@
 namespace memopt::detail {
 
 /// Returns what clang prints for `command` with `-###`: its jobs and the
-/// driver's diagnostics.
+/// driver's diagnostics. This takes as long as compiling a small file.
 std::string dryRun(Command command);
-
-/// Returns the jobs of `command`, in the order in which they run.
-std::vector<Command> getJobs(Command command);
 
 /// Whether `job` is a run of `clang -cc1`.
 bool isCompile(const Command &job);

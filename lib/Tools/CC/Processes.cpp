@@ -11,7 +11,8 @@
 // The kernel signals the guard when mem-cc dies, and makes it the parent of the
 // processes that clang leaves behind. clang stays in mem-cc's process group,
 // where it can read the terminal and obeys job control. The guard leaves that
-// group, so that it outlives a SIGKILL to all of it.
+// group, so that it outlives a SIGKILL to all of it. It is also the process that
+// the driver hook talks to.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,14 +30,16 @@
 #include <chrono>
 #include <csignal>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
 
 using namespace llvm;
-using memopt::detail::Command;
+using namespace memopt::detail;
 
 static std::vector<char *> getArgv(Command &command) {
   std::vector<char *> result;
@@ -71,10 +74,8 @@ std::string memopt::detail::captureErrors(Command command) {
   close(ends[1]);
 
   std::string result;
-  char buffer[4096];
-  for (ssize_t size; (size = sys::RetryAfterSignal(-1, read, ends[0], &buffer,
-                                                   sizeof buffer)) > 0;)
-    result.append(buffer, size);
+  while (receiveMore(ends[0], result))
+    ;
   close(ends[0]);
   if (!error)
     sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
@@ -91,6 +92,23 @@ std::string memopt::detail::captureErrors(Command command) {
 void memopt::detail::become(Command command) {
   execv(command[0].c_str(), getArgv(command).data());
   failToRun(command);
+}
+
+std::string memopt::detail::addToPreload(const std::string &library) {
+  std::string path = library;
+  int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // These characters are special in LD_PRELOAD, which has no quoting.
+  if (file >= 0 && path.find_first_of(" :$") != std::string::npos)
+    path = ("/proc/" + Twine(getpid()) + "/fd/" + Twine(file)).str();
+  // The dynamic loader would go on without it, and so without our passes.
+  if (access(path.c_str(), R_OK)) {
+    std::string reason = sys::StrError();
+    WithColor::error(errs(), program_invocation_short_name)
+        << "cannot load '" << library << "': " << reason << '\n';
+    _exit(EXIT_FAILURE);
+  }
+  const char *others = getenv("LD_PRELOAD");
+  return others ? others + (":" + path) : path;
 }
 
 /// Forks a child that gets SIGTERM when this process dies.
@@ -157,13 +175,47 @@ static void stopDescendants() {
   }
 }
 
+/// Answers the driver hook on `socket`, and waits for `child` to end. Returns
+/// its status, or nothing on SIGTERM. `signals` reports that and SIGCHLD.
+static std::optional<int> serve(pid_t child, int socket, int signals,
+                                const Supervisor &supervisor) {
+  pollfd sources[] = {{.fd = signals, .events = POLLIN},
+                      {.fd = socket, .events = POLLIN}};
+  std::string message;
+  int status = 0;
+  while (!waitpid(child, &status, WNOHANG)) {
+    if (poll(sources, std::size(sources), /*timeout=*/-1) <= 0)
+      continue;
+    signalfd_siginfo received = {};
+    if (sources[0].revents && read(signals, &received, sizeof received) > 0 &&
+        received.ssi_signo == SIGTERM)
+      return std::nullopt;
+    if (!sources[1].revents || receiveMore(socket, message))
+      continue;
+    if (std::optional<std::vector<Command>> jobs = parseCommands(message))
+      if (auto amendment = supervisor.prepare(std::move(*jobs)))
+        sendAmendment(socket, *amendment);
+    close(std::exchange(sources[1].fd, -1));
+  }
+  return status;
+}
+
 /// The body of the guard, which ends as `command` does, or on SIGTERM. The
-/// command starts with the signal mask `original`.
+/// command starts with the signal mask `original`, and `preload` as LD_PRELOAD.
 [[noreturn]] static void guard(Command command, const sigset_t &original,
-                               function_ref<void(bool)> cleanUp) {
+                               const std::string &preload,
+                               const Supervisor &supervisor) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   // Another name keeps the guard out of `killall mem-cc`.
   prctl(PR_SET_NAME, "memopt-guard");
+
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  sigaddset(&awaited, SIGCHLD);
+  sigaddset(&awaited, SIGTERM);
+  int signals = signalfd(-1, &awaited, SFD_CLOEXEC), ends[2];
+  if (signals < 0 || socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
+    failToRun(command);
 
   // An interrupted clang leaves behind the files that it passes between jobs.
   SmallString<128> folder;
@@ -174,31 +226,28 @@ static void stopDescendants() {
 
   pid_t child = forkDependent(command);
   if (child == 0) {
+    close(ends[0]);
+    setenv(kHookSocketVariable, std::to_string(ends[1]).c_str(), /*replace=*/1);
+    setenv("LD_PRELOAD", preload.c_str(), /*replace=*/1);
     sigprocmask(SIG_SETMASK, &original, nullptr);
-    memopt::detail::become(std::move(command));
+    become(std::move(command));
   }
+  close(ends[1]);
   setpgid(0, 0);
 
-  sigset_t awaited;
-  sigemptyset(&awaited);
-  sigaddset(&awaited, SIGCHLD);
-  sigaddset(&awaited, SIGTERM);
-  int status = 0, number = 0;
-  while (number != SIGTERM && !waitpid(child, &status, WNOHANG))
-    sigwait(&awaited, &number);
-
-  if (number == SIGTERM || WIFSIGNALED(status)) {
+  std::optional<int> status = serve(child, ends[0], signals, supervisor);
+  if (!status || WIFSIGNALED(*status)) {
     stopDescendants();
-    cleanUp(/*wasInterrupted=*/true);
+    supervisor.cleanUp(/*wasInterrupted=*/true);
     if (!folder.empty())
       std::ignore = sys::fs::remove_directories(folder);
-    dieOf(number == SIGTERM ? SIGTERM : WTERMSIG(status));
+    dieOf(status ? WTERMSIG(*status) : SIGTERM);
   }
-  if (status != 0)
-    cleanUp(/*wasInterrupted=*/false);
+  if (*status != 0)
+    supervisor.cleanUp(/*wasInterrupted=*/false);
   // What clang leaves now is meant to stay, like the report of a crash.
   rmdir(folder.c_str());
-  _exit(WEXITSTATUS(status));
+  _exit(WEXITSTATUS(*status));
 }
 
 /// The signals that ask this process to end. The caller may have ruled some
@@ -215,8 +264,9 @@ static sigset_t getInterrupts(const sigset_t &blocked) {
   return interrupts;
 }
 
-int memopt::detail::supervise(Command command,
-                              function_ref<void(bool)> cleanUp) {
+int memopt::detail::supervise(Command command, const std::string &driverHook,
+                              const Supervisor &supervisor) {
+  std::string preload = addToPreload(driverHook);
   // If it were ignored, there would be no child to wait for.
   signal(SIGCHLD, SIG_DFL);
   sigset_t all, original;
@@ -224,7 +274,7 @@ int memopt::detail::supervise(Command command,
   sigprocmask(SIG_SETMASK, &all, &original);
   pid_t child = forkDependent(command);
   if (child == 0)
-    guard(std::move(command), original, cleanUp);
+    guard(std::move(command), original, preload, supervisor);
 
   // After an interrupt, this process ends only once the guard has cleaned up.
   sigset_t awaited = getInterrupts(original), blocked;

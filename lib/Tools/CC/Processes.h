@@ -3,15 +3,10 @@
 #ifndef MEMOPT_LIB_TOOLS_CC_PROCESSES_H
 #define MEMOPT_LIB_TOOLS_CC_PROCESSES_H
 
+#include "memopt/Tools/CC/DriverHook.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <string>
-#include <vector>
-
 namespace memopt::detail {
-
-/// A program's path and its arguments.
-using Command = std::vector<std::string>;
 
 /// Runs `command` without input or output, and returns its standard error. It
 /// must be brief, since no interrupt reaches it.
@@ -20,13 +15,27 @@ std::string captureErrors(Command command);
 /// Replaces this process with `command`, or exits with an error.
 [[noreturn]] void become(Command command);
 
-/// Runs `command`, and returns its exit status. If a signal ends the command or
-/// this process, it ends both, and every process that the command has started.
-///
-/// Unless the command succeeds, `cleanUp` is called once it has ended. The call
-/// is made in a forked process, so that it also follows a SIGKILL.
-int supervise(Command command,
-              llvm::function_ref<void(bool wasInterrupted)> cleanUp);
+/// Returns a value for LD_PRELOAD that adds `library` to the present one, and is
+/// good for as long as this process lasts. Exits with an error if there is no
+/// such file.
+std::string addToPreload(const std::string &library);
+
+/// What is done around the jobs of a supervised command. Both calls are made in
+/// one forked process, so that the second also follows a SIGKILL.
+struct Supervisor {
+  /// Is called before the first job runs, unless the driver fails. If it
+  /// returns nothing, no job runs and the command fails.
+  llvm::function_ref<std::optional<Amendment>(std::vector<Command> jobs)>
+      prepare;
+  /// Is called once the command has ended, unless it has succeeded.
+  llvm::function_ref<void(bool wasInterrupted)> cleanUp;
+};
+
+/// Runs clang's driver as `command` says, with the library `driverHook` in it,
+/// and returns its exit status. If a signal ends the command or this process,
+/// it ends both, and every process that the command has started.
+int supervise(Command command, const std::string &driverHook,
+              const Supervisor &supervisor);
 
 } // namespace memopt::detail
 

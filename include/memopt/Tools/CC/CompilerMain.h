@@ -11,6 +11,8 @@ namespace memopt {
 /// folder of the running program.
 struct CompilerPaths {
   llvm::StringRef clang;
+  /// The library that shows us the jobs of clang's driver.
+  llvm::StringRef driverHook;
   /// The plugin that adds our passes to LLVM's pipelines.
   llvm::StringRef passPlugin;
   /// The plugin that describes the standard containers to them.

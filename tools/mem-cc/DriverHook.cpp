@@ -1,0 +1,87 @@
+//===- DriverHook.cpp - Lets mem-cc amend the jobs of clang's driver ------===//
+//
+// Loading clang's libraries takes longer than compiling a small file, so mem-cc
+// cannot afford to run `clang -###` to learn what a command line stands for.
+//
+// Instead it puts this library in LD_PRELOAD, where it interposes the function
+// that clang calls to run the jobs that its driver has planned. It shows them
+// to mem-cc, and adds the flags that come back. All else is clang's own `main`.
+//
+//===----------------------------------------------------------------------===//
+
+#include "memopt/Tools/CC/DriverHook.h"
+
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Options/Options.h"
+
+#include <cstdlib>
+#include <dlfcn.h>
+
+using namespace clang;
+using memopt::detail::Amendment;
+using memopt::detail::Command;
+
+/// The symbol of `Driver::ExecuteCompilation`.
+#define EXECUTE_COMPILATION                                                    \
+  "_ZN5clang6driver6Driver18ExecuteCompilationERNS0_11CompilationERN4llvm15Sm" \
+  "allVectorImplISt4pairIiPKNS0_7CommandEEEE"
+
+/// That function as the Itanium ABI lowers it: `this` comes first.
+[[gnu::visibility("default")]] int
+executeCompilation(driver::Driver &self, driver::Compilation &compilation,
+                   void *failures) asm(EXECUTE_COMPILATION);
+
+static std::vector<Command> getJobs(const driver::Compilation &compilation) {
+  std::vector<Command> jobs;
+  for (const driver::Command &job : compilation.getJobs()) {
+    Command &words = jobs.emplace_back(1, job.getExecutable());
+    words.insert(words.end(), job.getArguments().begin(),
+                 job.getArguments().end());
+  }
+  return jobs;
+}
+
+static void amend(driver::Compilation &compilation,
+                  const Amendment &amendment) {
+  llvm::opt::DerivedArgList &arguments = compilation.getArgs();
+  for (driver::Command &job : compilation.getJobs()) {
+    llvm::opt::ArgStringList words = job.getArguments();
+    if (words.empty() || StringRef(words[0]) != "-cc1")
+      continue;
+    for (const std::string &flag : llvm::reverse(amendment.firstFlags))
+      words.insert(words.begin() + 1, arguments.MakeArgString(flag));
+    for (const std::string &flag : amendment.lastFlags)
+      words.push_back(arguments.MakeArgString(flag));
+    job.replaceArguments(std::move(words));
+  }
+  // After a crash, the driver plans more jobs from its arguments, to preprocess
+  // the source for a report. Those must find our headers too.
+  for (const std::string &flag : amendment.lastFlags)
+    arguments.AddSeparateArg(
+        nullptr,
+        compilation.getDriver().getOpts().getOption(options::OPT_Xclang), flag);
+
+  if (amendment.preload.empty())
+    unsetenv("LD_PRELOAD");
+  else
+    setenv("LD_PRELOAD", amendment.preload[0].c_str(), /*replace=*/1);
+}
+
+int executeCompilation(driver::Driver &self, driver::Compilation &compilation,
+                       void *failures) {
+  using namespace memopt::detail;
+  if (const char *number = getenv(kHookSocketVariable)) {
+    int socket = static_cast<int>(std::strtol(number, nullptr, 10));
+    unsetenv(kHookSocketVariable);
+    sendCommands(socket, getJobs(compilation));
+    std::optional<Amendment> amendment = receiveAmendment(socket);
+    close(socket);
+    // mem-cc says why it has refused.
+    if (!amendment)
+      return EXIT_FAILURE;
+    amend(compilation, *amendment);
+  }
+  return reinterpret_cast<decltype(&executeCompilation)>(
+      dlsym(RTLD_NEXT, EXECUTE_COMPILATION))(self, compilation, failures);
+}
