@@ -9,6 +9,7 @@
 #include "memopt/Dialect/Coll/Transforms/LoopPasses.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "memopt/Dialect/Mem/IR/TokenNames.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "memopt/Instrumentation/Instrument.h"
 #include "memopt/Interfaces/MemoryModel.h"
@@ -24,6 +25,7 @@ void memopt::registerAll(mlir::DialectRegistry &registry) {
       .insert<coll::CollDialect, mem::MemDialect, mlir::LLVM::LLVMDialect>();
   mlir::func::registerInlinerExtension(registry);
   registerUpstreamMemoryModels(registry);
+  mem::registerTokenNames(registry);
 
   static std::once_flag once;
   std::call_once(once, [] {

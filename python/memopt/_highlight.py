@@ -23,8 +23,8 @@ _BRACES = re.compile(_STRING + r"|[{}]")
 _TOKEN = re.compile(
     rf"(?P<string>{_STRING})|(?P<comment>//.*)"
     # A token's partition follows it, or is in its name.
-    r"|(?P<io>%io(?:_\d+)*\b|%[\w#]+(?=: !mem\.io)|(?<=\bio\()%[\w#]+)"
-    r"|%[\w#]+(?=(?:: !mem\.state)?<(?P<typed>\d+)>)|%s(?P<named>\d+)(?:_\d+)*\b"
+    r"|(?P<io>%io(?:_(?:bb)?\d+)*\b|%[\w#]+(?=: !mem\.io)|(?<=\bio\()%[\w#]+)"
+    r"|%[\w#]+(?=(?:: !mem\.state)?<(?P<typed>\d+)>)|%s(?P<named>\d+)(?:_(?:bb)?\d+)*\b"
     r"|(?P<value>%[\w.$#-]+)"
     r"|(?P<block>\^[\w.$-]+)|(?P<symbol>@[\w.$-]+)"
     r"|(?P<type>[!#][\w.]+|\b(?:[su]?i\d+|b?f\d+|index)\b)"

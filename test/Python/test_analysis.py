@@ -74,7 +74,8 @@ def test_whole_program() -> None:
 def test_partitions(m: Module) -> None:
     partitions = m.analyze().partitions("sell")
     assert [each.index for each in partitions] == [0, 1, 2]
-    assert {each.objects for each in partitions} == {("sold",), ("shop.0 (item)+8",), (CELL,)}
+    stock = "shop.0 (item): item::stock"
+    assert {each.objects for each in partitions} == {("sold",), (stock,), (CELL,)}
     assert set(pd.DataFrame(m.analyze().partitions()).function) == {"sell", "shop", "sums"}
 
 

@@ -18,6 +18,7 @@
 #include "memopt/Analysis/PointsTo.h"
 
 #include "MergePartitions.h"
+#include "memopt/Analysis/PointsTo/SourceNames.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "memopt/Support/SetPool.h"
 
@@ -32,6 +33,8 @@ using mem::TokenMask;
 
 /// `mem.entry` names this many objects of a partition, and counts the others.
 static constexpr unsigned kListedObjects = 12;
+/// It names this many members of an object that is there only in part.
+static constexpr unsigned kListedMembers = 3;
 
 namespace {
 
@@ -206,6 +209,43 @@ SmallVector<unsigned> Partitioner::merge(Partitions &result, unsigned limit) {
   return numbers;
 }
 
+/// The member that the source calls `field`, by one of its first accesses. One
+/// that may touch other fields too may be meant for an object of another type.
+static std::string findMemberName(FieldId field, const ModRefAnalysis &modRef) {
+  const FieldAccess *best = nullptr;
+  for (const FieldAccess &access : modRef.getAccesses(field).take_front(8)) {
+    if (!access.isExact)
+      continue;
+    const Effects *effects = modRef.getEffects(access.op);
+    const FieldSet *touched =
+        access.writes ? effects->writtenFields : effects->readFields;
+    if (touched->find_first() != touched->find_last())
+      best = best ? best : &access;
+    else if (std::string name = getAccessedMember(access.op); !name.empty())
+      return name;
+  }
+  return best ? getAccessedMember(best->op) : "";
+}
+
+/// Some fields of one object: `main.0 (graph): Graph::edges, Graph::size`, or
+/// `main.0 (graph)+8` by the offset of the first, if they have no names.
+static std::string describeFields(ArrayRef<FieldId> some,
+                                  const ModRefAnalysis &modRef) {
+  SmallVector<std::string> names;
+  bool hasMore = some.size() > kListedMembers;
+  for (FieldId field : some.take_front(kListedMembers)) {
+    std::string name = findMemberName(field, modRef);
+    hasMore |= name.empty();
+    if (!name.empty() && !llvm::is_contained(names, name))
+      names.push_back(std::move(name));
+  }
+  if (names.empty())
+    return modRef.getLabel(some.front());
+  ObjectId object = modRef.getFields()[some.front()].object;
+  return modRef.getPointsTo().getObjects()[object].label + ": " +
+         llvm::join(names, ", ") + (hasMore ? ", ..." : "");
+}
+
 ArrayAttr Partitioner::listObjects(const FieldSet &set) const {
   MLIRContext *context = function->getContext();
   SmallVector<Attribute> list;
@@ -214,17 +254,14 @@ ArrayAttr Partitioner::listObjects(const FieldSet &set) const {
         context, kind, StringAttr::get(context, label), escaped));
   };
   std::map<std::pair<mem::ObjectKind, bool>, unsigned> unlisted;
-  // An object is named by itself if all of it is here, and otherwise by its
-  // first field that is.
-  llvm::MapVector<ObjectId, std::pair<FieldId, unsigned>> parts;
+  llvm::MapVector<ObjectId, SmallVector<FieldId, 4>> parts;
   for (FieldId field : set)
-    ++parts.try_emplace(fields[field].object, field, 0).first->second.second;
-  for (auto [id, part] : parts) {
-    auto [first, count] = part;
-    const Object &object = getObject(first);
-    bool isWhole = count == modRef.getFieldsOf(id).size();
+    parts[fields[field].object].push_back(field);
+  for (const auto &[id, some] : parts) {
+    const Object &object = getObject(some.front());
+    bool isWhole = some.size() == modRef.getFieldsOf(id).size();
     if (list.size() < kListedObjects)
-      add(object.kind, isWhole ? object.label : modRef.getLabel(first),
+      add(object.kind, isWhole ? object.label : describeFields(some, modRef),
           object.escaped);
     else
       ++unlisted[{object.kind, object.escaped}];

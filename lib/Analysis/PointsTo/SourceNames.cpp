@@ -3,6 +3,7 @@
 #include "memopt/Analysis/PointsTo/SourceNames.h"
 
 #include "memopt/Dialect/Mem/IR/Mem.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
 
@@ -49,4 +50,30 @@ std::string memopt::describeSite(Operation *site) {
           (text.empty() ? "line " : ", line ") + llvm::utostr(line.getLine());
   }
   return text.empty() ? "" : " (" + text + ")";
+}
+
+static StringAttr findImportedName(Operation *op, StringRef key) {
+  auto loc = op->getLoc()->findInstanceOf<FusedLocWith<DictionaryAttr>>();
+  return loc ? loc.getMetadata().getAs<StringAttr>(key) : nullptr;
+}
+
+std::string memopt::getAccessExpression(Operation *op) {
+  StringAttr name = findImportedName(op, detail::kExpressionKey);
+  return name ? name.str() : getAccessedMember(op);
+}
+
+std::string memopt::getAccessedMember(Operation *op) {
+  if (StringAttr name = findImportedName(op, detail::kMemberKey))
+    return name.str();
+  auto tags = op->getAttrOfType<ArrayAttr>("tbaa");
+  auto tag =
+      tags && tags.size() == 1 ? dyn_cast<LLVM::TBAATagAttr>(tags[0]) : nullptr;
+  if (!tag || tag.getBaseType() == tag.getAccessType() ||
+      tag.getBaseType().getId().empty())
+    return "";
+  // In C++, a struct goes by the symbol of its `type_info::name`.
+  std::string demangled = llvm::demangle(tag.getBaseType().getId());
+  StringRef record = demangled;
+  record.consume_front("typeinfo name for ");
+  return (record + "+" + Twine(tag.getOffset())).str();
 }

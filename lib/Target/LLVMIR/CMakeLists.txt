@@ -1,4 +1,5 @@
 memopt_library(MemOptTargetLLVMIR
+  AccessNames.cpp
   DebugRecords.cpp
   Detect.cpp
   Export.cpp

@@ -6,11 +6,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Target/LLVMIR/Import.h"
+#include "AccessNames.h"
 #include "Hooks.h"
 #include "LargeZeros.h"
 #include "Notes.h"
 #include "Translations.h"
 #include "View.h"
+#include "memopt/Utils/Remarks.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/ModuleImport.h"
@@ -39,6 +41,7 @@ private:
   Process process;
   llvm::ValueToValueMapTy copies;
   MetadataFilter filter;
+  AccessNamer namer{remainder.module};
   /// Of the last function that had a debug record.
   std::optional<llvm::DominatorTree> dominators;
 };
@@ -97,6 +100,9 @@ void Attempt::annotate(llvm::BasicBlock &block, LLVM::ModuleImport &import) {
     if (!op)
       continue;
     attachNotes(original, op, remainder, filter);
+    // Within a compiler, only a remark would show the names.
+    if (process == Process::Ours || memopt::wantsRemarks(context))
+      namer.attach(original, op);
 
     // Unlike an op, a record may name a value that does not dominate it.
     auto lookUp = [&, &user = original](llvm::Value *value) {

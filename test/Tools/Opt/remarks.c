@@ -37,7 +37,7 @@ int watch(void) {
   int *slot = &flag;
   publish(&slot);
   flag = 1;
-  // TEXT-DAG: remarks.c:[[@LINE+5]]:{{.*}} [Passed] Forwarded {{.*}}the store at {{.*}}remarks.c:[[@LINE-1]]
+  // TEXT-DAG: remarks.c:[[@LINE+5]]:{{.*}} [Passed] Forwarded {{.*}}the store to 'flag' at {{.*}}remarks.c:[[@LINE-1]]
   // YAML:      --- !Passed
   // YAML-NEXT: Pass: mem-forward-loads
   // YAML:      Line: [[@LINE+2]],

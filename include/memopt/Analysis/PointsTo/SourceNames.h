@@ -1,6 +1,6 @@
 //===- SourceNames.h - What the source calls a value ------------*- C++ -*-===//
 //
-// These read debug info, and are for text that people read.
+// These read debug info and TBAA, and are for text that people read.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +21,21 @@ mlir::Location getSiteLoc(mlir::Operation *site);
 /// What follows the label of an object that `site` allocates: ` (buffer)` for a
 /// variable on the stack, ` (*node, line 12)` for the heap, or nothing.
 std::string describeSite(mlir::Operation *site);
+
+/// What the load or store `op` touches, as the source would spell it:
+/// `list->next`. Where only the type is known, it is `getAccessedMember`.
+std::string getAccessExpression(mlir::Operation *op);
+
+/// The member that `op` touches: `Node::next` by debug info, or `Node+8` by
+/// TBAA alone, which has no names of members. Empty if neither knows one.
+std::string getAccessedMember(mlir::Operation *op);
+
+namespace detail {
+/// The keys under which the import leaves those two names, in the metadata of a
+/// fused location.
+inline constexpr llvm::StringLiteral kExpressionKey = "memopt.expression";
+inline constexpr llvm::StringLiteral kMemberKey = "memopt.member";
+} // namespace detail
 
 } // namespace memopt
 

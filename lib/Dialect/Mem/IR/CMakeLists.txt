@@ -5,4 +5,5 @@ memopt_library(MemOptMemDialect
   MemSyntax.cpp
   MemVerifiers.cpp
   PhaseTimes.cpp
+  TokenNames.cpp
   LINK MemOptUtils)

@@ -78,13 +78,6 @@ void parts::printTokens(OpAsmPrinter &printer, Operation *, ValueRange tokens,
     printer << " io(" << tokens.back() << ')';
 }
 
-void parts::nameTokensOf(Operation *op, OpAsmSetValueNameFn setName) {
-  for (Value token : trailingTokens(op->getResults())) {
-    unsigned index = getTokenIndex(token);
-    setName(token, index == kIOIndex ? "io" : "s" + std::to_string(index));
-  }
-}
-
 static void printTokensOf(OpAsmPrinter &printer, TokenOpInterface op) {
   parts::printTokens(printer, op, op.getAllTokens(), {},
                      op.getProducedTokens().getTypes());
@@ -283,11 +276,25 @@ void parts::printCall(OpAsmPrinter &printer, TokenOpInterface op,
   printSignature(printer, op, {"callee"});
 }
 
-ParseResult OpaqueOp::parse(OpAsmParser &parser, OperationState &state) {
-  std::string name;
-  if (parser.parseString(&name))
+ParseResult parts::parseOriginalName(OpAsmParser &parser, StringAttr &name) {
+  std::string text;
+  if (parser.parseString(&text))
     return failure();
-  state.addAttribute("op_name", parser.getBuilder().getStringAttr(name));
+  name = parser.getBuilder().getStringAttr(text);
+  parser.getContext()->getOrLoadDialect(name.getValue().split('.').first);
+  return success();
+}
+
+void parts::printOriginalName(OpAsmPrinter &printer, Operation *,
+                              StringAttr name) {
+  printer << name;
+}
+
+ParseResult OpaqueOp::parse(OpAsmParser &parser, OperationState &state) {
+  StringAttr name;
+  if (parts::parseOriginalName(parser, name))
+    return failure();
+  state.addAttribute("op_name", name);
   return parseApplication(parser, state, [&]() -> ParseResult {
     if (parser.parseOptionalLess())
       return success();

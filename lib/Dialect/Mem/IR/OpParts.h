@@ -34,6 +34,13 @@ mlir::ParseResult parsePointers(mlir::OpAsmParser &parser, mlir::Type &first,
 void printPointers(mlir::OpAsmPrinter &printer, mlir::Operation *op,
                    mlir::Type first, mlir::Type second);
 
+/// The quoted name of the op that one of ours stands for. This loads its
+/// dialect, which the pass that makes that op again is too late to do.
+mlir::ParseResult parseOriginalName(mlir::OpAsmParser &parser,
+                                    mlir::StringAttr &name);
+void printOriginalName(mlir::OpAsmPrinter &printer, mlir::Operation *op,
+                       mlir::StringAttr name);
+
 mlir::ParseResult parseCall(mlir::OpAsmParser &parser,
                             mlir::OperationState &state);
 void printCall(mlir::OpAsmPrinter &printer, TokenOpInterface op,

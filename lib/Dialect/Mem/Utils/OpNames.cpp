@@ -2,6 +2,7 @@
 
 #include "memopt/Dialect/Mem/Utils/OpNames.h"
 
+#include "memopt/Analysis/PointsTo/SourceNames.h"
 #include "memopt/Dialect/Mem/IR/Mem.h"
 
 using namespace mlir;
@@ -29,6 +30,9 @@ std::string mem::detail::describeKind(Operation *op) {
 
 std::string mem::detail::describeOp(Operation *op) {
   std::string position = getSourcePosition(op->getLoc());
-  return "the " + describeKind(op) +
+  std::string name = getAccessExpression(op);
+  if (!name.empty())
+    name = (isa<StoreOp, LLVM::StoreOp>(op) ? " to '" : " of '") + name + "'";
+  return "the " + describeKind(op) + name +
          (position.empty() ? "" : " at " + position);
 }

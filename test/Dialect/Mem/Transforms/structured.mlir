@@ -16,11 +16,11 @@ llvm.func @into_regions(%p: !llvm.ptr, %v: i32, %c: i1) {
 }
 
 // CHECK-LABEL: func @out_of_switch(
-// CHECK:         %[[R:.+]]:2 = scf.index_switch
+// CHECK:         %s0_{{.+}}, %[[R:.+]] = scf.index_switch
 // CHECK:           scf.yield %{{.+}}, %arg1
 // CHECK:           scf.yield %{{.+}}, %arg2
 // CHECK-NOT:     mem.load
-// CHECK:         mem.return %[[R]]#1
+// CHECK:         mem.return %[[R]]
 llvm.func @out_of_switch(%p: !llvm.ptr, %v: i32, %w: i32) -> i32 {
   %i = arith.index_cast %v : i32 to index
   scf.index_switch %i

@@ -155,7 +155,8 @@ def Mem_ElementOp : Mem_Op<"element", [Pure, AttrSizedOperandSegments]> {
       OptionalAttr<DenseI32ArrayAttr>:$positions);
   let results = (outs LLVM_PointerInAddressSpace<0>:$address);
   let assemblyFormat = [{
-    $op_name $buffer `[` $indices `]` (`(` $others^ `:` type($others) `)`)?
+    custom<OriginalName>($op_name) $buffer `[` $indices `]`
+    (`(` $others^ `:` type($others) `)`)?
     attr-dict `:` type($buffer) `,` $value_type
   }];
   let hasVerifier = 1;

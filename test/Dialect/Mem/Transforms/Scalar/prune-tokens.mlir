@@ -3,8 +3,8 @@
 // Partition 0 never changes; partition 1 does, and values are left alone.
 // CHECK-LABEL: func @nested_loops(
 // CHECK:         %s0, %s1, %io = mem.entry
-// CHECK:       ^bb1(%{{[0-9]+}}: !mem.state<1>, %{{[0-9]+}}: i32):
-// CHECK:       ^bb2(%{{[0-9]+}}: !mem.state<1>):
+// CHECK:       ^bb1(%s1_bb1: !mem.state<1>, %{{[0-9]+}}: i32):
+// CHECK:       ^bb2(%s1_bb2: !mem.state<1>):
 // CHECK:         mem.return reads(%s0<0>, %{{.+}}<1>)
 llvm.func @nested_loops(%p: !llvm.ptr, %v: i32, %c: i1) {
   %a0, %b0, %io = mem.entry [], []
