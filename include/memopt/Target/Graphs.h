@@ -33,6 +33,9 @@ struct GraphOptions {
   bool wholeProgram = false;
   /// More nodes than this are an error in HTML, as their layout takes long.
   unsigned maxNodes = 2000;
+  /// In HTML, a function of more nodes than this is a folded outline. That
+  /// needs no layout, so its nodes do not count towards `maxNodes`.
+  unsigned foldAbove = 300;
 };
 
 /// Writes the ops of functions, and the values and tokens between them. After

@@ -27,7 +27,9 @@ def MemViewPass : Pass<"mem-view", "::mlir::ModuleOp"> {
            "Draw the points-to graph">,
     WholeProgramOption,
     Option<"maxNodes", "max-nodes", "unsigned", "::memopt::GraphOptions().maxNodes",
-           "The most nodes to lay out for HTML">
+           "The most nodes to lay out for HTML">,
+    Option<"foldAbove", "fold-above", "unsigned", "::memopt::GraphOptions().foldAbove",
+           "In HTML, show a function of more nodes as a folded outline">
   ];
   let dependentDialects = ["::memopt::mem::MemDialect"];
 }

@@ -1,6 +1,11 @@
 file(READ Page.css style)
-file(READ Page.js script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.css Page.js)
+set(scripts Picture.js Folds.js Outline.js Page.js)
+set(script "")
+foreach(file ${scripts})
+  file(READ ${file} text)
+  string(APPEND script "${text}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.css ${scripts})
 configure_file(Page.inc.in Page.inc @ONLY)
 
 memopt_library(MemOptGraphviz

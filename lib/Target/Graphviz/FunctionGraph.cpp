@@ -17,6 +17,7 @@
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Dominance.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -146,11 +147,13 @@ private:
   const LoopNumbers &loops;
   const GraphOptions &options;
   Speller speller;
+  DominanceInfo dominance;
   Graph graph;
 
   /// The nodes that stand for what comes before and after a single loop.
   unsigned before = kNone, after = kNone;
   DenseMap<unsigned, unsigned> loopBoxes;
+  DenseMap<Block *, unsigned> blockBoxes;
   llvm::MapVector<Value, unsigned> items;
   llvm::MapVector<Operation *, unsigned> opNodes;
   /// For an op with regions, the row of its results.
@@ -193,8 +196,15 @@ unsigned Drawer::addRow(std::string text, ValueRange values, unsigned box) {
 }
 
 void Drawer::addBlock(Block *block, unsigned parent) {
+  auto *dominated = block->isEntryBlock() ? nullptr : dominance.getNode(block);
+  Block *dominator = dominated ? dominated->getIDom()->getBlock() : nullptr;
   unsigned box =
-      graph.add(Box{Box::Block, getLoopBox(loops.find(block), parent)});
+      graph.add(Box{.style = Box::Block,
+                    .parent = getLoopBox(loops.find(block), parent),
+                    .name = speller.getName(block),
+                    .position = speller.getNumber(block),
+                    .dominator = blockBoxes.lookup_or(dominator, kNone)});
+  blockBoxes[block] = box;
   if (!options.partition || showsAny(block->getArguments()))
     headers[block] = addRow(speller.getName(block), block->getArguments(), box);
   for (Operation &op : *block)
@@ -268,12 +278,18 @@ unsigned Drawer::addOpNode(Operation *op, unsigned box) {
   bool isNameEnough = isa<mem::EntryOp, mem::SpinOp, scf::WhileOp>(op);
   text += isNameEnough ? op->getName().getStringRef().str()
                        : speller.getShortText(op);
+  notes.push_back(getAccessExpression(op));
   notes.push_back(describePlace(op->getLoc(), function.getLoc()));
   notes.push_back("cost " + llvm::utostr(estimateCost(op)));
 
   unsigned node =
       graph.add(Node{isStrong ? Node::Strong : Node::Plain, box, text,
                      joinParts(notes), speller.getFullText(op)});
+  // The import gives its function's place to an op that has none.
+  if (op->getLoc() != function.getLoc())
+    graph.nodes[node].line = getLineIn(op->getLoc(), function.getLoc());
+  if (auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee"))
+    graph.nodes[node].callee = getSourceName(callee.getValue());
   if (!op->getNumRegions())
     for (Value result : op->getResults())
       addItem(result, node, isState(result));

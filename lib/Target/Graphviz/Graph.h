@@ -29,6 +29,10 @@ struct Box {
   enum Style { Block, Region, Loop } style;
   unsigned parent = kNone;
   std::string label;
+  /// For an outline, these describe a block: its name, its number in its
+  /// region, and the box of its immediate dominator, which comes earlier.
+  std::string name;
+  unsigned position = 0, dominator = kNone;
 };
 
 struct Node {
@@ -40,6 +44,10 @@ struct Node {
   std::string detail;
   /// The items that get a cell of their own, below the text.
   llvm::SmallVector<unsigned> ports;
+  /// For an outline's summaries: the line in the function's own file, or 0, and
+  /// the function that it calls.
+  unsigned line = 0;
+  std::string callee;
 };
 
 /// What a click selects: a value, a token, an object or a field.
@@ -67,6 +75,8 @@ struct Edge {
 struct Graph {
   std::string title;
   bool isHorizontal = false;
+  /// A page shows it as rows that fold, and Graphviz never sees it.
+  bool isOutline = false;
   std::map<unsigned, Kind> kinds;
   /// A box comes after its parent.
   std::vector<Box> boxes;

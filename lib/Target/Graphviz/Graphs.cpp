@@ -105,7 +105,9 @@ LogicalResult memopt::writeFunctionGraph(ModuleOp module, raw_ostream &stream,
     if (failed(checkSelection(function, loops, options)))
       return failure();
     graphs.push_back(buildFunctionGraph(function, loops, options));
-    nodes += graphs.back().nodes.size();
+    Graph &graph = graphs.back();
+    graph.isOutline = graph.nodes.size() > options.foldAbove;
+    nodes += graph.isOutline ? 0 : graph.nodes.size();
     if (!isTooLarge(nodes, options))
       continue;
     if (functions->size() > 1)

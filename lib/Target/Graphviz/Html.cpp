@@ -1,7 +1,8 @@
 //===- Html.cpp - Write graphs as a page ----------------------------------===//
 //
 // A figure holds Graphviz's SVG, the legend, and in an attribute the data that
-// Page.js needs. It has no `id`, so any number of them can share a page.
+// the scripts need. An outline has no SVG, and is built from that data alone.
+// A figure has no `id`, so any number of them can share a page.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,16 +30,28 @@ static json::Value toJSON(const Graph &graph) {
   auto index = [](unsigned value) {
     return value == kNone ? json::Value(nullptr) : json::Value(value);
   };
-  json::Array nodes, items, edges;
+  json::Array boxes, nodes, items, edges;
+  for (const Box &box : graph.boxes)
+    boxes.push_back(json::Object{
+        {"style", std::array{"block", "region", "loop"}[box.style]},
+        {"parent", index(box.parent)},
+        {"name", makePrintable(box.name + box.label)},
+        {"position", box.position},
+        {"dominator", index(box.dominator)}});
   for (const Node &node : graph.nodes)
-    nodes.push_back(
-        json::Object{{"text", makePrintable(node.text, kDetailLimit)},
-                     {"note", makePrintable(node.note)},
-                     {"detail", makePrintable(node.detail, kDetailLimit)}});
+    nodes.push_back(json::Object{
+        {"style", std::array{"plain", "strong", "bare"}[node.style]},
+        {"box", index(node.box)},
+        {"text", makePrintable(node.text, kDetailLimit)},
+        {"note", makePrintable(node.note)},
+        {"detail", makePrintable(node.detail, kDetailLimit)},
+        {"line", node.line},
+        {"callee", makePrintable(node.callee, kDetailLimit)}});
   for (const Item &item : graph.items)
     items.push_back(json::Object{{"name", makePrintable(item.name)},
                                  {"kind", item.kind},
                                  {"node", item.node},
+                                 {"hasPort", item.hasPort},
                                  {"next", json::Array(item.next)}});
   for (const Edge &edge : graph.edges)
     edges.push_back(json::Object{
@@ -52,13 +65,13 @@ static json::Value toJSON(const Graph &graph) {
         {"route", std::array{"graphviz", "direct", "on-demand"}[edge.route]}});
   json::Object kinds;
   for (const auto &[number, kind] : graph.kinds)
-    kinds[llvm::utostr(number)] =
-        json::Object{{"color", kind.color}, {"isThin", kind.isThin}};
-  return json::Object{{"isHorizontal", graph.isHorizontal},
-                      {"kinds", std::move(kinds)},
-                      {"nodes", std::move(nodes)},
-                      {"items", std::move(items)},
-                      {"edges", std::move(edges)}};
+    kinds[llvm::utostr(number)] = json::Object{
+        {"name", kind.name}, {"color", kind.color}, {"isThin", kind.isThin}};
+  return json::Object{
+      {"isHorizontal", graph.isHorizontal}, {"isOutline", graph.isOutline},
+      {"kinds", std::move(kinds)},          {"boxes", std::move(boxes)},
+      {"nodes", std::move(nodes)},          {"items", std::move(items)},
+      {"edges", std::move(edges)}};
 }
 
 /// Graphviz writes a quote in text as `&quot;`, so these are all attributes.
@@ -90,6 +103,12 @@ LogicalResult memopt::graphs::writeHtml(MutableArrayRef<Graph> graphs,
                                         bool isWholePage) {
   SmallVector<std::string> pictures;
   for (Graph &graph : graphs) {
+    if (graph.isOutline) {
+      llvm::erase_if(graph.edges,
+                     [](const Edge &edge) { return edge.kind == kNone; });
+      pictures.emplace_back();
+      continue;
+    }
     chooseRoutes(graph);
     std::string dot;
     llvm::raw_string_ostream dotStream(dot);
@@ -108,7 +127,8 @@ LogicalResult memopt::graphs::writeHtml(MutableArrayRef<Graph> graphs,
   stream << "<style>\n" << kStyle << "</style>\n";
   for (auto [graph, svg] : llvm::zip_equal(graphs, pictures))
     writeFigure(graph, svg, stream);
-  stream << "<script>\n" << kScript << "</script>\n";
+  // The braces keep its names from those of the page.
+  stream << "<script>\n{\n" << kScript << "}\n</script>\n";
   if (isWholePage)
     stream << "</body>\n</html>\n";
   return success();

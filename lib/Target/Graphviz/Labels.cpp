@@ -49,13 +49,20 @@ std::string graphs::joinParts(ArrayRef<std::string> parts) {
   return result;
 }
 
+unsigned graphs::getLineIn(Location loc, LocationAttr context) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  auto home = context ? context.findInstanceOf<FileLineColLoc>() : nullptr;
+  return place && home && home.getFilename() == place.getFilename()
+             ? place.getLine()
+             : 0;
+}
+
 std::string graphs::describePlace(Location loc, LocationAttr context) {
+  if (unsigned line = getLineIn(loc, context))
+    return "line " + llvm::utostr(line);
   auto place = loc->findInstanceOf<FileLineColLoc>();
   if (!place || !place.getLine())
     return "";
-  auto home = context ? context.findInstanceOf<FileLineColLoc>() : nullptr;
-  if (home && home.getFilename() == place.getFilename())
-    return "line " + llvm::utostr(place.getLine());
   return (llvm::sys::path::filename(place.getFilename()) + ":" +
           Twine(place.getLine()))
       .str();
@@ -75,7 +82,7 @@ std::string graphs::describeObject(mem::ObjectKind kind, StringRef label,
     return "all that escaped";
   if (kind == mem::ObjectKind::External && label == "shared")
     return "the rest of what calls can reach";
-  StringRef symbol = label.take_front(label.find_first_of(".+@ "));
+  StringRef symbol = label.take_front(label.find_first_of(".+@: "));
   return ((escaped ? "escaped " : "") + mem::stringifyObjectKind(kind) + " " +
           getSourceName(symbol) + label.drop_front(symbol.size()))
       .str();
@@ -100,11 +107,15 @@ static OpPrintingFlags getFlags() {
 
 Speller::Speller(Operation *function) : state(function, getFlags()) {}
 
-std::string Speller::getName(Block *block) {
+unsigned Speller::getNumber(Block *block) {
   if (!blockNumbers.contains(block))
     for (auto [number, sibling] : llvm::enumerate(*block->getParent()))
       blockNumbers[&sibling] = number;
-  return "^bb" + llvm::utostr(blockNumbers.at(block));
+  return blockNumbers.at(block);
+}
+
+std::string Speller::getName(Block *block) {
+  return "^bb" + llvm::utostr(getNumber(block));
 }
 
 std::string Speller::getSSAName(Value value) {

@@ -15,6 +15,9 @@ std::string makePrintable(llvm::StringRef text, size_t limit = SIZE_MAX);
 /// Joins the parts that are not empty with a dot in the middle.
 std::string joinParts(llvm::ArrayRef<std::string> parts);
 
+/// The line of `loc` if it is in the file of `context`, and otherwise 0.
+unsigned getLineIn(mlir::Location loc, mlir::LocationAttr context);
+
 /// `file.c:12`, or `line 12` if that is the file of `context`, or nothing.
 std::string describePlace(mlir::Location loc, mlir::LocationAttr context = {});
 
@@ -33,6 +36,7 @@ class Speller {
 public:
   explicit Speller(mlir::Operation *function);
 
+  unsigned getNumber(mlir::Block *block);
   std::string getName(mlir::Block *block);
   /// `%5`, or the value of a literal.
   std::string getName(mlir::Value value);

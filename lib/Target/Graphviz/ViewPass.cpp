@@ -21,7 +21,8 @@ struct MemViewPass : memopt::impl::MemViewPassBase<MemViewPass> {
     Location loc = getOperation().getLoc();
     GraphOptions options{.function = function,
                          .wholeProgram = wholeProgram,
-                         .maxNodes = maxNodes};
+                         .maxNodes = maxNodes,
+                         .foldAbove = foldAbove};
     if (format == "html" || (format.empty() && output.ends_with(".html")))
       options.format = GraphFormat::Html;
     else if (format == "html-fragment")
