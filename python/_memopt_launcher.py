@@ -27,7 +27,8 @@ def is_present(path: str) -> bool:
 def launch(name: str) -> None:
     with open(os.path.join(TOOLS, "needs.txt"), encoding="utf-8") as file:
         *libraries, clang = file.read().splitlines()
-    for path in libraries if name == "mem-opt" else [*libraries, clang]:
+    runs_clang = name in ("mem-cc", "mem-c++", "mem-fuzz")
+    for path in [*libraries, clang] if runs_clang else libraries:
         if not is_present(path):
             sys.exit(
                 f"{name}: error: LLVM 22 is needed, and '{path}' is missing. "
@@ -54,3 +55,11 @@ def mem_cxx() -> None:
 
 def mem_fuzz() -> None:
     launch("mem-fuzz")
+
+
+def mem_reduce() -> None:
+    launch("mem-reduce")
+
+
+def mem_lsp_server() -> None:
+    launch("mem-lsp-server")

@@ -38,7 +38,7 @@ LAYERS = [
     ["Pipelines"],
     ["ExecutionEngine"],
     ["Tools/Opt", "Tools/CC"],
-    ["Tools/Fuzz"],
+    ["Tools/Fuzz", "Tools/Reduce"],
 ]
 RANKS = {folder: rank for rank, line in enumerate(LAYERS) for folder in line}
 # These use the libraries from outside.

@@ -1,4 +1,5 @@
 memopt_library(MemOptSupport
+  ChildRunner.cpp
   CrashRecovery.cpp
   DeepStack.cpp
   Offsets.cpp

@@ -4,31 +4,12 @@
 #define MEMOPT_LIB_TOOLS_FUZZ_TOOLCHAIN_H
 
 #include "Variant.h"
-#include "llvm/Support/Error.h"
-
-#include <csignal>
+#include "memopt/Support/ChildRunner.h"
 
 namespace memopt::fuzz {
 
-using Command = std::vector<std::string>;
-
-/// How a child process ended, and what it printed.
-struct Ending {
-  enum Kind { Exited, Killed, TimedOut };
-
-  bool isSuccess() const { return kind == Exited && code == 0; }
-  /// Whether both are the same behavior. Standard error is no part of that.
-  bool agreesWith(const Ending &other) const {
-    return kind == other.kind && code == other.code && output == other.output;
-  }
-  std::string describe() const;
-
-  Kind kind = Exited;
-  /// The exit status, or the signal.
-  int code = 0;
-  double seconds = 0;
-  std::string output, errors;
-};
+using memopt::detail::Ending;
+using Command = memopt::detail::ChildRunner::Command;
 
 /// A way to optimize a program.
 struct Check {
@@ -43,9 +24,7 @@ struct Check {
 /// LLVM IR for the functions that variants call as outside code.
 llvm::StringRef getOutsideCode();
 
-/// Owns a temporary folder, which goes even if the process is interrupted.
-/// There can be one at a time.
-class Toolchain {
+class Toolchain : memopt::detail::ChildRunner {
 public:
   struct Options {
     std::string clang;
@@ -59,7 +38,6 @@ public:
 
   static llvm::Expected<std::unique_ptr<Toolchain>>
   create(Options options, mlir::MLIRContext &context);
-  ~Toolchain();
 
   /// Reads one program from sources, LLVM IR or MLIR.
   llvm::Expected<Program> load(llvm::ArrayRef<std::string> paths);
@@ -88,10 +66,6 @@ private:
 
   Toolchain(Options options, mlir::MLIRContext &context, std::string folder);
 
-  std::string getPath(const llvm::Twine &name) const;
-  llvm::Expected<Ending> runChild(llvm::function_ref<int()> job,
-                                  unsigned timeout);
-  llvm::Expected<Ending> runCommand(Command command, unsigned timeout);
   llvm::Error compile(const std::string &source, const Command &mode,
                       const std::string &output);
   llvm::Expected<std::unique_ptr<llvm::Module>>
@@ -101,8 +75,6 @@ private:
 
   Options options;
   mlir::MLIRContext &context;
-  std::string folder;
-  sigset_t awaited, originalMask;
   Command outside, linkCommand;
 };
 

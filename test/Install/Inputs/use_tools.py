@@ -26,6 +26,10 @@ run(tools / "mem-opt", "same.ll", "-o", "same.mlir")
 pipeline = "--pass-pipeline=builtin.module(convert-llvm-to-mem)"
 assert "mem.load" in run("mlir-opt", "same.mlir", f"--load-dialect-plugin={plugin}", pipeline)
 
+keeps_load = ["--test=grep", "--test-arg=llvm.load"]
+assert "llvm.store" not in run(tools / "mem-reduce", "same.ll", *keeps_load)
+assert "--lit-test" in run(tools / "mem-lsp-server", "--help")
+
 (work / "hello.c").write_text('int puts(const char *); int main(void) { puts("hello"); }')
 passes = run(tools / "mem-cc", "-O2", "-mllvm", "-print-pipeline-passes", "-c", "hello.c")
 assert "mem-optimize" in passes
