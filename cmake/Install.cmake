@@ -23,6 +23,11 @@ install(DIRECTORY runtime/include/ DESTINATION ${root}include COMPONENT Tools)
 # Other packages share include/, so our tools put this copy on the include path.
 install(DIRECTORY runtime/include/ DESTINATION ${root}lib/memopt/include COMPONENT Tools)
 
+# The build folder has the layout of an installed copy, so the toolchain file works in both.
+set(toolchain ${PROJECT_BINARY_DIR}/lib/cmake/MemOpt/Toolchain.cmake)
+configure_file(cmake/Toolchain.cmake.in ${toolchain} @ONLY)
+install(FILES ${toolchain} DESTINATION ${root}lib/cmake/MemOpt COMPONENT Tools)
+
 if(SKBUILD)
   install(TARGETS MemOptPython LIBRARY DESTINATION memopt COMPONENT Tools)
   install(FILES python/_memopt_launcher.py DESTINATION . COMPONENT Tools)

@@ -28,6 +28,7 @@ for purpose in "$@"; do
     ;;
   check)
     wanted+=(dpkg-dev tcl tcl-dev make gdb graphviz chromium fonts-dejavu-core valgrind)
+    wanted+=(distcc meson)
     wanted+=(csmith libcsmith-dev qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross)
     want_llvm libclang-rt-22-dev libomp-22-dev
     pypi+=(pytest==9.2.0 mypy==2.5.0 numpy==2.4.6 pandas==3.1.2 matplotlib==3.11.2 xdsl==0.75.0)

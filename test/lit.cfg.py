@@ -39,6 +39,7 @@ config.substitutions += [
 config.available_features.add(platform.machine())
 config.available_features.update(filter(shutil.which, ["dot", "chromium", "csmith", "ld.gold"]))
 config.available_features.update(filter(shutil.which, ["qemu-aarch64", "valgrind"]))
+config.available_features.update(filter(shutil.which, ["distccd", "meson"]))
 
 
 def find_programs():

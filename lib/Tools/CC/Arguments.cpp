@@ -240,6 +240,10 @@ Arguments memopt::detail::parseArguments(ArrayRef<const char *> argv,
     return word.text.starts_with("-MJ") ||
            word.text == "-gen-cdb-fragment-path";
   });
+  result.namesThinLTOIndex =
+      any_of(words, [](const ExpandedCommand::Word &word) {
+        return word.text.starts_with("-fthinlto-index=");
+      });
   result.command = expanded.pack();
   return result;
 }

@@ -19,6 +19,8 @@ struct Arguments {
   bool isJob = false;
   /// A word is spelled like a flag that asks for a compilation database.
   bool namesDatabase = false;
+  /// A word is spelled like the flag of a back end of distributed ThinLTO.
+  bool namesThinLTOIndex = false;
   /// `-fcoll-require-lift` is in effect.
   bool mustLift = false;
   /// `-fcoll-any-order` is in effect.

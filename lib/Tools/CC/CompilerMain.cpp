@@ -150,6 +150,11 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
   if (writesDatabase(arguments))
     command.insert(command.begin() + 1,
                    {"-Xclang", getHeadersFlag(self, paths)});
+  // Such a back end may run in the driver's own process.
+  if (arguments.namesThinLTOIndex)
+    setenv("LD_PRELOAD",
+           addToPreload(findInstalled(self, paths.ltoHook)).c_str(),
+           /*replace=*/1);
 
   std::vector<Command> jobs;
   std::optional<OldOutputs> oldOutputs;

@@ -1,0 +1,1 @@
+int getLimit(void) { return 1000; }
