@@ -14,7 +14,7 @@ foreach(folder tools ${folders})
   list(FILTER targets INCLUDE REGEX "^mem-")
   list(APPEND tools ${targets})
 endforeach()
-foreach(target ${tools} MemOptPlugin MemOptPasses MemOptFrontend MemOptLTOHook)
+foreach(target ${tools} MemOptPlugin MemOptPasses MemOptFrontend MemOptDriverHook MemOptLTOHook)
   install(TARGETS ${target} EXPORT MemOpt
     RUNTIME DESTINATION ${root}bin COMPONENT Tools
     LIBRARY DESTINATION ${root}lib COMPONENT Tools)
@@ -22,6 +22,11 @@ endforeach()
 install(DIRECTORY runtime/include/ DESTINATION ${root}include COMPONENT Tools)
 # Other packages share include/, so our tools put this copy on the include path.
 install(DIRECTORY runtime/include/ DESTINATION ${root}lib/memopt/include COMPONENT Tools)
+
+# The build folder has the layout of an installed copy, so the toolchain file works in both.
+set(toolchain ${PROJECT_BINARY_DIR}/lib/cmake/MemOpt/Toolchain.cmake)
+configure_file(cmake/Toolchain.cmake.in ${toolchain} @ONLY)
+install(FILES ${toolchain} DESTINATION ${root}lib/cmake/MemOpt COMPONENT Tools)
 
 if(SKBUILD)
   install(TARGETS MemOptPython LIBRARY DESTINATION memopt COMPONENT Tools)
