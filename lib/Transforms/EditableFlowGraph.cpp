@@ -56,7 +56,8 @@ FlowNode *EditableFlowGraph::split(ArrayRef<FlowEdge> edges) {
       isa<cf::ControlFlowDialect>(first->getDialect())
           ? cf::BranchOp::create(builder, first->getLoc(), to->block, operands)
                 .getOperation()
-      : isLLVMOp(first) && !mem::getEntry(first->getParentOfType<FunctionOpInterface>())
+      : isLLVMOp(first) &&
+              !mem::getEntry(first->getParentOfType<FunctionOpInterface>())
           ? LLVM::BrOp::create(builder, first->getLoc(), operands, to->block)
                 .getOperation()
           : BrOp::create(builder, first->getLoc(), operands,

@@ -80,8 +80,8 @@ public:
   /// Whether anything that runs after `function` has ended can reach `object`.
   bool outlives(ObjectId object, mlir::FunctionOpInterface function) const;
 
-  /// Whether some op of `function`, or of the module if that is null, may return
-  /// twice, as `setjmp` does.
+  /// Whether some op of `function`, or of the module if that is null, may
+  /// return twice, as `setjmp` does.
   bool mayResume(mlir::Operation *function = nullptr) const;
 
   const PointsToAnalysis &getPointsTo() const { return pointsTo; }

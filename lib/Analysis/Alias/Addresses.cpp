@@ -157,8 +157,14 @@ Access AliasQueries::makeAccess(OpT op, Value pointer,
                                 std::optional<uint64_t> size) const {
   if (auto element = pointer.getDefiningOp<mem::ElementOp>())
     return getAccess(element.getUse());
-  return {decompose(pointer), size, op.getTbaaAttr(), op.getAliasScopesAttr(),
-          op.getNoaliasScopesAttr(), /*view=*/{}, /*type=*/{}, pointer};
+  return {decompose(pointer),
+          size,
+          op.getTbaaAttr(),
+          op.getAliasScopesAttr(),
+          op.getNoaliasScopesAttr(),
+          /*view=*/{},
+          /*type=*/{},
+          pointer};
 }
 
 static std::optional<uint64_t> getLength(Value length) {

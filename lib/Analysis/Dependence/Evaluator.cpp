@@ -267,8 +267,8 @@ std::optional<Poly> Evaluator::getOffset(LLVM::GEPOp gep) {
   for (const GEPOffset::Term &term : bytes->terms) {
     if (getWidth(term.index) > layout.getIndexWidth())
       return std::nullopt;
-    // An index that is never negative can be read either way. A counter is known
-    // only in the reading in which it does not wrap.
+    // An index that is never negative can be read either way. A counter is
+    // known only in the reading in which it does not wrap.
     Poly index = evaluate(term.index, /*isUnsigned=*/false);
     if (LLVM::bitEnumContainsAll(gep.getNoWrapFlags(),
                                  LLVM::GEPNoWrapFlags::nusw |

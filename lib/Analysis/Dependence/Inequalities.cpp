@@ -178,25 +178,28 @@ Facts Evaluator::getFactsOn(FlowEdge edge) {
   // A counted loop ends, or is skipped, if its next index is not below the
   // upper bound.
   Operation *op = edge.to->after;
-  const Loop *loop = op && isCountedLoop(op)
-                         ? function.nest.loops.getLoopFor(&op->getRegion(0).front())
-                         : nullptr;
+  const Loop *loop =
+      op && isCountedLoop(op)
+          ? function.nest.loops.getLoopFor(&op->getRegion(0).front())
+          : nullptr;
   if (!loop || loop->getRegionOp() != op)
     return facts;
   const InductionVariables &counters = function.getCounters(*loop);
   const InductionVariable *main = counters.getExactMain();
   if (!main)
     return facts;
-  Poly next = edge.from->end == op ? getFirst(*main, counters.isUnsigned)
-                                   : evaluate(main->value, counters.isUnsigned) +
-                                         main->constantStep;
+  Poly next =
+      edge.from->end == op
+          ? getFirst(*main, counters.isUnsigned)
+          : evaluate(main->value, counters.isUnsigned) + main->constantStep;
   if (auto counted = dyn_cast<affine::AffineForOp>(op)) {
     AffineMap bound = counted.getUpperBoundMap();
     if (bound.getNumResults() == 1)
       for (const Poly &limit : evaluate(bound, counted.getUpperBoundOperands()))
         facts.push_back(next - limit);
   } else if (counters.limit) {
-    facts.push_back(next - evaluate(counters.limit->value, counters.isUnsigned));
+    facts.push_back(next -
+                    evaluate(counters.limit->value, counters.isUnsigned));
   }
   return facts;
 }

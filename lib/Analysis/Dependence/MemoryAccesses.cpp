@@ -188,7 +188,8 @@ std::vector<MemoryAccess> MemoryAccesses::describe(Operation *op) const {
   });
   for (MemoryAccess &access : found) {
     access.root.address.global = access.global;
-    if (Value root = access.pointer ? findUnderlyingPointer(access.pointer) : nullptr)
+    if (Value root =
+            access.pointer ? findUnderlyingPointer(access.pointer) : nullptr)
       access.root.address = program.queries.decompose(root);
   }
   return found;

@@ -37,7 +37,8 @@ static std::optional<AccessRange> findBoxRange(const Address &address,
   Poly stride = 1;
   // Whether the box has all of each dimension so far.
   bool isWhole = true;
-  for (unsigned dimension : llvm::reverse(llvm::seq(unsigned(type.getRank())))) {
+  for (unsigned dimension :
+       llvm::reverse(llvm::seq(unsigned(type.getRank())))) {
     const Address::Subscript &subscript = address.subscripts[dimension];
     std::optional<Poly> size =
         findDimension(address.base, type, dimension, evaluator);
@@ -160,14 +161,16 @@ bool RangeProver::contains(const Interval &outer, const Interval &inner) {
   return isAtMost(outer.begin, inner.begin) && isAtMost(inner.end, outer.end);
 }
 
-Intervals RangeProver::subtract(const Intervals &ranges, const Interval &removed) {
+Intervals RangeProver::subtract(const Intervals &ranges,
+                                const Interval &removed) {
   auto isKnownAtMost = [](const Poly &left, const Poly &right) {
     std::optional<Integer> gap = (right - left).getIfConstant();
     return gap && *gap >= 0;
   };
   Intervals rest;
   for (const Interval &range : ranges) {
-    bool startsAlike = (removed.begin - range.begin).getIfConstant().has_value();
+    bool startsAlike =
+        (removed.begin - range.begin).getIfConstant().has_value();
     bool endsAlike = (removed.end - range.end).getIfConstant().has_value();
     if (isKnownAtMost(range.end, removed.begin) ||
         isKnownAtMost(removed.end, range.begin) ||

@@ -59,7 +59,9 @@ public:
         facts(std::move(known)) {}
 
   bool isAtMost(const Poly &left, const Poly &right);
-  bool isEmpty(const Interval &range) { return isAtMost(range.end, range.begin); }
+  bool isEmpty(const Interval &range) {
+    return isAtMost(range.end, range.begin);
+  }
   bool areDisjoint(const Interval &first, const Interval &second);
   bool contains(const Interval &outer, const Interval &inner);
   /// Ranges that hold all of `ranges` that is not in `removed`.

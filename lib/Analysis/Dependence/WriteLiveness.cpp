@@ -83,8 +83,8 @@ struct SearchBudget {
 class WriteLiveness::Search {
 public:
   /// A *rough* search computes no ranges, and lets a path end well at any op
-  /// that might overwrite the location. So it is cheap, and if it fails then the
-  /// real one would.
+  /// that might overwrite the location. So it is cheap, and if it fails then
+  /// the real one would.
   Search(WriteLiveness &liveness, FunctionInfo &info,
          const LocationModRef &location, SearchBudget &budget, bool isRough)
       : liveness(liveness), info(info), evaluator(info.evaluator),
@@ -115,9 +115,7 @@ private:
     llvm::append_range(known, assumed);
     return {evaluator, block, budget.questions, std::move(known)};
   }
-  bool hasRoot(Value value) const {
-    return root && getRoot(value) == root;
-  }
+  bool hasRoot(Value value) const { return root && getRoot(value) == root; }
   std::optional<AccessRange> findOwnRange(Operation *op, bool writes);
 
   bool destroys(Operation *op, const Pending &pending) const;
@@ -268,16 +266,15 @@ bool WriteLiveness::Search::translate(Operation *call, Value argument,
   return true;
 }
 
-/// What is pending when `call` returns. It is absent if the callee is not known,
-/// or may read the location or let it be seen.
+/// What is pending when `call` returns. It is absent if the callee is not
+/// known, or may read the location or let it be seen.
 std::optional<Pending>
 WriteLiveness::Search::searchCallee(Operation *call, const Pending &pending) {
   const memopt::detail::Symbols &symbols =
       liveness.modRef.getPointsTo().getSymbols();
   FunctionOpInterface function = memopt::detail::findPlainCallee(call, symbols);
   if (!function || depth == kCallDepth || !pending.hasRoot ||
-      liveness.modRef.mayResume(function) ||
-      !mem::mayOptimize(function))
+      liveness.modRef.mayResume(function) || !mem::mayOptimize(function))
     return std::nullopt;
   OperandRange arguments = cast<CallOpInterface>(call).getArgOperands();
   auto passed = llvm::find_if(arguments, [&](Value argument) {
@@ -437,8 +434,7 @@ void WriteLiveness::Search::learn(FlowEdge edge, Pending &pending,
       const Loop *loop = evaluator.getAtom(atom).loop;
       auto [factor, rest] = fact.divide(atom);
       if (!loop || !loop->contains(edge.from) || loop->contains(edge.to) ||
-          (factor != 1 && factor != -1) ||
-          !isFixedIn(rest, *loop, evaluator) ||
+          (factor != 1 && factor != -1) || !isFixedIn(rest, *loop, evaluator) ||
           !(llvm::is_contained(facts, fact * -1) || prover.isAtMost(fact, 0)))
         continue;
       Poly last = rest * factor * -1;
@@ -452,13 +448,12 @@ void WriteLiveness::Search::learn(FlowEdge edge, Pending &pending,
                  [&](const Interval &range) { return prover.isEmpty(range); });
   // The condition may not be known any more at the back edge.
   if (scope.goal && scope.loop->contains(edge.to) && !edge.goesBack() &&
-      !llvm::all_of(*pending.ranges,
-                    [&](const Interval &range) {
-                      return (range.begin - scope.goal->front().begin)
-                                 .getIfConstant() &&
-                             (range.end - scope.goal->front().end)
-                                 .getIfConstant();
-                    }) &&
+      !llvm::all_of(
+          *pending.ranges,
+          [&](const Interval &range) {
+            return (range.begin - scope.goal->front().begin).getIfConstant() &&
+                   (range.end - scope.goal->front().end).getIfConstant();
+          }) &&
       reachesGoal(edge, pending, scope))
     pending.ranges = scope.goal;
 }
@@ -476,8 +471,8 @@ bool WriteLiveness::Search::reachesGoal(FlowEdge edge, const Pending &pending,
   });
 }
 
-/// Restates `pending` for the header of `loop`, which holds the write, after any
-/// number of iterations. `loop` is null for an irreducible cycle.
+/// Restates `pending` for the header of `loop`, which holds the write, after
+/// any number of iterations. `loop` is null for an irreducible cycle.
 void WriteLiveness::Search::widen(Pending &pending, const Loop *loop) {
   auto isOutside = [&](Value value) {
     return loop ? !loop->contains(value)
@@ -503,7 +498,8 @@ void WriteLiveness::Search::widen(Pending &pending, const Loop *loop) {
     // The iteration that ran last is one before the current one.
     Poly moved = begin->stride * (evaluator.getIteration(*loop) - 1);
     // Where a stride is the size of the range, neither can be negative.
-    if (begin->stride == end->first - begin->first || prover.isAtMost(0, begin->stride))
+    if (begin->stride == end->first - begin->first ||
+        prover.isAtMost(0, begin->stride))
       range = {begin->first, end->first + moved};
     else if (prover.isAtMost(begin->stride, 0))
       range = {begin->first + moved, end->first};
@@ -534,11 +530,13 @@ WriteLiveness::Search::guessInduction(const Loop &loop, Pending &pending) {
     if (!moves || moves->stride == 0)
       continue;
     std::optional<Integer> step = moves->stride.getIfConstant();
-    Poly Interval::*side = step && *step < 0 ? &Interval::end : &Interval::begin;
+    Poly Interval::*side =
+        step && *step < 0 ? &Interval::end : &Interval::begin;
     // With several ranges, the last one is the likeliest to be the array.
     Intervals &ranges = *pending.ranges;
-    Interval *range = llvm::find_if(
-        ranges, [&](const Interval &each) { return each.begin == moves->first; });
+    Interval *range = llvm::find_if(ranges, [&](const Interval &each) {
+      return each.begin == moves->first;
+    });
     range = range == ranges.end() ? &ranges.back() : range;
     std::swap(*range, ranges.front());
     ranges.front().*side += moves->stride * evaluator.getIteration(loop);

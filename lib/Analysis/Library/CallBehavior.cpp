@@ -44,8 +44,7 @@ static const LibraryFunction *findLibraryCall(Operation *call,
   const LibraryModel *model = known->model;
   if (!model || !(model->traits & LibraryModel::Replaceable))
     return hasLLVMAttribute(callee, "nobuiltin") ? nullptr : known;
-  if (!symbols.isWholeProgram() &&
-      !call->hasAttr(memopt::detail::kBuiltinAttr))
+  if (!symbols.isWholeProgram() && !call->hasAttr(memopt::detail::kBuiltinAttr))
     return nullptr;
   // The result of operator new is a new object only where the front end says
   // so, which is in a new-expression.

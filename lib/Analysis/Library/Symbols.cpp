@@ -122,10 +122,9 @@ Symbols::Symbols(ModuleOp module, bool wholeProgram,
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
     StringRef name = function.getName();
     const LibraryFunction *known = library.find(function);
-    bool isLibrary =
-        known ? !known->model ||
-                    !(known->model->traits & LibraryModel::Replaceable)
-              : name.starts_with("__");
+    bool isLibrary = known ? !known->model || !(known->model->traits &
+                                                LibraryModel::Replaceable)
+                           : name.starts_with("__");
     meetsOtherFiles |=
         !wholeProgram &&
         (function.isExternal()

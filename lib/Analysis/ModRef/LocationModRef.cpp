@@ -66,9 +66,9 @@ LocationModRef::LocationModRef(Access access, const FieldSet &fields,
       queries(queries), root(getRoot(this->access)),
       whole(widenToRoot(this->access, queries)) {
   for (FieldId field : fields)
-    if (field <= kErrno ||
-        modRef.getPointsTo().getObjects()[modRef.getFields()[field].object]
-            .shared) {
+    if (field <= kErrno || modRef.getPointsTo()
+                               .getObjects()[modRef.getFields()[field].object]
+                               .shared) {
       shared = true;
       break;
     }
@@ -123,8 +123,9 @@ bool LocationModRef::findUses() const {
 bool LocationModRef::isCapturedBeforeStart() const {
   Region *body = Value(root).getParentRegion();
   if (start->getParentRegion() != body ||
-      llvm::any_of(captures,
-                   [&](Operation *op) { return op->getParentRegion() != body; }))
+      llvm::any_of(captures, [&](Operation *op) {
+        return op->getParentRegion() != body;
+      }))
     return true;
   // The last op of `block` before `end` that captures or starts a life.
   auto findLast = [&](Block *block, Operation *end) {
@@ -159,8 +160,7 @@ bool LocationModRef::isUncaptured() const {
       shared && !modRef.mayResume(start->getParentOfType<LLVM::LLVMFuncOp>()) &&
       (isSlot ||
        isParameterWith(root, LLVM::LLVMDialect::getNoAliasAttrName())) &&
-      findUses() &&
-      (captures.empty() || (isSlot && !isCapturedBeforeStart()));
+      findUses() && (captures.empty() || (isSlot && !isCapturedBeforeStart()));
   return *uncaptured;
 }
 

@@ -15,10 +15,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstraintBuilder.h"
-#include "memopt/Utils/Tbaa.h"
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
+#include "memopt/Utils/Tbaa.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;

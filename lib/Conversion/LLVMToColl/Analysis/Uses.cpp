@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
 #include "memopt/Conversion/LLVMToColl/Analysis/Plan.h"
+#include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Analysis/Library/Symbols.h"

@@ -15,8 +15,8 @@ const char *findObstacleToClone(mlir::LLVM::LLVMFuncOp function);
 /// The number of ops in `function`, without constants and debug info.
 unsigned countOps(mlir::LLVM::LLVMFuncOp function);
 
-/// Gives `copy` the LLVM attributes in the `passthrough` list of `original`, and
-/// has the export give it debug info. Unless it `keepsPromises`, those
+/// Gives `copy` the LLVM attributes in the `passthrough` list of `original`,
+/// and has the export give it debug info. Unless it `keepsPromises`, those
 /// attributes are left out that say what the function does.
 void markAsCopy(mlir::Operation *copy, mlir::LLVM::LLVMFuncOp original,
                 bool keepsPromises);

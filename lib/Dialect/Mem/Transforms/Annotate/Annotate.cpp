@@ -114,8 +114,8 @@ static void annotateModule(ModuleOp module, const ModRefAnalysis &modRef) {
   Surroundings surroundings = findSurroundings(module, modRef);
   std::vector<AnnotatedFunction> outcomes;
   for (auto function : module.getOps<LLVMFuncOp>()) {
-    if (!function.isExternal() && !modRef.mayResume(function) && !mem::getEntry(function) &&
-        mem::mayOptimize(function) &&
+    if (!function.isExternal() && !modRef.mayResume(function) &&
+        !mem::getEntry(function) && mem::mayOptimize(function) &&
         !mem::hasLLVMAttribute(function, "naked") &&
         kAnnotate.mayRewrite(function))
       outcomes.push_back({function});

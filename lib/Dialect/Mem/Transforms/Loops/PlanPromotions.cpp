@@ -274,8 +274,8 @@ bool Planner::takeRegisters(const Promotion &plan, const EventsByNode &events) {
   // A spill then costs what the accesses did, and the loop may be vectorized.
   bool isAccumulator =
       plan.store && plan.initialLoad && llvm::all_of(plan.events, isMember);
-  bool isSimple = loop.getHeight() == 1 && (!pressure->hasCall || isAccumulator) &&
-                  !plan.needsFlag &&
+  bool isSimple = loop.getHeight() == 1 &&
+                  (!pressure->hasCall || isAccumulator) && !plan.needsFlag &&
                   (!plan.initialLoad || plan.initialLoad->isCertain);
   RegisterPressure after = *pressure;
   for (Type type : types) {

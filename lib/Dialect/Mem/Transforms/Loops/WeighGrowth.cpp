@@ -28,7 +28,8 @@ using memopt::detail::LibraryModel;
 
 /// The weight of the edge that needs no growth, beside 1 for the other.
 static constexpr int32_t kHasRoomWeight = 64;
-/// How many dominators, and how many calls, may lie between a test and a growth.
+/// How many dominators, and how many calls, may lie between a test and a
+/// growth.
 static constexpr unsigned kMaxGrowthDominators = 8, kMaxGrowthCalls = 2;
 
 static const LibraryModel *getModelByName(Operation *op) {
@@ -37,8 +38,8 @@ static const LibraryModel *getModelByName(Operation *op) {
              : nullptr;
 }
 
-/// Whether `call` is a `realloc`, or allocates the target of a copy whose source
-/// is freed.
+/// Whether `call` is a `realloc`, or allocates the target of a copy whose
+/// source is freed.
 static bool replacesBlock(Operation *call) {
   const LibraryModel *model = getModelByName(call);
   if (!model || model->result != LibraryModel::Result::Fresh ||

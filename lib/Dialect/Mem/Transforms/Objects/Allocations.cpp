@@ -4,10 +4,12 @@
 // make them fail. So unless the module is the whole program, a call is left out
 // only while the allocator is glibc's own, which also goes by a second name:
 //
-//     bool isLibc = malloc == __libc_malloc && free == __libc_free;
+//     bool isStock = malloc == __libc_malloc && free == __libc_free;
 //
 // C++ lets a compiler leave out the allocation of a new-expression and of
-// `std::allocator`, whoever has replaced `operator new`. Those need no test.
+// `std::allocator`. But a program that has replaced `operator new` may well
+// count on those calls, so they are tested too. libstdc++'s function has no
+// second name, but it lies right after one that no program replaces.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,8 +43,8 @@ Offsets Allocation::getSizes() const {
     for (auto [call, callee] : llvm::reverse(path.steps))
       if (auto parameter = dyn_cast<BlockArgument>(factor);
           parameter && parameter.getOwner() == &callee.front()) {
-        factor =
-            cast<CallOpInterface>(call).getArgOperands()[parameter.getArgNumber()];
+        factor = cast<CallOpInterface>(call)
+                     .getArgOperands()[parameter.getArgNumber()];
         user = call;
       }
     Offsets range = memopt::detail::getIntegerRange(factor, user->getBlock());
@@ -70,8 +72,8 @@ LLVM::LLVMFuncOp AllocationFinder::findCopyableCallee(Operation *call) {
 }
 
 /// An allocation of `wrapper` whose object it may return.
-std::optional<Allocation> AllocationFinder::findReturned(LLVM::LLVMFuncOp wrapper,
-                                                         unsigned depth) {
+std::optional<Allocation>
+AllocationFinder::findReturned(LLVM::LLVMFuncOp wrapper, unsigned depth) {
   llvm::SmallSetVector<Value, 8> values;
   wrapper.walk([&](LLVM::ReturnOp end) { values.insert(end.getArg()); });
   for (size_t next = 0; next < values.size(); ++next) {
@@ -163,7 +165,8 @@ SmallVector<Allocation, 1> AllocationFinder::findAll(Operation *call) {
   return all;
 }
 
-std::string AllocationFinder::findOtherOwner(const Allocation &allocation) const {
+std::string
+AllocationFinder::findOtherOwner(const Allocation &allocation) const {
   const PointsToAnalysis &pointsTo = context.pointsTo;
   const ObjectSet &objects = allocation.objects;
   for (ObjectId id : objects) {
@@ -174,14 +177,15 @@ std::string AllocationFinder::findOtherOwner(const Allocation &allocation) const
       return "it may outlive its function";
   }
   return objects.empty() ||
-                 mayBeReachedFrom(
-                     allocation.getCall()->getParentOfType<FunctionOpInterface>(),
-                     objects, pointsTo)
+                 mayBeReachedFrom(allocation.getCall()
+                                      ->getParentOfType<FunctionOpInterface>(),
+                                  objects, pointsTo)
              ? "it may outlive its function"
              : "";
 }
 
-/// Whether `op` is a call of the library that may free or move one of `objects`.
+/// Whether `op` is a call of the library that may free or move one of
+/// `objects`.
 static bool mayRelease(Operation *op, const ObjectSet &objects,
                        const PointsToAnalysis &pointsTo) {
   const auto *model = findCallModel(op, pointsTo.getSymbols());
@@ -194,7 +198,8 @@ static bool mayRelease(Operation *op, const ObjectSet &objects,
 bool AllocationFinder::mayFree(Operation *call, const ObjectSet &objects,
                                DenseSet<Operation *> &seen) const {
   const PointsToAnalysis &pointsTo = context.pointsTo;
-  const Effects *effects = isAnyCall(call) ? context.modRef.getEffects(call) : nullptr;
+  const Effects *effects =
+      isAnyCall(call) ? context.modRef.getEffects(call) : nullptr;
   if (!effects || !pointsTo.mayOverlap(*effects->writes, objects))
     return false;
   if (mayRelease(call, objects, pointsTo))
@@ -239,15 +244,15 @@ std::string AllocationFinder::findAllFrees(const Allocation &allocation,
                                            SmallVectorImpl<CallPath> &frees) {
   CallPath path{{}, nullptr};
   Operation *owner = allocation.getCall()->getParentOfType<LLVM::LLVMFuncOp>();
-  return addFrees(owner, allocation.objects,
-                  path, frees);
+  return addFrees(owner, allocation.objects, path, frees);
 }
 
 /// The parameter of `callee` that receives `use`, or null.
 static Value getParameter(OpOperand &use, LLVM::LLVMFuncOp callee) {
   unsigned index = use.getOperandNumber();
   return callee && index < callee.getNumArguments() &&
-                 !callee.getArgAttr(index, LLVM::LLVMDialect::getByValAttrName())
+                 !callee.getArgAttr(index,
+                                    LLVM::LLVMDialect::getByValAttrName())
              ? callee.getArgument(index)
              : Value();
 }
@@ -322,7 +327,8 @@ bool AllocationFinder::mayMissFree(Value pointer, FlowNode *from,
   return false;
 }
 
-bool AllocationFinder::mayOverlapItself(Operation *call, const FlowGraph &graph) {
+bool AllocationFinder::mayOverlapItself(Operation *call,
+                                        const FlowGraph &graph) {
   Value pointer = call->getResult(0);
   FlowNode *home = graph.findNode(pointer);
   return !home || !graph.isComplete() ||
@@ -332,7 +338,7 @@ bool AllocationFinder::mayOverlapItself(Operation *call, const FlowGraph &graph)
 bool AllocationFinder::canBypass(const Allocation &allocation,
                                  ArrayRef<CallPath> frees) const {
   Operation *call = allocation.path.op;
-  return (context.pointsTo.isWholeProgram() || allocation.isOperatorNew() ||
+  return (context.pointsTo.isWholeProgram() ||
           getTriple(call->getParentOfType<ModuleOp>()).isOSGlibc()) &&
          canVersionCall(call) && llvm::all_of(frees, [](const CallPath &free) {
            return canVersionCall(free.op);
@@ -349,7 +355,8 @@ Value mem::detail::buildSize(OpBuilder &builder, Operation *call) {
     return factors[0];
   Location loc = call->getLoc();
   Type type = factors[0].getType();
-  if (std::optional<uint64_t> size = memopt::detail::getConstantProduct(factors);
+  if (std::optional<uint64_t> size =
+          memopt::detail::getConstantProduct(factors);
       size && llvm::isUInt<31>(*size))
     return LLVM::ConstantOp::create(builder, loc, type, int64_t(*size));
   Value product = LLVM::UMulWithOverflowOp::create(
@@ -377,27 +384,53 @@ Value mem::detail::buildBoth(OpBuilder &builder, Value first, Value second) {
                : second;
 }
 
-Value mem::detail::buildIsLibc(OpBuilder &builder, Location loc,
-                               StringRef allocator, SymbolTable &symbols) {
-  Type pointer = LLVM::LLVMPointerType::get(builder.getContext());
-  Value all;
-  for (StringRef name : {allocator, StringRef("free")}) {
-    auto function = symbols.lookup<LLVM::LLVMFuncOp>(name);
-    if (!function)
-      continue;
-    std::string second = ("__libc_" + name).str();
-    if (!symbols.lookup(second)) {
+Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
+                                const Allocation &allocation,
+                                SymbolTable &symbols) {
+  auto pointer = LLVM::LLVMPointerType::get(builder.getContext());
+  StringRef allocator = getCalleeName(allocation.path.op);
+  LLVM::LLVMFunctionType type =
+      symbols.lookup<LLVM::LLVMFuncOp>(allocator).getFunctionType();
+  auto getAddress = [&](StringRef name, LLVM::LLVMFunctionType own) -> Value {
+    if (!symbols.lookup(name)) {
       OpBuilder detached(builder.getContext());
-      symbols.insert(LLVM::LLVMFuncOp::create(detached, loc, second,
-                                              function.getFunctionType(),
+      symbols.insert(LLVM::LLVMFuncOp::create(detached, loc, name, own,
                                               LLVM::Linkage::ExternWeak));
     }
-    Value called = LLVM::AddressOfOp::create(builder, loc, pointer, name);
-    Value own = LLVM::AddressOfOp::create(builder, loc, pointer, second);
-    all = buildBoth(builder, all,
-                    LLVM::ICmpOp::create(builder, loc, LLVM::ICmpPredicate::eq,
-                                         called, own));
+    return LLVM::AddressOfOp::create(builder, loc, pointer, name);
+  };
+  Value all;
+  auto requireLibc = [&](StringRef name, LLVM::LLVMFunctionType own) {
+    Value called = getAddress(name, own);
+    all = buildBoth(
+        builder, all,
+        LLVM::ICmpOp::create(builder, loc, LLVM::ICmpPredicate::eq, called,
+                             getAddress(("__libc_" + name).str(), own)));
+  };
+  if (!allocation.isOperatorNew()) {
+    requireLibc(allocator, type);
+    if (auto free = symbols.lookup<LLVM::LLVMFuncOp>("free"))
+      requireLibc("free", free.getFunctionType());
+    return all;
   }
+
+  constexpr uint64_t kNearBytes = 4095;
+  auto getNumber = [&](StringRef name, LLVM::LLVMFunctionType own) -> Value {
+    return LLVM::PtrToIntOp::create(builder, loc, type.getParamType(0),
+                                    getAddress(name, own));
+  };
+  Value anchor = getNumber("_ZSt15get_new_handlerv",
+                           LLVM::LLVMFunctionType::get(pointer, {}));
+  // The library's `new[]` calls `new`, which calls `malloc`.
+  for (StringRef name : llvm::SmallSetVector<StringRef, 2>(
+           llvm::from_range, ArrayRef<StringRef>{allocator, "_Znwm"}))
+    all = buildBoth(
+        builder, all,
+        buildIsAtMost(
+            builder,
+            LLVM::SubOp::create(builder, loc, getNumber(name, type), anchor),
+            kNearBytes));
+  requireLibc("malloc", type);
   return all;
 }
 
@@ -422,6 +455,7 @@ Value mem::detail::buildSlot(OpBuilder &builder, Operation *call, Type type,
       &call->getParentOfType<LLVM::LLVMFuncOp>().front());
   Location loc = call->getLoc();
   Value one = LLVM::ConstantOp::create(builder, loc, builder.getI32Type(), 1);
-  return LLVM::AllocaOp::create(builder, loc, LLVM::LLVMPointerType::get(builder.getContext()), type,
-                                one, alignment);
+  return LLVM::AllocaOp::create(
+      builder, loc, LLVM::LLVMPointerType::get(builder.getContext()), type, one,
+      alignment);
 }

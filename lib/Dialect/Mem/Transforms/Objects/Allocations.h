@@ -9,8 +9,8 @@
 
 namespace memopt::mem::detail {
 
-/// A call that makes a new object of `malloc`, `calloc` or `new`, and returns or
-/// stores it. The function of the call is the object's *owner*.
+/// A call that makes a new object of `malloc`, `calloc` or `new`, and returns
+/// or stores it. The function of the call is the object's *owner*.
 struct Allocation {
   /// It leads to the allocator's own call, through any wrappers.
   CallPath path;
@@ -53,7 +53,7 @@ public:
   /// Whether `call` may run again before the object that it returned is freed.
   bool mayOverlapItself(mlir::Operation *call, const FlowGraph &graph);
 
-  /// Whether `buildIsLibc` and `bypassCall` can be used on it and on `frees`.
+  /// Whether `buildIsStock` and `bypassCall` can be used on it and on `frees`.
   bool canBypass(const Allocation &allocation,
                  llvm::ArrayRef<CallPath> frees) const;
 
@@ -83,10 +83,11 @@ mlir::Value buildSize(mlir::OpBuilder &builder, mlir::Operation *call);
 mlir::Value buildIsAtMost(mlir::OpBuilder &builder, mlir::Value size,
                           uint64_t limit);
 
-/// Whether the library's function `allocator`, and `free` if the module names
-/// it, are glibc's own.
-mlir::Value buildIsLibc(mlir::OpBuilder &builder, mlir::Location loc,
-                        llvm::StringRef allocator, mlir::SymbolTable &symbols);
+/// Whether the allocator of `allocation` is the library's own when the program
+/// runs.
+mlir::Value buildIsStock(mlir::OpBuilder &builder, mlir::Location loc,
+                         const Allocation &allocation,
+                         mlir::SymbolTable &symbols);
 
 /// Both tests. `first` may be null.
 mlir::Value buildBoth(mlir::OpBuilder &builder, mlir::Value first,
@@ -100,7 +101,8 @@ void buildInitialContents(mlir::OpBuilder &builder, mlir::Operation *call,
 /// whatever their types.
 void buildBarrier(mlir::OpBuilder &builder, mlir::Location loc);
 
-/// A new slot in the frame of the function of `call`. `builder` is left after it.
+/// A new slot in the frame of the function of `call`. `builder` is left after
+/// it.
 mlir::Value buildSlot(mlir::OpBuilder &builder, mlir::Operation *call,
                       mlir::Type type, unsigned alignment = 0);
 
@@ -115,9 +117,9 @@ struct StackSlot {
 
 /// Adds the slots for `allocations`, which are in one function, and returns
 /// their bytes.
-uint64_t planSlots(llvm::ArrayRef<Allocation> allocations, const LoopInfo &loops,
-                   bool isRecursive, uint64_t room, AllocationFinder &finder,
-                   const ObjectContext &context,
+uint64_t planSlots(llvm::ArrayRef<Allocation> allocations,
+                   const LoopInfo &loops, bool isRecursive, uint64_t room,
+                   AllocationFinder &finder, const ObjectContext &context,
                    llvm::SmallVectorImpl<StackSlot> &slots);
 void moveToStack(const StackSlot &slot, bool isWholeProgram, CallCopies &copies,
                  mlir::SymbolTable &symbols);

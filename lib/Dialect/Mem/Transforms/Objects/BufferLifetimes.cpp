@@ -37,7 +37,8 @@ memopt::mem::detail::findBufferAllocations(FunctionOpInterface function) {
 
 /// The uses of `allocation`, if the buffer is dead when its block ends.
 static std::optional<AddressUses> findIfScoped(Operation *allocation) {
-  if (std::optional<AddressUses> local = AddressUses::findDirect(allocation->getResult(0));
+  if (std::optional<AddressUses> local =
+          AddressUses::findDirect(allocation->getResult(0));
       local && local->markers.empty())
     return local;
   std::optional<AddressUses> local =

@@ -12,16 +12,18 @@ namespace memopt::mem::detail {
 /// Whether `versionCall` can put a branch where `call` is.
 bool canVersionCall(mlir::Operation *call);
 
-/// Puts `call`, an `llvm.call` or `llvm.invoke`, behind a branch on `test`, with
-/// a copy of it on the side where that is true. Returns the copy and `call`.
+/// Puts `call`, an `llvm.call` or `llvm.invoke`, behind a branch on `test`,
+/// with a copy of it on the side where that is true. Returns the copy and
+/// `call`.
 std::array<mlir::Operation *, 2> versionCall(mlir::Operation *call,
                                              mlir::Value test);
 
-/// Where `test` is true, runs what `buildInstead` builds in the place of `call`.
-/// That returns its result, if it has one. If `test` is null, `call` may be
-/// erased.
-void bypassCall(mlir::Operation *call, mlir::Value test,
-                llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead);
+/// Where `test` is true, runs what `buildInstead` builds in the place of
+/// `call`. That returns its result, if it has one. If `test` is null, `call`
+/// may be erased.
+void bypassCall(
+    mlir::Operation *call, mlir::Value test,
+    llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead);
 
 } // namespace memopt::mem::detail
 

@@ -79,9 +79,9 @@ static bool isWorthInlining(LLVM::LLVMFuncOp caller, LLVM::LLVMFuncOp target) {
          countOps(target) <= kMaxInlinedOps && !findObstacleToClone(target) &&
          !target
               .walk([](Operation *op) {
-                return WalkResult(failure(
-                    isa<LLVM::CallOp, LLVM::InvokeOp, LLVM::CallIntrinsicOp,
-                        LLVM::AllocaOp>(op)));
+                return WalkResult(
+                    failure(isa<LLVM::CallOp, LLVM::InvokeOp,
+                                LLVM::CallIntrinsicOp, LLVM::AllocaOp>(op)));
               })
               .wasInterrupted();
 }

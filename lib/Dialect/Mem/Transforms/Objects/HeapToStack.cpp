@@ -4,9 +4,11 @@
 // the object once the owner has ended, and each free that may get it can be
 // changed. What is not known at compile time is tested at run time:
 //
-//     p = isLibc && n <= sizeof slot && !inUse ? (inUse = true, slot) : malloc(n);
+//     isFree = isStock;
 //     ...
-//     if (q == slot) inUse = false; else free(q);
+//     p = isFree && n <= sizeof slot ? (isFree = false, slot) : malloc(n);
+//     ...
+//     if (q == slot) isFree = true; else free(q);
 //
 // The flag is needed only if the call may run again before its last object is
 // freed. A buffer that grows does that, and so gets two slots to take turns.
@@ -39,7 +41,8 @@ static std::string completeSlot(StackSlot &slot, const LoopInfo &loops,
                                 bool isRecursive, uint64_t room,
                                 AllocationFinder &finder) {
   Operation *call = slot.allocation.getCall();
-  if (std::string owner = finder.findOtherOwner(slot.allocation); !owner.empty())
+  if (std::string owner = finder.findOtherOwner(slot.allocation);
+      !owner.empty())
     return owner;
   if (isRecursive)
     return "its function may be recursive";
@@ -79,8 +82,8 @@ uint64_t mem::detail::planSlots(ArrayRef<Allocation> allocations,
       Operation *call = allocation.getCall();
       Offsets sizes = allocation.getSizes();
       if (testsSize != (uint64_t(sizes.max) > kObjectBytes) || !sizes.max ||
-          ((testsSize || !allocation.isReturned) && function.getName() == "main" &&
-           !loops.getLoopFor(call->getBlock())))
+          ((testsSize || !allocation.isReturned) &&
+           function.getName() == "main" && !loops.getLoopFor(call->getBlock())))
         continue;
       StackSlot slot{allocation, {}, uint64_t(sizes.max), testsSize, false};
       if (testsSize)
@@ -127,18 +130,34 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
 
   Location loc = first->getLoc();
   OpBuilder builder(first);
-  Value slot = buildSlot(builder, first,
-                         LLVM::LLVMArrayType::get(builder.getI8Type(), plan.size),
-                         kAlignment);
+  Value slot = buildSlot(
+      builder, first, LLVM::LLVMArrayType::get(builder.getI8Type(), plan.size),
+      kAlignment);
   Type bit = builder.getI1Type();
   auto setFree = [&](OpBuilder &at, Value flag, bool value) {
     if (flag)
       LLVM::StoreOp::create(
           at, flag.getLoc(),
-          LLVM::ConstantOp::create(at, flag.getLoc(), at.getBoolAttr(value)), flag);
+          LLVM::ConstantOp::create(at, flag.getLoc(), at.getBoolAttr(value)),
+          flag);
   };
   Value isFree = plan.testsUse ? buildSlot(builder, first, bit) : Value();
-  setFree(builder, isFree, true);
+  // The owner tests the allocator, so that the test can leave its loops. A copy
+  // of a wrapper learns the result from the flag, or by getting no slot.
+  if (!isFree)
+    builder.setInsertionPoint(first);
+  Value isStock = isWholeProgram
+                      ? Value()
+                      : buildIsStock(builder, loc, allocation, symbols);
+  if (isFree && isStock)
+    LLVM::StoreOp::create(builder, loc, std::exchange(isStock, {}), isFree);
+  else
+    setFree(builder, isFree, true);
+  Value offered = slot;
+  if (isStock && !allocation.path.isDirect())
+    offered = LLVM::SelectOp::create(
+        builder, loc, isStock, slot,
+        LLVM::ZeroOp::create(builder, loc, slot.getType()));
   auto reachFlag = [&](const CallPath &path) {
     return isFree ? copies.reach(path, isFree).second : Value();
   };
@@ -149,14 +168,17 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
     LLVM::LifetimeStartOp::create(builder, loc, slot);
   }
 
-  auto [call, address] = copies.reach(allocation.path, slot);
-  Value flag = reachFlag(allocation.path), test;
+  auto [call, address] = copies.reach(allocation.path, offered);
+  Value flag = reachFlag(allocation.path), test = isStock;
   builder.setInsertionPoint(call);
-  if (!isWholeProgram && !allocation.isOperatorNew())
-    test = buildIsLibc(builder, call->getLoc(), getCalleeName(call), symbols);
+  if (offered != slot)
+    test = LLVM::ICmpOp::create(
+        builder, call->getLoc(), LLVM::ICmpPredicate::ne, address,
+        LLVM::ZeroOp::create(builder, call->getLoc(), slot.getType()));
   if (plan.testsSize)
-    test = buildBoth(builder, test,
-                     buildIsAtMost(builder, buildSize(builder, call), plan.size));
+    test =
+        buildBoth(builder, test,
+                  buildIsAtMost(builder, buildSize(builder, call), plan.size));
   if (flag)
     test = buildBoth(builder, test,
                      LLVM::LoadOp::create(builder, call->getLoc(), bit, flag));
@@ -176,9 +198,9 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
     builder.setInsertionPoint(free);
     Value isSlot;
     if (free->getOperand(0) != own)
-      isSlot = LLVM::ICmpOp::create(builder, free->getLoc(),
-                                    LLVM::ICmpPredicate::eq, free->getOperand(0),
-                                    own);
+      isSlot =
+          LLVM::ICmpOp::create(builder, free->getLoc(), LLVM::ICmpPredicate::eq,
+                               free->getOperand(0), own);
     bypassCall(free, isSlot, [&](OpBuilder &at) {
       if (own == slot && startsInOwner)
         LLVM::LifetimeEndOp::create(at, free->getLoc(), slot);

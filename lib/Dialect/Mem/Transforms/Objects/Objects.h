@@ -71,9 +71,9 @@ void dropTailMark(mlir::Operation *op);
 /// Whether the library's function `name` never returns, and never jumps.
 bool endsProcess(llvm::StringRef name);
 
-/// Takes `op` out of its block, and adds it to `erased`. The analyses know ops by
-/// their addresses, so none is destroyed until they have been asked for the last
-/// time.
+/// Takes `op` out of its block, and adds it to `erased`. The analyses know ops
+/// by their addresses, so none is destroyed until they have been asked for the
+/// last time.
 inline void detach(mlir::Operation *op,
                    llvm::SmallVectorImpl<mlir::Operation *> &erased) {
   op->dropAllReferences();
@@ -92,7 +92,8 @@ std::optional<uint64_t> getLargeCopySize(mlir::LLVM::LLVMFuncOp function,
                                          unsigned index, const Layout &layout);
 /// Makes plain pointers of the `byval` parameters that need no copy. Returns
 /// whether there was one.
-bool passOriginals(mlir::LLVM::LLVMFuncOp function, const ObjectContext &context,
+bool passOriginals(mlir::LLVM::LLVMFuncOp function,
+                   const ObjectContext &context,
                    llvm::SmallVectorImpl<mlir::Operation *> &erased);
 
 /// The ops of `function` that make a new buffer, in their order.

@@ -1,20 +1,22 @@
 //===- Privatize.cpp - Call private copies of shared functions ------------===//
 //
 // The linker may pick another file's copy of a `linkonce_odr` function. That
-// copy does the same to a C++ program, but another optimizer may have left other
-// loads and stores in it. So the analyses go by a body only if it is internal.
+// copy does the same to a C++ program, but another optimizer may have left
+// other loads and stores in it. So the analyses go by a body only if it is
+// internal.
 //
 // A copy costs code and compile time. It is made only if it would tell the
 // analyses all that a call does: the function and its callees are small, and
 // call no unknown code but to throw or to stop.
 //
-// The originals call only each other, so that the pointers of other files do not
-// reach the copies. Each stays in the file, since a program that forgets to
+// The originals call only each other, so that the pointers of other files do
+// not reach the copies. Each stays in the file, since a program that forgets to
 // instantiate a template elsewhere still links with clang.
 //
-// Other files can name a vtable too, so to points-to its entries are unknown. An
-// internal copy lists the copies of its functions. But `dynamic_cast` may compare
-// the address of a vtable, so the copy is given up if it turns out to escape.
+// Other files can name a vtable too, so to points-to its entries are unknown.
+// An internal copy lists the copies of its functions. But `dynamic_cast` may
+// compare the address of a vtable, so the copy is given up if it turns out to
+// escape.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +39,8 @@ using namespace memopt::mem::detail;
 using LLVM::LLVMFuncOp;
 
 static constexpr Reporter kPrivatize{"mem-privatize"};
-/// The most ops in one copy. All copies together may have `kFreeCopiedOps`, and a
-/// tenth of those in the inline functions.
+/// The most ops in one copy. All copies together may have `kFreeCopiedOps`, and
+/// a tenth of those in the inline functions.
 static constexpr unsigned kMaxCopiedOps = 250, kFreeCopiedOps = 1000;
 static constexpr unsigned kMaxCopyDepth = 8;
 /// How often points-to is asked which vtables escape.
@@ -53,8 +55,8 @@ public:
 
   /// Returns whether it has changed the module.
   bool run();
-  /// Goes back to the vtables whose copies have escaped, or to all if `pointsTo`
-  /// is null. Returns whether there was one.
+  /// Goes back to the vtables whose copies have escaped, or to all if
+  /// `pointsTo` is null. Returns whether there was one.
   bool restoreVtables(const PointsToAnalysis *pointsTo);
   void eraseUnusedCopies();
   bool hasVtableCopies() const { return !vtables.empty(); }
@@ -98,8 +100,8 @@ static bool isInline(LLVMFuncOp function) {
 }
 
 static bool mayCopyInto(LLVMFuncOp function) {
-  return !function.isExternal() && mayOptimize(function) && !getEntry(function) &&
-         !hasLLVMAttribute(function, "optsize") &&
+  return !function.isExternal() && mayOptimize(function) &&
+         !getEntry(function) && !hasLLVMAttribute(function, "optsize") &&
          !hasLLVMAttribute(function, "minsize");
 }
 
@@ -172,7 +174,8 @@ LLVMFuncOp Privatizer::getCopy(LLVMFuncOp function) {
   return copy;
 }
 
-/// Whether `address` is only stored, as a constructor does with that of a vtable.
+/// Whether `address` is only stored, as a constructor does with that of a
+/// vtable.
 static bool isOnlyStored(Value address) {
   return llvm::all_of(address.getUses(), [](OpOperand &use) {
     Operation *user = use.getOwner();
@@ -184,8 +187,9 @@ static bool isOnlyStored(Value address) {
 
 void Privatizer::redirectVtable(LLVM::AddressOfOp address) {
   auto vtable = symbols.lookup<LLVM::GlobalOp>(address.getGlobalName());
-  if (!vtable || !vtable.getName().starts_with("_ZTV") || !vtable.getConstant() ||
-      !vtable.getInitializerBlock() || vtable.getSection() ||
+  if (!vtable || !vtable.getName().starts_with("_ZTV") ||
+      !vtable.getConstant() || !vtable.getInitializerBlock() ||
+      vtable.getSection() ||
       (vtable.getLinkage() != LLVM::Linkage::LinkonceODR &&
        vtable.getLinkage() != LLVM::Linkage::WeakODR &&
        (vtable.getLinkage() != LLVM::Linkage::External ||
@@ -258,7 +262,8 @@ void Privatizer::eraseUnusedCopies() {
 
 void Privatizer::redirectCalls(LLVMFuncOp caller) {
   caller.walk([&](Operation *op) {
-    if (auto address = dyn_cast<LLVM::AddressOfOp>(op); address && copiesVtables)
+    if (auto address = dyn_cast<LLVM::AddressOfOp>(op);
+        address && copiesVtables)
       return redirectVtable(address);
     LLVMFuncOp callee = getCallee(op);
     if (!callee || callee.isExternal())
@@ -270,7 +275,8 @@ void Privatizer::redirectCalls(LLVMFuncOp caller) {
           !kPrivatize.mayRewrite(op))
         return;
       kPrivatize.passed(op, "Private",
-                        "call of '" + callee.getName() + "' runs a private copy");
+                        "call of '" + callee.getName() +
+                            "' runs a private copy");
     }
     op->setAttr("callee", FlatSymbolRefAttr::get(getCopy(callee)));
   });
@@ -286,8 +292,8 @@ bool Privatizer::run() {
   auto functions = llvm::to_vector(module.getOps<LLVMFuncOp>());
   for (LLVMFuncOp function : functions) {
     budget += isInline(function) ? countOps(function) / 10 : 0;
-    copiesVtables = copiesVtables || (!isInline(function) &&
-                                      callsIndirectly(function));
+    copiesVtables =
+        copiesVtables || (!isInline(function) && callsIndirectly(function));
   }
   for (LLVMFuncOp function : functions)
     if (mayCopyInto(function) && !isInline(function) &&

@@ -10,7 +10,7 @@
 //         free(spare), p = malloc(capacity = n);
 //       spare = NULL;
 //       ...
-//       if (isLibc && capacity <= kMaxSpareBytes) spare = p; else free(p);
+//       if (isStock && capacity <= kMaxSpareBytes) spare = p; else free(p);
 //     }
 //     free(spare);
 //
@@ -30,7 +30,8 @@ using namespace memopt;
 using namespace memopt::mem;
 using namespace memopt::mem::detail;
 
-/// A larger block is freed at once, so that the program needs little more memory.
+/// A larger block is freed at once, so that the program needs little more
+/// memory.
 static constexpr uint64_t kMaxSpareBytes = 1 << 20;
 /// How many calls deep a `longjmp` or an exception is ruled out.
 static constexpr unsigned kMaxJumpDepth = 3;
@@ -47,9 +48,10 @@ static bool mayJumpOut(Operation *op, const ObjectContext &context,
   if (const auto *model =
           isCall(op) ? memopt::detail::findCallModel(op, symbols) : nullptr) {
     auto invoke = dyn_cast<LLVM::InvokeOp>(op);
-    auto pad = invoke && !depth ? dyn_cast<LLVM::LandingpadOp>(
-                                      invoke.getUnwindDest()->front())
-                                : nullptr;
+    auto pad =
+        invoke && !depth
+            ? dyn_cast<LLVM::LandingpadOp>(invoke.getUnwindDest()->front())
+            : nullptr;
     return model->traits & memopt::detail::LibraryModel::Replaceable &&
            !model->discards() && !(pad && pad.getCleanup());
   }
@@ -57,22 +59,24 @@ static bool mayJumpOut(Operation *op, const ObjectContext &context,
   return !callee || depth == kMaxJumpDepth ||
          callee.getFunctionBody()
              .walk([&](Operation *inner) {
-               return WalkResult(failure(mayJumpOut(inner, context, depth + 1)));
+               return WalkResult(
+                   failure(mayJumpOut(inner, context, depth + 1)));
              })
              .wasInterrupted();
 }
 
 /// An op of `loop` that may jump out while there is a spare, or null.
-static Operation *findLeak(const SpareBlock &plan, bool hasSlot, const Loop &loop,
-                           const ObjectContext &context) {
+static Operation *findLeak(const SpareBlock &plan, bool hasSlot,
+                           const Loop &loop, const ObjectContext &context) {
   // The spare stays where a slot is taken, or a wrapper does not allocate.
   const CallPath &path = plan.allocation.path;
   bool isSureToAllocate =
-      !hasSlot && (path.isDirect() ||
-      (path.op->getBlock()->isEntryBlock() &&
-       llvm::all_of(llvm::drop_begin(path.steps), [](CallPath::Step step) {
-         return step.call->getBlock()->isEntryBlock();
-       })));
+      !hasSlot &&
+      (path.isDirect() ||
+       (path.op->getBlock()->isEntryBlock() &&
+        llvm::all_of(llvm::drop_begin(path.steps), [](CallPath::Step step) {
+          return step.call->getBlock()->isEntryBlock();
+        })));
   llvm::SmallSetVector<Operation *, 8> starts;
   for (const CallPath &free : plan.frees)
     starts.insert(free.getFirst());
@@ -89,14 +93,16 @@ static Operation *findLeak(const SpareBlock &plan, bool hasSlot, const Loop &loo
   return nullptr;
 }
 
-std::optional<SpareBlock> mem::detail::planReuse(const Allocation &allocation, bool hasSlot,
+std::optional<SpareBlock> mem::detail::planReuse(const Allocation &allocation,
+                                                 bool hasSlot,
                                                  const LoopInfo &loops,
                                                  AllocationFinder &finder,
                                                  const ObjectContext &context) {
   Operation *call = allocation.getCall();
   auto function = dyn_cast<LLVM::LLVMFuncOp>(call->getParentOp());
   const Loop *loop = loops.getLoopFor(call->getBlock());
-  if (!function || !loop || !allocation.isReturned || hasUnusualFrame(function, context.modRef) ||
+  if (!function || !loop || !allocation.isReturned ||
+      hasUnusualFrame(function, context.modRef) ||
       uint64_t(allocation.getSizes().min) > kMaxSpareBytes)
     return std::nullopt;
   SpareBlock plan{allocation, {}, {}, {}};
@@ -200,9 +206,11 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
   auto type = LLVM::LLVMStructType::getLiteral(
       builder.getContext(), {first->getResult(0).getType(),
                              allocation.path.op->getOperand(0).getType()});
-  SpareState own{builder, first->getLoc(), type, buildSlot(builder, first, type)};
+  SpareState own{builder, first->getLoc(), type,
+                 buildSlot(builder, first, type)};
   own.setSpare(own.getNull());
-  own.setCapacity(LLVM::ConstantOp::create(builder, own.loc, type.getBody()[1], 0));
+  own.setCapacity(
+      LLVM::ConstantOp::create(builder, own.loc, type.getBody()[1], 0));
   for (Block *exit : plan.exits)
     own.freeSpare(model, isa<LLVM::LandingpadOp>(exit->front())
                              ? exit->front().getNextNode()
@@ -214,10 +222,10 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
   SpareState state{builder, call->getLoc(), type, address};
   builder.setInsertionPoint(call);
   Value size = buildSize(builder, call), spare = state.getSpare();
-  Value exists = LLVM::ICmpOp::create(builder, state.loc, LLVM::ICmpPredicate::ne,
-                                      spare, state.getNull());
-  Value fits = LLVM::ICmpOp::create(builder, state.loc, LLVM::ICmpPredicate::ule,
-                                    size, state.getCapacity());
+  Value exists = LLVM::ICmpOp::create(
+      builder, state.loc, LLVM::ICmpPredicate::ne, spare, state.getNull());
+  Value fits = LLVM::ICmpOp::create(
+      builder, state.loc, LLVM::ICmpPredicate::ule, size, state.getCapacity());
   bypassCall(call, buildBoth(builder, exists, fits), [&](OpBuilder &at) {
     SpareState there{at, state.loc, type, address};
     there.setSpare(there.getNull());
@@ -233,10 +241,11 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
     SpareState here{builder, free->getLoc(), type, inner};
     builder.setInsertionPoint(free);
     Value keeps;
-    if (!isWholeProgram && !allocation.isOperatorNew())
-      keeps = buildIsLibc(builder, here.loc, getCalleeName(call), symbols);
-    keeps = buildBoth(builder, keeps,
-                      buildIsAtMost(builder, here.getCapacity(), kMaxSpareBytes));
+    if (!isWholeProgram)
+      keeps = buildIsStock(builder, here.loc, allocation, symbols);
+    keeps =
+        buildBoth(builder, keeps,
+                  buildIsAtMost(builder, here.getCapacity(), kMaxSpareBytes));
     bypassCall(free, keeps, [&](OpBuilder &at) {
       SpareState{at, here.loc, type, inner}.setSpare(free->getOperand(0));
       return Value();

@@ -104,40 +104,43 @@ static HeapPlans planHeapObjects(const ObjectContext &context) {
   HeapPlans plans;
   if (calls.empty())
     return plans;
-  planBottomUp(context, [&](FunctionOpInterface function, bool isRecursive,
-                            uint64_t room) -> uint64_t {
-    // A wrapper may have been excluded since.
-    SmallVector<Allocation, 1> allocations;
-    for (Operation *call : calls.lookup(function))
-      allocations.append(finder.findAll(call));
-    if (allocations.empty())
-      return 0;
-    FlowGraph graph(function.getFunctionBody());
-    LoopInfo loops(graph);
-    size_t slots = plans.slots.size(), spares = plans.spares.size();
-    uint64_t taken = planSlots(allocations, loops, isRecursive, room, finder,
-                               context, plans.slots);
-    for (const Allocation &allocation : allocations) {
-      const StackSlot *slot = std::find_if(
-          plans.slots.begin() + slots, plans.slots.end(),
-          [&](const StackSlot &each) {
-            return each.allocation.isReturned &&
-                   each.allocation.getCall() == allocation.getCall();
-          });
-      bool hasSlot = slot != plans.slots.end();
-      if (!hasSlot || slot->testsSize)
-        if (auto spare = planReuse(allocation, hasSlot, loops, finder, context))
-          plans.spares.push_back(std::move(*spare));
-    }
-    if (taken || plans.spares.size() > spares)
-      finder.exclude(function);
-    return taken;
-  });
+  planBottomUp(
+      context,
+      [&](FunctionOpInterface function, bool isRecursive,
+          uint64_t room) -> uint64_t {
+        // A wrapper may have been excluded since.
+        SmallVector<Allocation, 1> allocations;
+        for (Operation *call : calls.lookup(function))
+          allocations.append(finder.findAll(call));
+        if (allocations.empty())
+          return 0;
+        FlowGraph graph(function.getFunctionBody());
+        LoopInfo loops(graph);
+        size_t slots = plans.slots.size(), spares = plans.spares.size();
+        uint64_t taken = planSlots(allocations, loops, isRecursive, room,
+                                   finder, context, plans.slots);
+        for (const Allocation &allocation : allocations) {
+          const StackSlot *slot = std::find_if(
+              plans.slots.begin() + slots, plans.slots.end(),
+              [&](const StackSlot &each) {
+                return each.allocation.isReturned &&
+                       each.allocation.getCall() == allocation.getCall();
+              });
+          bool hasSlot = slot != plans.slots.end();
+          if (!hasSlot || slot->testsSize)
+            if (auto spare =
+                    planReuse(allocation, hasSlot, loops, finder, context))
+              plans.spares.push_back(std::move(*spare));
+        }
+        if (taken || plans.spares.size() > spares)
+          finder.exclude(function);
+        return taken;
+      });
   return plans;
 }
 
-/// Removes the copies of arguments and then those of stack slots, each in callees
-/// first. Returns whether the module may have changed.
+/// Removes the copies of arguments and then those of stack slots, each in
+/// callees first. Returns whether the module may have changed.
 static bool removeCopies(const ObjectContext &context, MemoryAnalysis &memory) {
   SmallVector<LLVM::LLVMFuncOp> functions;
   context.pointsTo.getSymbols().getCallGraph().forEachComponent(
@@ -234,8 +237,10 @@ struct SimplifyCallsPass
     HeapPlans heap = planHeapObjects(context);
     SmallVector<DirectCall> calls = planDirectCalls(context);
     // Neither plan minds that an object is lent to other callees.
-    bool hasChanged = removeCopies(context, getModuleAnalysis<MemoryAnalysis>());
-    if (!hasChanged && heap.slots.empty() && heap.spares.empty() && calls.empty())
+    bool hasChanged =
+        removeCopies(context, getModuleAnalysis<MemoryAnalysis>());
+    if (!hasChanged && heap.slots.empty() && heap.spares.empty() &&
+        calls.empty())
       return preserveAnalyses();
     SymbolTable symbols(module);
     CallCopies copies(symbols);

@@ -56,11 +56,10 @@ static void listCallees(const ObjectContext &context, Operation *caller,
       return;
     CallTargets targets = context.getTargets(op);
     llvm::append_range(callees, targets.functions);
-    if ((!targets.isComplete ||
-         !llvm::all_of(targets.functions,
-                       [&](FunctionOpInterface target) {
-                         return pointsTo.isExact(target);
-                       })) &&
+    if ((!targets.isComplete || !llvm::all_of(targets.functions,
+                                              [&](FunctionOpInterface target) {
+                                                return pointsTo.isExact(target);
+                                              })) &&
         mayCallBack(op, *effects, context))
       callees.push_back(nullptr);
   });

@@ -13,8 +13,9 @@
 // that another thread could, so it counts too.
 //
 // The temporary may be lent to callees, as long as no op can tell its address
-// from the other one's. Such a callee still has the object to itself, or nothing
-// writes it during the call. So what was proved in the callee stays true.
+// from the other one's. Such a callee still has the object to itself, or
+// nothing writes it during the call. So what was proved in the callee stays
+// true.
 //
 // Complexity: at most `kMaxOpsBetween` steps for each of a few searches, for
 // each of two copies of a temporary.
@@ -113,8 +114,8 @@ static std::optional<WholeCopy> matchWholeCopy(Operation *op, Value own,
         memopt::detail::getAllocatedSize(own.getDefiningOp(), layout);
     if (size && *size && getConstantInt(op->getOperand(2)) == *size)
       copy = {op, op->getOperand(1), op->getOperand(0)};
-  } else if (MemoryModel model = isForeign(op) ? getMemoryModel(op)
-                                               : MemoryModel();
+  } else if (MemoryModel model =
+                 isForeign(op) ? getMemoryModel(op) : MemoryModel();
              model.kind == MemoryModel::Kind::Copy) {
     copy = {op, model.uses[0].buffer, model.uses[1].buffer};
   }
@@ -141,8 +142,9 @@ static SmallVector<Operation *, 2> getOpsBefore(Operation *op) {
 
 /// The first op that `isSought` on a path from one of `from`, which are
 /// included, or one within such an op. It is `copy` if there are too many.
-Operation *CopyRemover::findOnPaths(ArrayRef<Operation *> from, bool goesForward,
-                                    OpTest endsPath, OpTest isSought) const {
+Operation *CopyRemover::findOnPaths(ArrayRef<Operation *> from,
+                                    bool goesForward, OpTest endsPath,
+                                    OpTest isSought) const {
   SmallVector<Operation *> worklist(from);
   DenseSet<Operation *> seen;
   unsigned steps = 0;
@@ -168,7 +170,8 @@ Operation *CopyRemover::findOnPaths(ArrayRef<Operation *> from, bool goesForward
 }
 
 /// An op between the copy and one of `reads` that may change the other object.
-Operation *CopyRemover::findWriteBeforeReads(ArrayRef<Operation *> reads) const {
+Operation *
+CopyRemover::findWriteBeforeReads(ArrayRef<Operation *> reads) const {
   LocationModRef location = watchOther();
   return findOnPaths(
       reads, /*goesForward=*/false, [&](Operation *op) { return op == copy; },
@@ -199,14 +202,16 @@ bool CopyRemover::canStandIn() const {
   // A vector needs a unit stride, and one that overruns needs the same padding.
   return type == ownType || llvm::all_of(uses.accesses, [&](Operation *op) {
            return !isAnyCall(op) &&
-                  llvm::all_of(getMemoryModel(op).uses, [&](const BufferUse &use) {
-                    return getUnderlyingBuffer(use.buffer) != own ||
-                           (use.coverage != BufferUse::Coverage::Beyond &&
-                            (type.isLastDimUnitStride() || op->getNumRegions() ||
-                             isa<memref::CopyOp>(op) ||
-                             (use.type == ownType.getElementType() &&
-                              !isa<VectorType>(use.type))));
-                  });
+                  llvm::all_of(
+                      getMemoryModel(op).uses, [&](const BufferUse &use) {
+                        return getUnderlyingBuffer(use.buffer) != own ||
+                               (use.coverage != BufferUse::Coverage::Beyond &&
+                                (type.isLastDimUnitStride() ||
+                                 op->getNumRegions() ||
+                                 isa<memref::CopyOp>(op) ||
+                                 (use.type == ownType.getElementType() &&
+                                  !isa<VectorType>(use.type))));
+                      });
          });
 }
 
@@ -218,9 +223,9 @@ bool CopyRemover::makeAvailable() {
   };
   place = start;
   for (Operation *op : uses.others)
-    if (Operation *outer = getOuter(op); !isView(op) &&
-                                         outer->getBlock() == place->getBlock() &&
-                                         outer->isBeforeInBlock(place))
+    if (Operation *outer = getOuter(op);
+        !isView(op) && outer->getBlock() == place->getBlock() &&
+        outer->isBeforeInBlock(place))
       place = outer;
 
   auto reach = [&](auto &self, Value value, unsigned depth) -> bool {
@@ -303,7 +308,8 @@ bool CopyRemover::findStart(ArrayRef<Operation *> before) {
       return true;
     if (start->getBlock()->isEntryBlock())
       break;
-    start = &dominance.getNode(start->getBlock())->getIDom()->getBlock()->back();
+    start =
+        &dominance.getNode(start->getBlock())->getIDom()->getBlock()->back();
   }
   return false;
 }
@@ -317,8 +323,9 @@ bool CopyRemover::isSureToBeWritable() const {
       access.address.base ? access.address.base.getDefiningOp() : nullptr;
   if (!isa_and_present<LLVM::AllocaOp>(slot))
     return isParameterWith(other, LLVM::LLVMDialect::getStructRetAttrName());
-  uint64_t size = memopt::detail::getAllocatedSize(slot, context.queries.getLayout())
-                      .value_or(0);
+  uint64_t size =
+      memopt::detail::getAllocatedSize(slot, context.queries.getLayout())
+          .value_or(0);
   return access.address.terms.empty() && access.address.offset <= size &&
          access.address.offset + *access.size <= size;
 }
@@ -345,7 +352,8 @@ std::string CopyRemover::checkWritingTarget() {
   if (copy != start)
     llvm::append_range(ends, getOpsBefore(copy));
   if (findOnPaths(
-          ends, /*goesForward=*/false, [&](Operation *op) { return op == start; },
+          ends, /*goesForward=*/false,
+          [&](Operation *op) { return op == start; },
           [&](Operation *op) { return op == copy; }))
     return "it is used again after the copy";
 
@@ -374,9 +382,8 @@ std::string CopyRemover::checkWritingTarget() {
       [&](Operation *op) {
         return op != copyIn &&
                (target.mayRead(op) || target.mayWrite(op) || missesCopy(op) ||
-                (mayNotReachCopy(op) &&
-                 (!isWritable || target.isShared() ||
-                  target.mayBeSeenDuring(op))));
+                (mayNotReachCopy(op) && (!isWritable || target.isShared() ||
+                                         target.mayBeSeenDuring(op))));
       });
   if (conflict && missesCopy(conflict))
     return "some path does not make the copy";

@@ -152,7 +152,8 @@ bool UseFinder::addPointerUse(OpOperand &use) {
   } else if (isa<LLVM::LoadOp, LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemsetOp>(
                  op) ||
              (isa<LLVM::StoreOp>(op) && index == 1)) {
-    addAccess(use, isa<LLVM::StoreOp>(op) || (!isa<LLVM::LoadOp>(op) && !index));
+    addAccess(use,
+              isa<LLVM::StoreOp>(op) || (!isa<LLVM::LoadOp>(op) && !index));
     return !isVolatileOrAtomic(op);
   } else {
     return false;
@@ -165,7 +166,8 @@ bool UseFinder::run() {
   derived.insert(uses.address);
   for (size_t next = 0; next < derived.size(); ++next)
     for (OpOperand &use : derived[next].getUses())
-      if ((depth && !isDebugOp(use.getOwner()) && ++*steps > kMaxBorrowedUses) ||
+      if ((depth && !isDebugOp(use.getOwner()) &&
+           ++*steps > kMaxBorrowedUses) ||
           !runsInPlace(use.getOwner(), scope) ||
           !(isBuffer(uses.address) ? addBufferUse(use) : addPointerUse(use)))
         return false;
@@ -200,10 +202,11 @@ bool mem::detail::keepsElements(Operation *view) {
 
 uint64_t mem::detail::getArgumentAlignment(Operation *call, unsigned index) {
   auto all = call->getAttrOfType<ArrayAttr>("arg_attrs");
-  auto alignment = all && index < all.size()
-                       ? cast<DictionaryAttr>(all[index]).getAs<IntegerAttr>(
-                             LLVM::LLVMDialect::getAlignAttrName())
-                       : nullptr;
+  auto alignment =
+      all && index < all.size()
+          ? cast<DictionaryAttr>(all[index])
+                .getAs<IntegerAttr>(LLVM::LLVMDialect::getAlignAttrName())
+          : nullptr;
   return alignment ? alignment.getInt() : 1;
 }
 
@@ -225,8 +228,8 @@ void mem::detail::setArgumentAttr(Operation *call, unsigned index,
 void AddressUses::forgetObject(uint64_t alignment, const Layout &layout,
                                SmallVectorImpl<Operation *> &erased) const {
   StringRef align = LLVM::LLVMDialect::getAlignAttrName();
-  IntegerAttr lowered = Builder(address.getContext()).getI64IntegerAttr(
-      int64_t(alignment));
+  IntegerAttr lowered =
+      Builder(address.getContext()).getI64IntegerAttr(int64_t(alignment));
   for (OpOperand *use : operands) {
     Operation *op = use->getOwner();
     if (isa<memref::DistinctObjectsOp>(op) && op->getBlock()) {
@@ -240,7 +243,8 @@ void AddressUses::forgetObject(uint64_t alignment, const Layout &layout,
       tagged.setTBAATags(nullptr);
     if (isa<LLVM::LoadOp, LLVM::StoreOp>(op)) {
       const TypeLayout *type = layout.get(
-          (op->getNumResults() ? op->getResult(0) : op->getOperand(0)).getType());
+          (op->getNumResults() ? op->getResult(0) : op->getOperand(0))
+              .getType());
       auto own = op->getAttrOfType<IntegerAttr>("alignment");
       if (own ? uint64_t(own.getInt()) > alignment
               : !type || type->alignment > alignment)
@@ -256,7 +260,8 @@ void AddressUses::forgetObject(uint64_t alignment, const Layout &layout,
       setArgumentAttr(op, index, align, lowered);
   }
   for (BlockArgument parameter : parameters) {
-    auto function = cast<FunctionOpInterface>(parameter.getOwner()->getParentOp());
+    auto function =
+        cast<FunctionOpInterface>(parameter.getOwner()->getParentOp());
     if (auto own = function.getArgAttrOfType<IntegerAttr>(
             parameter.getArgNumber(), align);
         own && uint64_t(own.getInt()) > alignment)

@@ -20,11 +20,12 @@ struct AddressUses {
   static std::optional<AddressUses> findWithCalls(mlir::Value buffer);
   /// For a pointer or a buffer that may go to callees that borrow it.
   static std::optional<AddressUses>
-  findWithBorrowers(mlir::Value address, const memopt::detail::Symbols &symbols);
+  findWithBorrowers(mlir::Value address,
+                    const memopt::detail::Symbols &symbols);
 
   /// Drops what the uses promise because of the object that they have had, so
-  /// that they are right for one of any type with that `alignment`. The ops that
-  /// go are added to `erased`, for the caller to destroy.
+  /// that they are right for one of any type with that `alignment`. The ops
+  /// that go are added to `erased`, for the caller to destroy.
   void forgetObject(uint64_t alignment, const Layout &layout,
                     llvm::SmallVectorImpl<mlir::Operation *> &erased) const;
 
@@ -52,7 +53,8 @@ bool keepsElements(mlir::Operation *view);
 /// The `align` attribute of an argument of a call or an intrinsic, or 1.
 uint64_t getArgumentAlignment(mlir::Operation *call, unsigned index);
 
-/// Sets an attribute of an argument of `call`, or removes it if `value` is null.
+/// Sets an attribute of an argument of `call`, or removes it if `value` is
+/// null.
 void setArgumentAttr(mlir::Operation *call, unsigned index,
                      llvm::StringRef name, mlir::Attribute value);
 

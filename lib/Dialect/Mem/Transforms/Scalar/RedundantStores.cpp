@@ -32,16 +32,16 @@ static bool isConstantValue(Value value) {
 }
 
 static bool hasOnlyZeroBits(Value value) {
-  return value.getDefiningOp<LLVM::ZeroOp>() ||
-         matchPattern(value, m_Zero()) || matchPattern(value, m_PosZeroFloat());
+  return value.getDefiningOp<LLVM::ZeroOp>() || matchPattern(value, m_Zero()) ||
+         matchPattern(value, m_PosZeroFloat());
 }
 
 static bool isSameValue(Value first, Value second) {
   Attribute one, other;
-  return first == second || (first.getType() == second.getType() &&
-                             matchPattern(first, m_Constant(&one)) &&
-                             matchPattern(second, m_Constant(&other)) &&
-                             one == other);
+  return first == second ||
+         (first.getType() == second.getType() &&
+          matchPattern(first, m_Constant(&one)) &&
+          matchPattern(second, m_Constant(&other)) && one == other);
 }
 
 /// Whether the bytes that `source` leaves are those that `store` writes.
@@ -65,7 +65,8 @@ static bool leavesStoredValue(Source source, StoreOp store) {
 static bool mayBeRedundant(StoreOp store, const AliasQueries &queries) {
   Value value = store.getValue();
   if (auto load = value.getDefiningOp<LoadOp>();
-      load && queries.getRead(load)->address == queries.getWrite(store)->address)
+      load &&
+      queries.getRead(load)->address == queries.getWrite(store)->address)
     return true;
   return isConstantValue(value) ||
          llvm::any_of(llvm::make_range(value.user_begin(), value.user_end()),
@@ -97,7 +98,8 @@ static bool isRedundant(StoreOp store, FlowNode *node, const FlowGraph &graph,
 
   FlowNode *home = isConstantValue(value) ? nullptr : graph.findNode(value);
   return llvm::all_of(found->merges, [&](const Availability::Merge &merge) {
-    return (!home || (home != merge.node && graph.dominates(home, merge.node))) &&
+    return (!home ||
+            (home != merge.node && graph.dominates(home, merge.node))) &&
            llvm::all_of(merge.incoming, [&](Source source) {
              return !source.op || leavesStoredValue(source, store);
            });

@@ -43,7 +43,8 @@ using namespace memopt::mem::detail;
 static constexpr Reporter kWrites{"mem-simplify-writes"};
 /// A write is delayed through at most this many nodes and ops.
 static constexpr unsigned kMaxDelayNodes = 16, kMaxDelayOps = 400;
-/// A write may move to this many places. A store outside the frame moves to one.
+/// A write may move to this many places. A store outside the frame moves to
+/// one.
 static constexpr unsigned kMaxPlaces = 3;
 /// A write that has sunk may have made way for an earlier one, this many times.
 static constexpr unsigned kSinkRounds = 4;
@@ -74,11 +75,12 @@ public:
          const AliasQueries &queries)
       : write(write), home(home), written(written), liveness(liveness) {
     if (std::optional<Access> read = getPlainAccess(write, false, queries))
-      source.emplace(*read, *modRef.getEffects(write)->readFields, write, modRef,
-                     queries);
+      source.emplace(*read, *modRef.getEffects(write)->readFields, write,
+                     modRef, queries);
   }
 
-  /// The edges on which the write is needed, if there is one on which it is not.
+  /// The edges on which the write is needed, if there is one on which it is
+  /// not.
   std::optional<SmallVector<FlowEdge>> run();
 
 private:
@@ -176,7 +178,8 @@ std::optional<SmallVector<FlowEdge>> Sinker::run() {
   DenseSet<FlowNode *> tried{home};
   for (size_t next = 0; next < passed.size(); ++next)
     for (FlowEdge edge : passed[next]->outgoing)
-      if (passed.size() < kMaxDelayNodes && home->graph->dominates(home, edge.to) &&
+      if (passed.size() < kMaxDelayNodes &&
+          home->graph->dominates(home, edge.to) &&
           tried.insert(edge.to).second &&
           canPass(edge.to, &*edge.to->getOps().begin()))
         passed.insert(edge.to);
@@ -208,8 +211,8 @@ static bool holdsAllInto(FlowNode *node, ArrayRef<FlowEdge> edges) {
 
 /// Adds to `plan` where the write is to run for `edges`, and returns how often
 /// that is. It is infinite if there is no such place, or no good one.
-static double choosePlaces(WritePlan &plan, bool isLocal, ArrayRef<FlowEdge> edges,
-                           const LoopInfo &loops,
+static double choosePlaces(WritePlan &plan, bool isLocal,
+                           ArrayRef<FlowEdge> edges, const LoopInfo &loops,
                            const Frequencies &frequencies) {
   constexpr double kNever = std::numeric_limits<double>::infinity();
   bool isStore = isSingleStore(plan.write);
@@ -234,12 +237,13 @@ static double choosePlaces(WritePlan &plan, bool isLocal, ArrayRef<FlowEdge> edg
                       [](Operation &op) { return isAnyCall(&op); }))
       return kNever;
   }
-  return plan.places.size() > (isStore && !isLocal ? 1 : kMaxPlaces) ? kNever : total;
+  return plan.places.size() > (isStore && !isLocal ? 1 : kMaxPlaces) ? kNever
+                                                                     : total;
 }
 
 static bool sinksAny(ArrayRef<WritePlan> plans) {
-  return llvm::any_of(plans,
-                      [](const WritePlan &plan) { return !plan.places.empty(); });
+  return llvm::any_of(
+      plans, [](const WritePlan &plan) { return !plan.places.empty(); });
 }
 
 /// Why `write` stays, if `reader` may read what it writes.
@@ -275,10 +279,11 @@ static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
         edges = Sinker(&op, node, written, liveness, modRef, queries).run();
       if (edges && !frequencies)
         frequencies.emplace(loops);
-      if (reader && (!edges || choosePlaces(plan, isInFrame(written), *edges, loops,
-                                            *frequencies) >
-                                   frequencies->get(node) *
-                                       (isSingleStore(&op) ? kStoreShare : kFillShare))) {
+      if (reader &&
+          (!edges ||
+           choosePlaces(plan, isInFrame(written), *edges, loops, *frequencies) >
+               frequencies->get(node) *
+                   (isSingleStore(&op) ? kStoreShare : kFillShare))) {
         readers.emplace_back(&op, reader);
       } else if (kWrites.mayRewrite(&op)) {
         kWrites.passed(&op, plan.places.empty() ? "Unread" : "Sunk", [&] {
@@ -299,8 +304,8 @@ static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
 
 /// Puts the copies of the writes of `plans`, which are in `function`, in their
 /// places.
-static void insertCopies(FunctionOpInterface function, ArrayRef<WritePlan> plans,
-                         MemoryAnalysis &memory) {
+static void insertCopies(FunctionOpInterface function,
+                         ArrayRef<WritePlan> plans, MemoryAnalysis &memory) {
   EditableFlowGraph graph(function.getFunctionBody());
   DenseMap<Operation *, FlowNode *> byEnd;
   for (FlowNode *node : graph.getNodes())
@@ -346,9 +351,10 @@ struct SimplifyWritesPass
              (!isLLVMOp(function) && !modRef.getPointsTo().isExact(function));
     });
     for (unsigned round = 0; !functions.empty(); ++round) {
-      auto plans = llvm::map_to_vector(functions, [&](FunctionOpInterface each) {
-        return planWrites(each, round == kSinkRounds, modRef, queries);
-      });
+      auto plans =
+          llvm::map_to_vector(functions, [&](FunctionOpInterface each) {
+            return planWrites(each, round == kSinkRounds, modRef, queries);
+          });
       SmallVector<FunctionOpInterface> changed;
       SmallVector<Operation *> erased;
       for (auto [function, own] : llvm::zip_equal(functions, plans)) {

@@ -48,6 +48,7 @@ int no_tail_call(const int *from, size_t n) {
 }
 
 // CHECK-LABEL: @not_large(
+// CHECK-NOT:     = alloca
 // CHECK:         @malloc
 int not_large(void) {
   int *p = malloc(4096), v = use(p, 1);
@@ -55,9 +56,11 @@ int not_large(void) {
   return v;
 }
 
-// CHECK-LABEL: @not_unknown_size(
+// CHECK-LABEL: @unknown_size(
+// CHECK:         alloca [512 x i8]
+// CHECK:         icmp ule i64 %{{.*}}, 512
 // CHECK:         @malloc
-int not_unknown_size(size_t n) {
+int unknown_size(size_t n) {
   int *p = malloc(n), v = use(p, 1);
   free(p);
   return v;
@@ -79,6 +82,7 @@ int not_beyond_chain_limit(void) {
 }
 
 // CHECK-LABEL: @not_escaped(
+// CHECK-NOT:     = alloca
 // CHECK:         @malloc
 void not_escaped(void) {
   void *p = malloc(4);
@@ -87,6 +91,7 @@ void not_escaped(void) {
 }
 
 // CHECK-LABEL: @not_kept(
+// CHECK-NOT:     = alloca
 // CHECK:         @malloc
 int not_kept(int c) {
   static int *kept;
@@ -95,15 +100,27 @@ int not_kept(int c) {
   return use(kept, 1);
 }
 
-// CHECK-LABEL: @not_freed_elsewhere(
+// CHECK-LABEL: @through_wrappers(
+// CHECK:         %[[SLOT:.+]] = alloca [4 x i8]
+// CHECK:         %[[IF_STOCK:.+]] = select i1 %{{.*}}, ptr %[[SLOT]], ptr null
+// CHECK:         %[[P:.+]] = call ptr @acquire.local(i64 noundef 4, ptr %[[IF_STOCK]])
+// CHECK:         call void @release.local(ptr noundef %[[P]], ptr %[[SLOT]])
+static int *acquire(size_t n) { return malloc(n); }
+void through_wrappers(void) { release(acquire(4)); }
+
+// CHECK-LABEL: @not_freed_through_pointer(
+// CHECK-NOT:     = alloca
 // CHECK:         @malloc
-void not_freed_elsewhere(void) { release(malloc(4)); }
+static void apply(void (*f)(int *), int *p) { f(p); }
+void not_freed_through_pointer(void) { apply(release, malloc(4)); }
 
 // CHECK-LABEL: @not_reallocated(
+// CHECK-NOT:     = alloca
 // CHECK:         @malloc
 void not_reallocated(void) { free(realloc(malloc(4), 8)); }
 
 // CHECK-LABEL: @not_several_at_once(
+// CHECK-NOT:     = alloca
 // CHECK:         @calloc
 int not_several_at_once(int n) {
   int *last = NULL, sum = 0;
@@ -116,6 +133,7 @@ int not_several_at_once(int n) {
 }
 
 // CHECK-LABEL: @not_recursive(
+// CHECK-NOT:     = alloca
 // CHECK:         @calloc
 int not_recursive(int n) {
   int *p = calloc(1, sizeof *p), v = use(p, n);
@@ -124,6 +142,7 @@ int not_recursive(int n) {
 }
 
 // CHECK-LABEL: @not_recursive_through_outside(
+// CHECK-NOT:     = alloca
 // CHECK:         @calloc
 int not_recursive_through_outside(int n) {
   int *p = calloc(1, sizeof *p), v = use(p, n);

@@ -6,7 +6,8 @@
 #define NOINLINE __attribute__((noinline))
 static volatile int vN = 12000, vReps = 40;
 
-template <class T, unsigned Knots> class Curve {
+template <class T, unsigned Knots>
+class Curve {
 public:
   explicit Curve(T step) {
     for (unsigned i = 0; i <= Knots; i++)
