@@ -39,6 +39,7 @@ add_library(MemOpt INTERFACE)
 target_link_libraries(MemOpt INTERFACE ${libraries})
 install(TARGETS MemOpt MemOptOptions ${libraries} EXPORT MemOpt
   ARCHIVE DESTINATION lib COMPONENT Development)
+install(TARGETS MemOptC EXPORT MemOpt LIBRARY DESTINATION lib COMPONENT Development)
 install(DIRECTORY include/ DESTINATION include COMPONENT Development
   PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include COMPONENT Development

@@ -25,6 +25,7 @@ add_subdirectory(Instrumentation)
 # This one links every library above.
 add_subdirectory(Pipelines)
 add_subdirectory(ExecutionEngine)
+add_subdirectory(CAPI)
 add_subdirectory(Tools/Opt)
 add_subdirectory(Tools/Fuzz)
 add_subdirectory(Tools/CC)

@@ -60,8 +60,8 @@ if config.sanitizer_runtime:
         "allow_user_poisoning=0:verify_asan_link_order=0:allocator_may_return_null=1"
     )
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
-    # This build has no Python package or reference pages, and is not for installing.
-    config.excludes += ["Python", "reference.test", "Install"]
+    # This build has no Python package, C library or reference pages, and is not for installing.
+    config.excludes += ["Python", "reference.test", "Install", "CAPI"]
     # A linker that is not instrumented cannot load a plugin that is.
     config.excludes += ["lto.test"]
     # The real programs are too large for it.

@@ -1,5 +1,6 @@
 memopt_library(MemOptMemUtils
   Accesses.cpp
+  Clobber.cpp
   ConstantLoads.cpp
   FunctionCopies.cpp
   LoopHints.cpp
