@@ -25,6 +25,7 @@ sanitize:
 	cmake --build --preset sanitize -j $(JOBS)
 
 check-wheel: build
+	@scripts/setup.sh check
 	python3 utils/check_wheel.py build
 
 # `make fuzz SEED=5000 COUNT=200` tries other programs, and fewer.
@@ -37,6 +38,7 @@ fuzz: build sanitize
 	python3 utils/library_tests.py build
 	python3 utils/memrefs.py build --first-seed $(SEED) --count $$(($(COUNT) * 2))
 	python3 utils/variants.py build --first-seed $(SEED) --count $(COUNT)
+	PYTHONPATH=build/python build/venv/bin/python test/Python/test_random_edits.py $(SEED) $(COUNT)
 	python3 utils/libfuzzer.py build-sanitize --seed $(SEED) --runs $$(($(COUNT) * 200))
 
 # It builds only the compilers. `make build` goes on from there.

@@ -17,8 +17,7 @@ set_target_properties(MemOptPython PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(MemOptPython PRIVATE
   MemOptOptions MemOptPythonOptions
-  MemOptExecutionEngine MemOptOptMain)
-target_precompile_headers(MemOptPython PRIVATE native/Precompiled.h)
+  MemOptCAPI $<TARGET_FILE:MLIRCAPIIR>)
 add_dependencies(MemOptPython MemOptGenerated)
 
 file(REAL_PATH ${MEMOPT_CLANG} clang)

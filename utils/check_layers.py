@@ -37,17 +37,22 @@ LAYERS = [
     ["IO", "Instrumentation"],
     ["Pipelines"],
     ["ExecutionEngine"],
+    ["CAPI"],
     ["Tools/Opt", "Tools/CC"],
     ["Tools/Fuzz"],
 ]
 RANKS = {folder: rank for rank, line in enumerate(LAYERS) for folder in line}
 # These use the libraries from outside.
 CLIENTS = ("tools", "python", "unittests")
+# The Python package stands on the C interfaces. Only its JIT uses C++ headers.
+BINDINGS = re.compile(r"(?!mlir/|memopt/)|memopt/ExecutionEngine/Engine.h|mlir/CAPI/IR.h")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
 def find_layer(root: Path, file: Path) -> str | None:
     """A public header outside every layer's folder belongs where its .cpp file is."""
+    if file.is_relative_to(root / "include/memopt-c"):
+        return "CAPI"
     name = file.relative_to(root).as_posix().removeprefix("lib/").removeprefix("include/memopt/")
     layer = next((each for each in RANKS if name.startswith((each + "/", each + "."))), None)
     if layer or file.is_relative_to(root / "lib"):
@@ -68,7 +73,9 @@ def check_file(root: Path, file: Path, private: set[str]) -> Iterator[str]:
         line = text.count("\n", 0, match.start(1)) + 1
         error = f"{file.relative_to(root)}:{line}: error:"
         public = root / "include" / name
-        if public.is_file():
+        if file.is_relative_to(root / "python") and not BINDINGS.match(name):
+            yield f"{error} the bindings must use the C interface, not '{name}'"
+        elif public.is_file():
             other = find_layer(root, public)
             if own and other and other != own and RANKS[other] >= RANKS[own]:
                 yield f"{error} {own} may not use {other}"

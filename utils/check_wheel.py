@@ -3,7 +3,8 @@
 Usage: check_wheel.py BUILD
 
 pip compiles the project once, for a `git+file` URL. It keeps the wheel that it made on the way,
-which a second environment installs as a file. To save time it does not optimize, unless
+which a second environment installs as a file. The first also runs the example of a pass and the
+notebooks, with the packages for those from BUILD/venv. To save time it does not optimize, unless
 SKBUILD_CMAKE_DEFINE is set.
 """
 
@@ -43,6 +44,27 @@ def use(tools: Path, work: Path) -> Path:
     return package
 
 
+def run_examples(tools: Path, build: Path, work: Path) -> None:
+    """Runs copies of the pass in Python and of the notebooks."""
+    example = Path(shutil.copy(ROOT / "examples/dead_stores.py", work))
+    lines = len(example.read_text().splitlines())
+    output = run(tools / "python", "-I", example, cwd=work).decode()
+    if lines >= 40 or "f: 2 stores before, 1 after" not in output:
+        sys.exit(f"{example.name} has {lines} lines, and prints: {output}")
+    print(f"{example.name} ({lines} lines): {'; '.join(output.splitlines())}")
+
+    # A folder that is named in such a file comes after the environment's own packages.
+    (own,), (others,) = (
+        each.glob("lib/*/site-packages") for each in (tools.parent, build / "venv")
+    )
+    (own / "notebooks.pth").write_text(f"{others}\n")
+    for part in ("python/notebooks", "test/Python"):
+        shutil.copytree(ROOT / part, work / part)
+    tests = ["-m", "pytest", "-q", "test/Python/test_notebooks.py"]
+    run(tools / "python", "-I", *tests, cwd=work)
+    print("notebooks:", *sorted(each.stem for each in work.glob("python/notebooks/*.ipynb")))
+
+
 def check_without_llvm(tools: Path, package: Path) -> None:
     """Makes the package ask for a libMLIR that no machine has."""
     for file in [next(package.glob("_native.*.so")), package / "_tools/needs.txt"]:
@@ -75,6 +97,7 @@ def main() -> None:
         shutil.rmtree(checkout)
         shutil.rmtree(work / "cache")
         use(from_url, work / "first")
+        run_examples(from_url, build, work / "first")
 
         shutil.rmtree(work / "url")
         run(from_wheel / "python", "-m", "pip", "install", "--no-index", wheel)

@@ -2,6 +2,7 @@ memopt_library(MemOptExecutionEngine
   CollEntries.cpp
   Engine.cpp
   Host.cpp
+  MemRefs.cpp
   ModuleBytes.cpp
   NativeEntries.cpp
   LINK MemOptPipelines ${CMAKE_DL_LIBS})

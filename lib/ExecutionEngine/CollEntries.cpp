@@ -1,10 +1,10 @@
 //===- CollEntries.cpp - Entry points for functions on collections --------===//
 //
-// Builds an entry point for each function that takes or returns collections. It
-// decodes the arguments from bytes, calls the function, and encodes its
-// results, as Signature.h lays them out. The entry points are written in `coll`
-// and lowered with the rest of the module, so they suit every implementation,
-// and lend what the function only reads.
+// Builds an entry point for each function that takes or returns collections or
+// memrefs. It decodes the arguments from bytes, calls the function, and encodes
+// its results, as Signature.h lays them out. The entry points are written in
+// `coll` and lowered with the rest of the module, so they suit every
+// implementation, and lend what the function only reads.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,12 +14,14 @@
 #include "memopt/Dialect/Mem/IR/Mem.h"
 #include "memopt/ExecutionEngine/Host.h"
 #include "memopt/Pipelines/CollPipelines.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Support/DebugStringHelper.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 
@@ -40,8 +42,36 @@ static SmallVector<Type> getParts(Type type) {
   return parts;
 }
 
-/// Takes from `signs` one for each integer type in `type`.
-static std::optional<ValueType> describe(Type type, ArrayRef<bool> &signs) {
+namespace {
+/// Describes the types of one signature, from left to right.
+class Describer {
+public:
+  Describer(func::FuncOp function, Signature &signature)
+      : signature(signature) {
+    if (auto given =
+            function->getAttrOfType<DenseBoolArrayAttr>(kSignedAttrName))
+      signs = given;
+    if (auto given = function->getAttrOfType<ArrayAttr>(kStringsAttrName))
+      strings = given.getValue();
+  }
+
+  std::optional<ValueType> describe(Type type);
+
+private:
+  std::optional<ValueType> describeNamedTuple(Type type);
+  std::optional<ValueType> describeParts(Type type, ValueType whole);
+  ValueType::Text takeText(const ValueType &element);
+
+  Signature &signature;
+  /// What is left of the two attributes.
+  ArrayRef<bool> signs;
+  ArrayRef<Attribute> strings;
+  /// The named tuples that are being described, with their numbers.
+  DenseMap<Type, uint64_t> enclosing;
+};
+} // namespace
+
+std::optional<ValueType> Describer::describe(Type type) {
   if (type.isInteger(1))
     return ValueType::getInteger(1, ValueType::Unsigned);
   if (type.isSignlessIntOrIndex() && !type.isInteger(0)) {
@@ -55,36 +85,74 @@ static std::optional<ValueType> describe(Type type, ArrayRef<bool> &signs) {
     return ValueType::getFloat(real.getFloatSemantics());
   if (type == LLVM::LLVMPointerType::get(type.getContext()))
     return ValueType::getPointer();
-
-  if (coll::mayBeDeep(type))
-    return std::nullopt;
-  SmallVector<Type> parts = getParts(type);
-  ValueType result = {ValueType::Tuple};
-  if (auto array = dyn_cast<coll::ArrayType>(type))
-    result = {.kind = ValueType::Array, .length = uint64_t(array.getSize())};
-  else if (isa<coll::SeqType>(type))
-    result.kind = ValueType::Seq;
-  else if (isa<coll::AssocType>(type))
-    result.kind = parts.size() == 1 ? ValueType::Set : ValueType::Map;
-  else if (!isa<coll::TupleType>(type))
-    return std::nullopt;
-  for (Type part : parts) {
-    std::optional<ValueType> described = describe(part, signs);
-    if (!described)
-      return std::nullopt;
-    result.parts.push_back(std::move(*described));
+  if (auto memref = dyn_cast<BaseMemRefType>(type)) {
+    std::optional<ValueType> described = describeMemRef(memref);
+    if (described && described->parts.front().kind == ValueType::Integer &&
+        memref.getElementType().isSignlessIntOrIndex())
+      described->parts.front() = *describe(memref.getElementType());
+    return described;
   }
-  return result;
+
+  if (coll::isNamedTuple(type))
+    return describeNamedTuple(type);
+  if (isa<coll::TupleType>(type))
+    return describeParts(type, {ValueType::Tuple});
+  if (auto array = dyn_cast<coll::ArrayType>(type))
+    return describeParts(
+        type, {.kind = ValueType::Array, .length = uint64_t(array.getSize())});
+  if (isa<coll::AssocType>(type))
+    return describeParts(
+        type, {getParts(type).size() == 1 ? ValueType::Set : ValueType::Map});
+  if (!isa<coll::SeqType>(type))
+    return std::nullopt;
+  std::optional<ValueType> seq = describeParts(type, {ValueType::Seq});
+  if (coll::isString(type))
+    seq->text = takeText(seq->parts.front());
+  return seq;
 }
 
-static Signature describe(func::FuncOp function) {
+std::optional<ValueType> Describer::describeNamedTuple(Type type) {
+  auto [entry, isNew] =
+      enclosing.try_emplace(type, signature.namedTuples.size());
+  ValueType named = {.kind = ValueType::NamedTuple, .length = entry->second};
+  if (!isNew)
+    return named;
+  signature.namedTuples.emplace_back();
+  std::optional<ValueType> fields = describeParts(type, {ValueType::Tuple});
+  enclosing.erase(type);
+  if (!fields)
+    return std::nullopt;
+  signature.namedTuples[named.length] = std::move(*fields);
+  return named;
+}
+
+std::optional<ValueType> Describer::describeParts(Type type, ValueType whole) {
+  for (Type part : getParts(type)) {
+    std::optional<ValueType> described = describe(part);
+    if (!described)
+      return std::nullopt;
+    whole.parts.push_back(std::move(*described));
+  }
+  return whole;
+}
+
+ValueType::Text Describer::takeText(const ValueType &element) {
+  auto name = strings.empty() ? StringAttr()
+                              : dyn_cast<StringAttr>(strings.consume_front());
+  if (!name)
+    return element.sign == ValueType::Signless ? ValueType::Bytes
+                                               : ValueType::Numbers;
+  return name == "str"     ? ValueType::UTF8
+         : name == "bytes" ? ValueType::Bytes
+                           : ValueType::Numbers;
+}
+
+static Signature describe(func::FuncOp function, SymbolTable &symbols) {
   Signature signature = {function.getName().str()};
-  ArrayRef<bool> signs;
-  if (auto given = function->getAttrOfType<DenseBoolArrayAttr>(kSignedAttrName))
-    signs = given;
+  Describer describer(function, signature);
   auto describeAll = [&](TypeRange types, std::vector<ValueType> &described) {
     for (Type type : types) {
-      if (std::optional<ValueType> one = describe(type, signs))
+      if (std::optional<ValueType> one = describer.describe(type))
         described.push_back(std::move(*one));
       else
         signature.obstacle = "its signature has the type " + debugString(type);
@@ -92,6 +160,14 @@ static Signature describe(func::FuncOp function) {
   };
   describeAll(function.getArgumentTypes(), signature.arguments);
   describeAll(function.getResultTypes(), signature.results);
+  if (!function.isPublic())
+    signature.obstacle = "it is private";
+  if (!signature.obstacle.empty())
+    return signature;
+  for (auto [argument, described] :
+       llvm::zip_equal(function.getArguments(), signature.arguments))
+    if (described.kind == ValueType::MemRef)
+      described.isConst = !mayWriteThrough(argument, symbols);
   return signature;
 }
 
@@ -111,12 +187,13 @@ static LLVM::LLVMFuncOp declare(SymbolTable &symbols, StringRef name,
 namespace {
 class EntryBuilder {
 public:
-  EntryBuilder(func::FuncOp function, SymbolTable &symbols)
-      : function(function), symbols(symbols),
+  EntryBuilder(func::FuncOp function, const Signature &signature,
+               SymbolTable &symbols)
+      : function(function), signature(signature), symbols(symbols),
         builder(function.getLoc(), function.getContext()),
         pointerType(builder.getType<LLVM::LLVMPointerType>()) {}
 
-  void build(const Signature &signature);
+  void build();
 
 private:
   Value word(int64_t value) {
@@ -135,6 +212,19 @@ private:
     return LLVM::CallOp::create(builder, callee, size).getResult();
   }
 
+  /// Adds a private function, and goes on in its body.
+  func::FuncOp startHelper(TypeRange arguments, TypeRange results);
+  /// The functions that decode and encode a tuple which may hold itself.
+  func::FuncOp getReader(Type type, uint64_t number);
+  func::FuncOp getWriter(Type type, uint64_t number);
+
+  Value castTo(Type type, Value value) {
+    return UnrealizedConversionCastOp::create(builder, type, value)
+        .getResult(0);
+  }
+  Value readMemRef(Type type, Value &place);
+  void writeMemRef(Value memref);
+
   Value readScalar(Type type, const ValueType &described, Value &place);
   Value read(Type type, const ValueType &described, Value &place);
   void writeScalar(Value value, const ValueType &described, Value &place);
@@ -146,12 +236,82 @@ private:
   }
 
   func::FuncOp function;
+  const Signature &signature;
   SymbolTable &symbols;
+  DenseMap<uint64_t, func::FuncOp> readers, writers;
   ImplicitLocOpBuilder builder;
   Type pointerType;
   const ValueType countType = ValueType::getInteger(64, ValueType::Unsigned);
 };
 } // namespace
+
+func::FuncOp EntryBuilder::startHelper(TypeRange arguments, TypeRange results) {
+  builder.clearInsertionPoint();
+  auto helper =
+      func::FuncOp::create(builder, "memopt.jit.convert",
+                           builder.getFunctionType(arguments, results));
+  helper.setPrivate();
+  symbols.insert(helper);
+  builder.setInsertionPointToEnd(helper.addEntryBlock());
+  return helper;
+}
+
+func::FuncOp EntryBuilder::getReader(Type type, uint64_t number) {
+  if (func::FuncOp known = readers.lookup(number))
+    return known;
+  OpBuilder::InsertionGuard guard(builder);
+  func::FuncOp reader = startHelper(pointerType, {type, pointerType});
+  readers[number] = reader;
+  Value place = reader.getArgument(0);
+  Value tuple = read(type, signature.namedTuples[number], place);
+  func::ReturnOp::create(builder, ValueRange{tuple, place});
+  return reader;
+}
+
+func::FuncOp EntryBuilder::getWriter(Type type, uint64_t number) {
+  if (func::FuncOp known = writers.lookup(number))
+    return known;
+  OpBuilder::InsertionGuard guard(builder);
+  func::FuncOp writer = startHelper(type, {});
+  writers[number] = writer;
+  write(writer.getArgument(0), signature.namedTuples[number]);
+  func::ReturnOp::create(builder);
+  return writer;
+}
+
+// The casts between a memref and its descriptor cancel in the lowering.
+
+Value EntryBuilder::readMemRef(Type type, Value &place) {
+  Type descriptorType = LLVMTypeConverter(type.getContext()).convertType(type);
+  Value address = advance(place, countType);
+  Value pointer = advance(place, ValueType::getPointer());
+  if (isa<MemRefType>(type))
+    address = LLVM::LoadOp::create(builder, pointerType, pointer, 1);
+  // The rank and the pointer together are an unranked descriptor.
+  return castTo(type,
+                LLVM::LoadOp::create(builder, descriptorType, address, 1));
+}
+
+void EntryBuilder::writeMemRef(Value memref) {
+  Value descriptor = castTo(
+      LLVMTypeConverter(memref.getContext()).convertType(memref.getType()),
+      memref);
+  auto ranked = dyn_cast<MemRefType>(memref.getType());
+  Value rank = ranked ? word(ranked.getRank())
+                      : LLVM::ExtractValueOp::create(builder, descriptor,
+                                                     ArrayRef<int64_t>{0});
+  write(rank, countType);
+  // Two pointers and an offset, and then a size and a stride for each axis.
+  Value size = arith::AddIOp::create(
+      builder, word(3 * 8), arith::MulIOp::create(builder, rank, word(2 * 8)));
+  if (ranked)
+    LLVM::StoreOp::create(builder, descriptor, addOutput(size), 1);
+  else
+    LLVM::MemcpyOp::create(
+        builder, addOutput(size),
+        LLVM::ExtractValueOp::create(builder, descriptor, ArrayRef<int64_t>{1}),
+        size, /*isVolatile=*/false);
+}
 
 Value EntryBuilder::readScalar(Type type, const ValueType &described,
                                Value &place) {
@@ -168,6 +328,14 @@ Value EntryBuilder::readScalar(Type type, const ValueType &described,
 Value EntryBuilder::read(Type type, const ValueType &described, Value &place) {
   if (described.isScalar())
     return readScalar(type, described, place);
+  if (described.kind == ValueType::MemRef)
+    return readMemRef(type, place);
+  if (described.kind == ValueType::NamedTuple) {
+    auto call =
+        func::CallOp::create(builder, getReader(type, described.length), place);
+    place = call.getResult(1);
+    return call.getResult(0);
+  }
   Value whole = coll::NewOp::create(builder, type, ValueRange());
   SmallVector<Type> partTypes = getParts(type);
   auto readParts = [&] {
@@ -231,6 +399,13 @@ void EntryBuilder::write(Value value, const ValueType &described,
   }
   if (described.isScalar())
     return writeScalar(value, described, place);
+  if (described.kind == ValueType::MemRef)
+    return writeMemRef(value);
+  if (described.kind == ValueType::NamedTuple) {
+    func::CallOp::create(builder, getWriter(value.getType(), described.length),
+                         value);
+    return;
+  }
   if (described.kind == ValueType::Tuple) {
     for (auto [field, part] : llvm::enumerate(described.parts))
       write(coll::createLoad(builder, builder.getLoc(), value,
@@ -269,7 +444,7 @@ void EntryBuilder::write(Value value, const ValueType &described,
     place = fold.getResult(0);
 }
 
-void EntryBuilder::build(const Signature &signature) {
+void EntryBuilder::build() {
   auto entry =
       func::FuncOp::create(builder, (kEntryPrefix + signature.symbol).str(),
                            builder.getFunctionType(pointerType, {}));
@@ -288,7 +463,8 @@ void EntryBuilder::build(const Signature &signature) {
 }
 
 /// Makes a failed `cf.assert` a fault. Upstream would print it and abort.
-static void lowerAssertions(ModuleOp module, SymbolTable &symbols) {
+static void lowerAssertions(ModuleOp module) {
+  SymbolTable symbols(module);
   SmallVector<cf::AssertOp> assertions;
   module.walk([&](cf::AssertOp op) { assertions.push_back(op); });
   llvm::StringMap<LLVM::GlobalOp> strings;
@@ -344,16 +520,6 @@ static bool mayKeepObjects(ModuleOp module) {
   return makes && passes;
 }
 
-template <typename Predicate>
-static bool hasOpOfDialect(ModuleOp module, Predicate isWanted) {
-  return module
-      .walk([&](Operation *op) {
-        return WalkResult(
-            failure(isWanted(op->getName().getDialectNamespace())));
-      })
-      .wasInterrupted();
-}
-
 LogicalResult lowerWithEntries(ModuleOp module, Host &host,
                                std::vector<Signature> &signatures) {
   MLIRContext *context = module.getContext();
@@ -365,22 +531,30 @@ LogicalResult lowerWithEntries(ModuleOp module, Host &host,
       }))
     return success();
 
+  // Dialect conversion does not visit them.
+  IRRewriter rewriter(context);
+  (void)eraseUnreachableBlocks(rewriter, module->getRegions());
+
   bool keepsStorage = mayKeepObjects(module);
   if (keepsStorage)
     host.keepStorage();
+  if (mayKeepBuffers(module))
+    host.keepBuffers();
   context->loadDialect<coll::CollDialect, LLVM::LLVMDialect, scf::SCFDialect>();
   SymbolTable symbols(module);
   for (auto function : to_vector(module.getOps<func::FuncOp>())) {
     if (function.isExternal())
       continue;
-    Signature &signature = signatures.emplace_back(describe(function));
-    if (!function.isPublic())
-      signature.obstacle = "it is private";
+    Signature &signature = signatures.emplace_back(describe(function, symbols));
     if (signature.obstacle.empty())
-      EntryBuilder(function, symbols).build(signature);
-    function.setPrivate();
+      EntryBuilder(function, signature, symbols).build();
   }
-  lowerAssertions(module, symbols);
+  if (failed(lowerToLoops(module)))
+    return failure();
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!function.getName().starts_with(kEntryPrefix))
+      function.setPrivate();
+  lowerAssertions(module);
 
   // A parallel loop is left as an `scf.parallel`, which a second lowering makes
   // serial.
@@ -394,7 +568,17 @@ LogicalResult lowerWithEntries(ModuleOp module, Host &host,
                                     .faultHandler = kFaultSymbol.str()});
   if (isParallel)
     coll::buildLowerPipeline(passes, {.cleanups = false});
-  return passes.run(module);
+  // The host allocates the buffers, and so knows which of them are left.
+  for (Pass &pass : passes.getPasses())
+    if (pass.getArgument() == "finalize-memref-to-llvm" &&
+        failed(
+            pass.initializeOptions("use-generic-functions",
+                                   [&](const Twine &message) -> LogicalResult {
+                                     return emitError(module.getLoc(), message);
+                                   })))
+      return failure();
+  return success(succeeded(passes.run(module)) &&
+                 succeeded(lowerTheRest(module)));
 }
 
 } // namespace memopt::jit

@@ -193,6 +193,8 @@ static void adaptToHost(Module &module, const TargetMachine &machine) {
     if (Function *allocator =
             module.getFunction((kAllocatorPrefix + name).str()))
       allocator->setReturnDoesNotAlias();
+  if (Function *allocator = module.getFunction(kAllocateBufferSymbol))
+    allocator->setReturnDoesNotAlias();
 }
 
 static void optimize(Module &module, TargetMachine &machine, unsigned level) {

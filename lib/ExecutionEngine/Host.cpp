@@ -22,6 +22,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <cxxabi.h>
 #include <exception>
 #include <pthread.h>
@@ -37,6 +38,7 @@ struct Call {
   Host &host;
   Call *outer;
   Link storage;
+  Buffers buffers;
   char *results = nullptr;
   uint64_t size = 0, capacity = 0;
 
@@ -389,6 +391,72 @@ static char *addOutput(uint64_t size) {
 }
 
 //===----------------------------------------------------------------------===//
+// Memrefs
+//===----------------------------------------------------------------------===//
+
+Buffers::~Buffers() {
+  if (!areKept)
+    for (void *block : blocks)
+      free(block);
+}
+
+static void *allocateBuffer(uint64_t size) {
+  stopIfInterrupted();
+  void *block = malloc(size);
+  if (!block)
+    stop(Fault::OutOfMemory, "out of memory");
+  if (currentCall)
+    currentCall->buffers.add(block);
+  return block;
+}
+
+static void freeBuffer(void *block) {
+  if (currentCall)
+    currentCall->buffers.release(block);
+  free(block);
+}
+
+namespace {
+struct UnrankedMemRef {
+  /// The fields of a descriptor, before its sizes and strides.
+  struct Head {
+    char *allocated, *aligned;
+    int64_t offset;
+  };
+
+  int64_t getSize(int64_t axis) const {
+    return reinterpret_cast<const int64_t *>(head + 1)[axis];
+  }
+  int64_t getStride(int64_t axis) const { return getSize(rank + axis); }
+
+  int64_t rank;
+  const Head *head;
+};
+} // namespace
+
+static void copyAxes(int64_t size, const UnrankedMemRef &source,
+                     const UnrankedMemRef &target, int64_t axis, int64_t from,
+                     int64_t to) {
+  if (axis == source.rank) {
+    memmove(target.head->aligned + (to * size),
+            source.head->aligned + (from * size), size);
+    return;
+  }
+  for (int64_t i = 0; i < source.getSize(axis); ++i)
+    copyAxes(size, source, target, axis + 1,
+             from + (i * source.getStride(axis)),
+             to + (i * target.getStride(axis)));
+}
+
+/// What upstream lowers a `memref.copy` to, unless it is contiguous. Upstream's
+/// own is in a library that comes only with the development package.
+static void copyMemRef(int64_t elementSize, const UnrankedMemRef *source,
+                       const UnrankedMemRef *target) {
+  copyAxes(elementSize, *source, *target, 0, source->head->offset,
+           target->head->offset);
+}
+
+//===----------------------------------------------------------------------===//
 // Calls
 //===----------------------------------------------------------------------===//
 
@@ -419,6 +487,9 @@ void *findHostSymbol(llvm::StringRef name) {
       .Case(kFaultSymbol, address(onFault))
       .Case(kOutputSymbol, address(addOutput))
       .Case(kCheckStackSymbol, address(checkStack))
+      .Case(kAllocateBufferSymbol, address(allocateBuffer))
+      .Case(kFreeBufferSymbol, address(freeBuffer))
+      .Case("memrefCopy", address(copyMemRef))
       .Cases({"abort", "__cxa_pure_virtual"}, address(onAbort))
       .Cases({"exit", "_exit", "_Exit", "quick_exit"}, address(onExit))
       .Case("__assert_fail", address(onAssert))
@@ -467,6 +538,8 @@ Outcome Host::run(llvm::function_ref<void()> job) {
     stackWindow = 0;
   freeAll(call.storage);
   outcome.results.reset(call.results);
+  outcome.buffers = std::move(call.buffers);
+  outcome.buffers.areKept = keepsBuffers;
   fflush(stdout);
   return outcome;
 }

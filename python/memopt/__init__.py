@@ -20,9 +20,27 @@ except ImportError as _error:
     ) from _error
 
 from memopt._analysis import Analysis, Effects, Field, MemoryObject, ModRef, Partition
+from memopt._attributes import (
+    ArrayAttr,
+    Attribute,
+    BoolAttr,
+    DictAttr,
+    F32Type,
+    F64Type,
+    FlatSymbolRefAttr,
+    FloatAttr,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    StringAttr,
+    Type,
+    TypeAttr,
+    UnitAttr,
+)
 from memopt._diagnostics import (
     CompileError,
     Diagnostic,
+    ErasedError,
     Error,
     Location,
     MLIRError,
@@ -30,15 +48,14 @@ from memopt._diagnostics import (
     ToolNotFoundError,
 )
 from memopt._ir import (
-    Attribute,
     Block,
     BlockArgument,
     Function,
+    InsertionPoint,
     Operation,
     OpOperand,
     OpResult,
     Region,
-    Type,
     Value,
     WalkOrder,
     WalkResult,
@@ -46,25 +63,45 @@ from memopt._ir import (
 from memopt._jit import CompiledFunction, ExecutionEngine, ExecutionError
 from memopt._module import Module
 from memopt._native import Pointer
+from memopt._passes import ExternalPass, PassManager
 from memopt._paths import get_include, get_plugin
+from memopt._rewrite import (
+    PatternRewriter,
+    RewritePatternSet,
+    apply_patterns_and_fold_greedily,
+    walk_and_apply_patterns,
+)
 from memopt._views import Diff, Graph
 
 __all__ = [
     "Analysis",
+    "ArrayAttr",
     "Attribute",
     "Block",
     "BlockArgument",
+    "BoolAttr",
     "CompileError",
     "CompiledFunction",
     "Diagnostic",
+    "DictAttr",
     "Diff",
     "Effects",
+    "ErasedError",
     "Error",
     "ExecutionEngine",
     "ExecutionError",
+    "ExternalPass",
+    "F32Type",
+    "F64Type",
     "Field",
+    "FlatSymbolRefAttr",
+    "FloatAttr",
     "Function",
     "Graph",
+    "IndexType",
+    "InsertionPoint",
+    "IntegerAttr",
+    "IntegerType",
     "Location",
     "MLIRError",
     "MemoryObject",
@@ -74,18 +111,26 @@ __all__ = [
     "OpResult",
     "Operation",
     "Partition",
+    "PassManager",
+    "PatternRewriter",
     "Pointer",
     "Region",
     "Remark",
+    "RewritePatternSet",
+    "StringAttr",
     "ToolNotFoundError",
     "Type",
+    "TypeAttr",
+    "UnitAttr",
     "Value",
     "WalkOrder",
     "WalkResult",
     "__version__",
+    "apply_patterns_and_fold_greedily",
     "get_include",
     "get_plugin",
     "load_ipython_extension",
+    "walk_and_apply_patterns",
 ]
 
 

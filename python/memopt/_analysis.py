@@ -1,13 +1,13 @@
 """The results of the memory analyses. `pandas.DataFrame` takes each list here as it is."""
 
 import enum
+import json
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 from memopt import _native
 from memopt._diagnostics import check_type
-from memopt._ir import Operation, Value, list_functions, wrap_operation
+from memopt._ir import Function, Operation, Value, list_functions, wrap_operation, wrap_value
 
 
 @dataclass(frozen=True, order=True, repr=False)
@@ -88,30 +88,48 @@ class Partition:
     """Labels. `+8` after one says that the partition has only some fields, from byte 8 on."""
 
 
+class _Results:
+    """The analyses of one version of a module."""
+
+    def __init__(self, module: _native.Module, whole_program: bool) -> None:
+        self.handle = _native.analyze(module, whole_program)
+        self.objects: list[MemoryObject] = []
+        for index, (kind, label, escaped, shared, site) in enumerate(self.handle.objects()):
+            op = wrap_operation(site) if site else None
+            self.objects.append(MemoryObject(index, kind, label, escaped, shared, op))
+        self.fields = [
+            Field(self.objects[index], offset, stride)
+            for index, offset, stride in self.handle.fields()
+        ]
+        self.encoded: _native.Module | None = None
+
+
 class Analysis:
     """The memory analyses of one module, from `Module.analyze`.
 
-    It answers for the ops and values in the bodies of that module's `llvm.func` ops, encoded or
-    not, and raises ValueError for others.
+    It answers for the ops and values in the bodies of that module's functions, encoded or not, and
+    raises ValueError for others.
+
+    After the module has changed, the next question runs the analyses again, and raises `MLIRError`
+    if the module is invalid just then. Only erasing loads, stores, fills and copies of `mem` or the
+    LLVM dialect costs no new run, since the old answers are still safe.
     """
 
     def __init__(self, module: _native.Module, whole_program: bool) -> None:
         self._module = module
         self._whole_program = whole_program
-        self._handle = _native.analyze(module, whole_program)
-        self._objects: list[MemoryObject] = []
-        for index, (kind, label, escaped, shared, site) in enumerate(self._handle.objects()):
-            op = wrap_operation(site) if site else None
-            self._objects.append(MemoryObject(index, kind, label, escaped, shared, op))
-        self._fields = [
-            Field(self._objects[index], offset, stride)
-            for index, offset, stride in self._handle.fields()
-        ]
+        self._results = _Results(module, whole_program)
+
+    def _update(self, *, exactly: bool = False) -> _Results:
+        """With `exactly`, any change at all calls for a new run."""
+        if not self._results.handle.is_current(exactly):
+            self._results = _Results(self._module, self._whole_program)
+        return self._results
 
     @property
     def objects(self) -> list[MemoryObject]:
         """All the objects that pointers may point to."""
-        return list(self._objects)
+        return list(self._update().objects)
 
     def points_to(self, pointer: Value) -> frozenset[MemoryObject]:
         """Return the objects that `pointer` may point into.
@@ -119,34 +137,56 @@ class Analysis:
         A set that holds `*` lists no other escaped object, so ask `may_alias` whether two overlap.
         """
         check_type("pointer", pointer, Value)
-        return frozenset(self._objects[each] for each in self._handle.points_to(pointer._handle))
+        results = self._update()
+        return frozenset(
+            results.objects[each] for each in results.handle.points_to(pointer._handle)
+        )
 
     def contents(self, holder: MemoryObject) -> frozenset[MemoryObject]:
         """Return the objects that the pointers stored in `holder` may point into."""
         check_type("holder", holder, MemoryObject)
-        if holder not in self._objects[holder.index : holder.index + 1]:
-            raise ValueError(f"{holder} is from another analysis")
-        return frozenset(self._objects[each] for each in self._handle.contents(holder.index))
+        results = self._update()
+        if holder not in results.objects[holder.index : holder.index + 1]:
+            raise ValueError(f"{holder} is from another analysis, or from before a change")
+        return frozenset(results.objects[each] for each in results.handle.contents(holder.index))
 
     def may_alias(self, first: Value, second: Value) -> bool:
-        """Return whether two pointers may point into one object, at whatever offsets."""
+        """Return whether two pointers may point into one object, or two memrefs may overlap."""
         check_type("first", first, Value)
         check_type("second", second, Value)
-        return self._handle.may_alias(first._handle, second._handle)
+        return self._update().handle.may_alias(first._handle, second._handle)
 
     def mod_ref(self, op: Operation, pointer: Value) -> ModRef:
         """Return what `op` may do to the objects that `pointer` may point into."""
         check_type("op", op, Operation)
         check_type("pointer", pointer, Value)
-        writes, reads = self._handle.mod_ref(op._handle, pointer._handle)
-        return (ModRef.MOD if writes else ModRef.NONE) | (ModRef.REF if reads else ModRef.NONE)
+        return ModRef(self._update().handle.mod_ref(op._handle, pointer._handle))
+
+    def clobber(self, load: Operation) -> Operation | Value | None:
+        """Return the last op that may write what a `mem.load`, `mem.memcpy` or `mem.memmove` reads.
+
+        That is `mem.entry` if the function has not written it yet. Where paths with different
+        writers meet, it is the token that merges them: a block argument, or the result of an op
+        such as `scf.if`. It is None for memory that never changes.
+        """
+        check_type("load", load, Operation)
+        if load.name not in ("mem.load", "mem.memcpy", "mem.memmove"):
+            advice = "" if load.name.startswith("mem.") else "; run convert-to-mem first"
+            raise ValueError(f"'{load.name}' is no mem.load, mem.memcpy or mem.memmove{advice}")
+        token = self._update().handle.clobber(load._handle)
+        writer = token.definition() if token else None
+        if writer and writer.name().startswith("mem."):
+            return wrap_operation(writer)
+        return wrap_value(token) if token else None
 
     def effects(self, op: Operation) -> Effects:
         """Return what an op may do or, for a function, what its callers see it do."""
         check_type("op", op, Operation)
-        reads, writes, *traits = self._handle.effects(op._handle) or ([], [], False, False, False)
-        read = frozenset(self._fields[each] for each in reads)
-        written = frozenset(self._fields[each] for each in writes)
+        results = self._update()
+        found = results.handle.effects(op._handle)
+        reads, writes, *traits = found or ([], [], False, False, False)
+        read = frozenset(results.fields[each] for each in reads)
+        written = frozenset(results.fields[each] for each in writes)
         return Effects(
             frozenset(each.object for each in read),
             frozenset(each.object for each in written),
@@ -158,12 +198,12 @@ class Analysis:
     def partitions(self, function: str | None = None) -> list[Partition]:
         """Return the partitions of a function, or of each.
 
-        A function that is not encoded has those that `convert-llvm-to-mem` would give it.
+        A function that is not encoded has those that `convert-to-mem` would give it.
         """
         names = self._select(function)
         return [
             Partition(name, index, tuple(labels))
-            for name, index, labels in _native.get_partitions(self._encoded)
+            for name, index, labels in _native.get_partitions(self._encode())
             if name in names
         ]
 
@@ -174,10 +214,11 @@ class Analysis:
         `verdict`, `dependences`, `reductions`, `each_iteration`, `all_iterations` and more.
         """
         first = ["function", "file", "line", "column", "counter", "verdict"]
+        handle = self._update(exactly=True).handle
         return [
             dict.fromkeys(first) | loop | {"function": name}
             for name, op in self._select(function).items()
-            for loop in self._handle.loops(op._handle)["loops"]
+            for loop in json.loads(handle.loops(op._handle))["loops"]
         ]
 
     def statistics(self) -> list[dict[str, str | int]]:
@@ -186,7 +227,7 @@ class Analysis:
         `op` names the sort and `count` counts its ops. `tokens_total` is the sum of their tokens,
         and `tokens_max` the most on one op. Further such pairs of columns count some of them.
         """
-        report = _native.get_statistics(self._encoded)["ops"]
+        report = json.loads(_native.get_statistics(self._encode()))["ops"]
         rows = []
         for op in ("load", "store", "call", "function_entry", "region_entry"):
             counts = report[op]
@@ -198,22 +239,22 @@ class Analysis:
             rows.append(row)
         return rows
 
-    @cached_property
-    def _encoded(self) -> _native.Module:
-        return self._module.run(f"convert-llvm-to-mem{{whole-program={self._whole_program}}}")
+    def _encode(self) -> _native.Module:
+        results = self._update(exactly=True)
+        if not results.encoded:
+            encoded = self._module.clone()
+            encoded.run(f"convert-to-mem{{whole-program={self._whole_program}}}")
+            results.encoded = encoded
+        return results.encoded
 
-    @cached_property
-    def _functions(self) -> dict[str, Operation]:
+    def _select(self, function: str | None) -> dict[str, Function]:
         functions = list_functions(Operation(self._module.operation()))
-        return {name: op for name, op in functions.items() if op.name == "llvm.func"}
-
-    def _select(self, function: str | None) -> dict[str, Operation]:
         if function is None:
-            return self._functions
+            return functions
         check_type("function", function, str)
-        if function not in self._functions:
-            raise ValueError(f"the module defines no llvm.func '{function}'")
-        return {function: self._functions[function]}
+        if function not in functions:
+            raise ValueError(f"the module defines no function '{function}'")
+        return {function: functions[function]}
 
     def __repr__(self) -> str:
-        return f"<Analysis: objects={len(self._objects)}>"
+        return f"<Analysis: objects={len(self._results.objects)}>"

@@ -12,6 +12,11 @@ class Location(NamedTuple):
     start_line: int
     start_col: int
 
+    @staticmethod
+    def file(filename: str, line: int, col: int) -> "Location":
+        """Return that place. Upstream has this name for it."""
+        return Location(filename, line, col)
+
     def __str__(self) -> str:
         return f"{self.filename}:{self.start_line}:{self.start_col}"
 
@@ -70,6 +75,10 @@ class MLIRError(Error):
     """A module could not be read, transformed, analyzed or written."""
 
 
+class ErasedError(Error, RuntimeError):
+    """An op, region, block or value was used after it had been erased."""
+
+
 class CompileError(Error):
     """clang rejected the source."""
 
@@ -90,6 +99,11 @@ def make_diagnostic(parts: list[Any]) -> Diagnostic:
 def make_error(message: str, diagnostics: list[Any]) -> MLIRError:
     """The native code raises what this returns."""
     return MLIRError(message, map(make_diagnostic, diagnostics))
+
+
+def make_erased_error() -> ErasedError:
+    """The native code raises what this returns."""
+    return ErasedError("this part of the IR has been erased, or passes have since run on it")
 
 
 def check_type(name: str, value: object, *types: type) -> None:

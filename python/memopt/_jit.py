@@ -1,9 +1,11 @@
 """Compiled modules, their functions, and their faults."""
 
+import importlib
 import linecache
 import os
 import re
 from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 from memopt import _native
@@ -56,6 +58,28 @@ def raise_fault(what: str, kind: int, message: str, place: str) -> NoReturn:
     finally:
         # The traceback holds this frame, and a cycle would keep the arguments alive.
         del error
+
+
+def make_array(
+    address: int,
+    sizes: list[int],
+    strides: list[int],
+    dtype: str,
+    is_read_only: bool,
+    owner: object,
+) -> object:
+    """Return a NumPy view of a memref, which keeps `owner` alive. The extension calls this."""
+    numpy = importlib.import_module("numpy")
+    if 0 in sizes:
+        return numpy.empty(sizes, dtype)
+    interface = {
+        "version": 3,
+        "data": (address, is_read_only),
+        "shape": tuple(sizes),
+        "strides": tuple(strides),
+        "typestr": numpy.dtype(dtype).str,
+    }
+    return numpy.asarray(SimpleNamespace(__array_interface__=interface, owner=owner))
 
 
 class CompiledFunction:

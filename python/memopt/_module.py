@@ -10,16 +10,17 @@ from memopt._analysis import Analysis
 from memopt._diagnostics import Diagnostic, Remark, check_type, make_diagnostic, make_location
 from memopt._files import write_whole
 from memopt._ir import Block, Function, Operation, list_functions
+from memopt._passes import Pass, run_on_copy
 from memopt._views import Diff, Graph
 
 _LANGUAGES = {".c": "c", ".i": "c"} | dict.fromkeys([".cpp", ".cc", ".cxx", ".C", ".ii"], "c++")
 
 
 class Module:
-    """An MLIR module. It never changes: `run` returns a new one.
+    """An MLIR module. Its ops can be changed in place, while `run` returns a new one.
 
     Make one with `from_c`, `from_cpp`, `from_file` or `parse`. Threads may share it, and it can be
-    pickled. A notebook shows it highlighted, or as a summary if it is large.
+    copied and pickled. A notebook shows it highlighted, or as a summary if it is large.
     """
 
     def __init__(self, handle: _native.Module) -> None:
@@ -79,19 +80,19 @@ class Module:
         module._warnings = warnings
         return module
 
-    def run(self, pipeline: str) -> "Module":
-        """Return what some passes make of this module.
+    def run(self, pipeline: str | Pass, *more: str | Pass) -> "Module":
+        """Return what some passes make of a copy of this module.
 
         `pipeline` is written as for `--pass-pipeline`, with or without the `builtin.module(...)`
         around it: `"convert-llvm-to-mem{whole-program=true}, cse"`. Every pass of `mem-opt` and
-        `mlir-opt` works. Raises `MLIRError` if one fails.
+        `mlir-opt` works. So does a function `(op, pass_)`, as for `PassManager.add`. Raises
+        `MLIRError` if a pass fails.
         """
-        check_type("pipeline", pipeline, str)
-        return Module(self._handle.run(pipeline))
+        return Module(run_on_copy(self._handle, (pipeline, *more)))
 
     @property
     def remarks(self) -> list[Remark]:
-        """What the passes of the `run` that made this module did, and what they could not."""
+        """What the passes of the last pipeline on this module did, and what they could not."""
         return [
             Remark(kind, category, name, function or None, message, make_location(place))
             for kind, category, name, function, message, place in self._handle.remarks()
@@ -158,7 +159,8 @@ class Module:
     ) -> _jit.ExecutionEngine:
         """Compile to machine code for this process, and run the module's constructors.
 
-        The module may be in the LLVM dialect, `mem` or `coll`. `opt_level` is LLVM's, from 0 to 3.
+        The module may be in the LLVM dialect, `mem` or `coll`, or work on memrefs, for which it
+        takes and returns NumPy arrays. `opt_level` is LLVM's, from 0 to 3.
         Symbols are sought in `shared_libs`, and then in the process. With `arrays`, a seq of
         numbers is returned as a NumPy array, not as a list.
         """
@@ -202,6 +204,7 @@ class Module:
             suffixes = ".ll, .bc or .o" if optimize else ".mlir, .mlirbc, .ll, .bc or .o"
             raise ValueError(f"'{file.name}' must end in {suffixes}")
         elif file.suffix == ".mlir":
+            self._handle.verify("write the module")
             contents = self.operation.get_asm(enable_debug_info=True).encode()
         else:
             contents = self.to_bytecode()
@@ -221,7 +224,11 @@ class Module:
         return Module.parse, (self.to_bytecode(),)
 
     def __copy__(self) -> Self:
-        return self
+        copy = type(self)(self._handle.clone())
+        copy._warnings = self._warnings
+        copy._handle.remarks().extend(self._handle.remarks())
+        copy._handle.diagnostics().extend(self._handle.diagnostics())
+        return copy
 
     def __deepcopy__(self, memo: object) -> Self:
-        return self
+        return self.__copy__()

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 from memopt import _highlight, _native
@@ -36,7 +35,8 @@ class Graph:
             check_type(name, number, int, type(None))
             if not 0 <= (number or 0) < 2**32:
                 raise ValueError(f"{name} is out of range: {number}")
-        self._module = module
+        # The layout comes later, when the module may have changed.
+        self._module = module.clone()
         self._options = (is_points_to, function or "", loop, partition, whole_program, max_nodes)
         self._dot = module.draw("dot", *self._options)
 
@@ -89,6 +89,12 @@ def _align(before: list[str], after: list[str]) -> Iterator[_Row]:
             yield left, right, tag != "equal"
 
 
+def _count_changes(sides: list[Operation | None]) -> list[tuple[str, int, int]]:
+    before, after = (side.count_ops() if side else {} for side in sides)
+    rows = [(op, before.get(op, 0), after.get(op, 0)) for op in before | after]
+    return sorted((row for row in rows if row[1] != row[2]), key=lambda r: -abs(r[1] - r[2]))
+
+
 class Diff:
     """Two versions of a module or function side by side, from `Module.diff`.
 
@@ -104,24 +110,15 @@ class Diff:
             sides = [list_functions(each).get(function) for each in (before, after)]
             if not any(sides):
                 raise ValueError(f"neither module defines a function '{function}'")
-        self._sides = sides
+        self._counts = _count_changes(sides)
+        is_large = any(side and count_shown(side) > _highlight.MAX_OPS for side in sides)
+        lines = (get_lines(side) if side else [] for side in sides)
+        self._rows = None if is_large else list(_align(*lines))
 
     @property
     def counts(self) -> list[dict[str, str | int]]:
         """A row with `op`, `before` and `after` for each op whose number differs, by how much."""
         return [{"op": op, "before": old, "after": new} for op, old, new in self._counts]
-
-    @cached_property
-    def _counts(self) -> list[tuple[str, int, int]]:
-        before, after = (side.count_ops() if side else {} for side in self._sides)
-        rows = [(op, before.get(op, 0), after.get(op, 0)) for op in before | after]
-        return sorted((row for row in rows if row[1] != row[2]), key=lambda r: -abs(r[1] - r[2]))
-
-    @cached_property
-    def _rows(self) -> list[_Row] | None:
-        if any(side and count_shown(side) > _highlight.MAX_OPS for side in self._sides):
-            return None
-        return list(_align(*(get_lines(side) if side else [] for side in self._sides)))
 
     def __str__(self) -> str:
         if self._rows is None:

@@ -10,8 +10,12 @@ NB_MODULE(_native, scope) {
   nb::set_leak_warnings(false);
   scope.attr("CLANG") = MEMOPT_CLANG;
   scope.attr("VERSION") = MEMOPT_VERSION;
-  bindModule(scope);
-  bindIR(scope);
+  Classes classes = {{scope, "Module"}, {scope, "Operation"},
+                     {scope, "Region"}, {scope, "Block"},
+                     {scope, "Value"},  {scope, "Attribute"}};
+  bindModule(scope, classes);
+  bindIR(classes);
+  bindEdits(classes);
   bindAnalysis(scope);
   bindJit(scope);
 }

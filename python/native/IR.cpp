@@ -1,307 +1,345 @@
-//===- IR.cpp - Walking a module ------------------------------------------===//
+//===- IR.cpp - Walking and printing a module -----------------------------===//
 //
-// Following links only reads, so it needs no lock. Whatever may intern an
-// attribute, as printing does, is a job of the module.
+// The IR need not be valid. Following links takes nothing for granted, and all
+// that does, as an op's own printer, is a job of the module.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Module.h"
-#include "memopt/Analysis/PointsTo/SourceNames.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
-#include "llvm/ADT/StringExtras.h"
+#include "memopt-c/Dialect/Mem.h"
+#include "mlir-c/BuiltinAttributes.h"
+#include "llvm/ADT/MapVector.h"
 
-#include <nanobind/stl/optional.h>
+namespace memopt::python {
 
-using namespace mlir;
-using namespace memopt::python;
-
-using BlockRef = Ref<Block *>;
-using RegionRef = Ref<Region *>;
-using AttributeRef = Ref<Attribute>;
-
-/// `item`, which is in the same module as `peer`, or None if it is null.
-template <typename T, typename Peer>
-static nb::object wrap(const Ref<Peer> &peer, T item) {
-  return item ? nb::cast(Ref<T>{peer.owner, item}) : nb::none();
+std::vector<MlirBlock> listBlocks(MlirRegion region) {
+  std::vector<MlirBlock> blocks;
+  for (MlirBlock block = mlirRegionGetFirstBlock(region); block.ptr;
+       block = mlirBlockGetNextInRegion(block))
+    blocks.push_back(block);
+  return blocks;
 }
 
-template <typename T, typename Peer, typename Range>
-static nb::list wrapAll(const Ref<Peer> &peer, Range &&items) {
+std::vector<MlirOperation> listOps(MlirBlock block) {
+  std::vector<MlirOperation> ops;
+  for (MlirOperation op = mlirBlockGetFirstOperation(block); op.ptr;
+       op = mlirOperationGetNextInBlock(op))
+    ops.push_back(op);
+  return ops;
+}
+
+std::vector<MlirOperation> listOps(MlirOperation root) {
+  // Upstream's walk recurses, and this may run on a small stack.
+  std::vector<MlirOperation> all, worklist{root};
+  while (!worklist.empty()) {
+    MlirOperation op = all.emplace_back(worklist.back());
+    worklist.pop_back();
+    size_t first = worklist.size();
+    for (MlirRegion region :
+         listAll(op, mlirOperationGetNumRegions, mlirOperationGetRegion))
+      for (MlirBlock block : listBlocks(region))
+        llvm::append_range(worklist, listOps(block));
+    std::reverse(worklist.begin() + first, worklist.end());
+  }
+  return all;
+}
+
+template <typename T>
+static nb::list wrapAll(Module &module, const std::vector<T> &items) {
   nb::list list;
   for (T item : items)
-    list.append(wrap(peer, item));
+    list.append(module.wrap(item));
   return list;
 }
 
-template <typename T>
-static nb::str print(const Ref<T> &self,
-                     function_ref<void(raw_ostream &)> job) {
-  return toPython(self.owner->capture("print", [&](raw_ostream &stream) {
-    job(stream);
-    return success();
+/// The method that returns `Get(item)`.
+template <auto Get, typename T>
+static nb::object getOne(Module &module, T item) {
+  return module.wrap(Get(item));
+}
+
+/// The method that returns `Get(item, i)` for each `i` below `Count(item)`.
+template <auto Count, auto Get, typename T>
+static nb::list getAll(Module &module, T item) {
+  return wrapAll(module, listAll(item, Count, Get));
+}
+
+/// Calls `printer(arguments..., callback, data)` as a job.
+template <typename Printer, typename... Arguments>
+static nb::str print(Module &module, Printer printer, Arguments... arguments) {
+  return toPython(module.capture("print", [&](auto callback, void *data) {
+    printer(arguments..., callback, data);
+    return true;
   }));
 }
 
-/// Binds `Ref<T>` with its `key`, which is equal for equal items.
+/// The methods that work on a stale handle too.
 template <typename T>
-static nb::class_<Ref<T>> bindRef(nb::module_ &scope, const char *name) {
-  return nb::class_<Ref<T>>(scope, name).def("key", [](const Ref<T> &self) {
-    return reinterpret_cast<uintptr_t>(
-        llvm::PointerLikeTypeTraits<T>::getAsVoidPointer(self.item));
-  });
+static nb::class_<Ref<T>> &bindHandle(nb::class_<Ref<T>> &handles) {
+  return handles.def("key", [](const Ref<T> &self) { return self.serial; })
+      .def("module", [](const Ref<T> &self) { return self.owner; })
+      .def("is_live", [](const Ref<T> &self) {
+        auto lock = self.owner->lock();
+        return self.owner->isLive(self);
+      });
 }
 
-/// Visits `root` and the ops in it, each before those that it holds, and with
-/// no recursion.
-static void walk(Operation *root, function_ref<void(Operation *)> visit) {
-  SmallVector<Operation *> worklist{root};
-  while (!worklist.empty()) {
-    Operation *op = worklist.pop_back_val();
-    visit(op);
-    for (Region &region : llvm::reverse(op->getRegions()))
-      for (Block &block : llvm::reverse(region))
-        for (Operation &inner : llvm::reverse(block))
-          worklist.push_back(&inner);
-  }
-}
+//===----------------------------------------------------------------------===//
+// Operations
+//===----------------------------------------------------------------------===//
 
-static nb::list find(const OpRef &self, const nb::set &names) {
-  DenseMap<OperationName, bool> isWanted;
-  std::vector<Operation *> all;
-  walk(self.item, [&](Operation *op) { all.push_back(op); });
+static nb::list find(Module &module, MlirOperation root, const nb::set &names) {
+  llvm::DenseMap<const void *, bool> isWanted;
+  std::vector<MlirOperation> all = listOps(root);
   nb::list found;
-  for (Operation *op : llvm::drop_begin(all)) {
-    auto [entry, isNew] = isWanted.try_emplace(op->getName());
+  for (MlirOperation op : llvm::drop_begin(all)) {
+    auto [entry, isNew] = isWanted.try_emplace(mlirOperationGetName(op).ptr);
     if (isNew)
-      entry->second = names.empty() ||
-                      names.contains(toPython(op->getName().getStringRef()));
+      entry->second = names.empty() || names.contains(toPython(getName(op)));
     if (entry->second)
-      found.append(wrap(self, op));
+      found.append(module.wrap(op));
   }
   return found;
 }
 
-static nb::dict countOps(const OpRef &self) {
-  llvm::MapVector<OperationName, size_t> counts;
-  walk(self.item,
-       [&](Operation *op) { counts[op->getName()] += op != self.item; });
+static nb::dict countOps(Module &, MlirOperation root) {
+  llvm::MapVector<const void *, size_t> counts;
+  std::vector<MlirOperation> all = listOps(root);
+  for (MlirOperation op : llvm::drop_begin(all))
+    ++counts[mlirOperationGetName(op).ptr];
   nb::dict result;
   for (auto [name, count] : counts)
-    if (count)
-      result[toPython(name.getStringRef())] = count;
+    result[toPython(toView(mlirIdentifierStr({name})))] = count;
   return result;
 }
 
-static nb::dict getAttributes(const OpRef &self) {
-  DictionaryAttr all;
-  self.owner->attempt("list the attributes", [&] {
-    all = self.item->getAttrDictionary();
-    return success();
-  });
+static nb::dict wrapNamed(Module &module,
+                          const std::vector<MlirNamedAttribute> &attributes) {
   nb::dict result;
-  for (NamedAttribute each : all)
-    result[toPython(each.getName())] = wrap(self, each.getValue());
+  for (MlirNamedAttribute each : attributes)
+    result[toPython(toView(mlirIdentifierStr(each.name)))] =
+        module.wrap(each.attribute);
   return result;
 }
 
-static nb::str getAsm(const OpRef &self, bool isGeneric, bool withLocations,
-                      bool isLocal, std::optional<int64_t> elementsLimit,
+static nb::dict getAttributes(Module &module, MlirOperation op) {
+  return wrapNamed(module, listAll(op, mlirOperationGetNumAttributes,
+                                   mlirOperationGetAttribute));
+}
+
+static nb::str getAsm(Module &module, MlirOperation op, bool isGeneric,
+                      bool withLocations, bool isLocal,
+                      std::optional<int64_t> elementsLimit,
                       std::optional<int64_t> resourceLimit) {
-  return print(self, [&](raw_ostream &stream) {
-    if (self.item->getParentOp() && !isGeneric && !withLocations && !isLocal &&
-        !elementsLimit)
-      return self.item->print(stream, self.owner->getNames());
-    OpPrintingFlags flags;
-    flags.assumeVerified().printGenericOpForm(isGeneric).enableDebugInfo(
-        withLocations);
-    flags.useLocalScope(isLocal);
-    if (elementsLimit)
-      flags.elideLargeElementsAttrs(*elementsLimit);
-    if (resourceLimit)
-      flags.elideLargeResourceString(*resourceLimit);
-    self.item->print(stream, flags);
-  });
+  if (mlirOperationGetBlock(op).ptr && !isGeneric && !withLocations &&
+      !isLocal && !elementsLimit)
+    return print(module, mlirOperationPrintWithState, op, module.getNames());
+  MlirOpPrintingFlags flags = module.createPrintingFlags();
+  if (isGeneric)
+    mlirOpPrintingFlagsPrintGenericOpForm(flags);
+  mlirOpPrintingFlagsEnableDebugInfo(flags, withLocations, false);
+  if (isLocal)
+    mlirOpPrintingFlagsUseLocalScope(flags);
+  if (elementsLimit)
+    mlirOpPrintingFlagsElideLargeElementsAttrs(flags, *elementsLimit);
+  if (resourceLimit)
+    mlirOpPrintingFlagsElideLargeResourceString(flags, *resourceLimit);
+  nb::str text = print(module, mlirOperationPrintWithFlags, op, flags);
+  mlirOpPrintingFlagsDestroy(flags);
+  return text;
 }
 
-static nb::object toInt(const APInt &value, bool isSigned) {
-  return nb::int_(toPython(llvm::toString(value, 10, isSigned)));
-}
-
-/// What a builtin attribute holds, one level deep. None for any other.
-static nb::object getValue(const AttributeRef &self) {
-  Attribute attribute = self.item;
-  if (isa<UnitAttr>(attribute))
-    return nb::bool_(true);
-  if (auto flag = dyn_cast<BoolAttr>(attribute))
-    return nb::bool_(flag.getValue());
-  if (auto integer = dyn_cast<IntegerAttr>(attribute))
-    return toInt(integer.getValue(), !integer.getType().isUnsignedInteger());
-  if (auto number = dyn_cast<FloatAttr>(attribute))
-    return nb::float_(number.getValueAsDouble());
-  if (auto text = dyn_cast<StringAttr>(attribute))
-    return toPython(text);
-  if (auto symbol = dyn_cast<FlatSymbolRefAttr>(attribute))
-    return toPython(symbol.getValue());
-  if (auto array = dyn_cast<ArrayAttr>(attribute))
-    return wrapAll<Attribute>(self, array);
-  auto dictionary = dyn_cast<DictionaryAttr>(attribute);
-  if (!dictionary)
-    return nb::none();
-  nb::dict result;
-  for (NamedAttribute each : dictionary)
-    result[toPython(each.getName())] = wrap(self, each.getValue());
-  return std::move(result);
-}
-
-static nb::str printAttribute(const AttributeRef &self) {
-  return print(self, [&](raw_ostream &stream) {
-    Attribute attribute = self.item;
-    if (attribute.walk([](LLVM::DINodeAttr) { return WalkResult::interrupt(); })
-            .wasInterrupted())
-      attribute.print(stream, self.owner->getNames());
-    else
-      attribute.print(stream);
-  });
-}
-
-static void bindOperation(nb::module_ &scope) {
-  bindRef<Operation *>(scope, "Operation")
+static void bindOperation(nb::class_<OpRef> &operations) {
+  using Op = MlirOperation;
+  bindHandle(operations)
       .def("name",
-           [](const OpRef &self) {
-             return toPython(self.item->getName().getStringRef());
-           })
+           method(+[](Module &, Op op) { return toPython(getName(op)); }))
+      .def("is_function", method(+[](Module &, Op op) {
+             return memoptOperationIsFunction(op);
+           }))
+      .def("location", method(+[](Module &, Op op) {
+             return describe(mlirOperationGetLocation(op));
+           }))
       .def(
-          "is_function",
-          [](const OpRef &self) { return isa<FunctionOpInterface>(self.item); })
-      .def("location",
-           [](const OpRef &self) {
-             return fromJSON(describe(self.item->getLoc()));
-           })
-      .def("operands",
-           [](const OpRef &self) {
-             return wrapAll<Value>(self, self.item->getOperands());
-           })
+          "operands",
+          method(
+              getAll<mlirOperationGetNumOperands, mlirOperationGetOperand, Op>))
       .def("results",
-           [](const OpRef &self) {
-             return wrapAll<Value>(self, self.item->getResults());
-           })
+           method(
+               getAll<mlirOperationGetNumResults, mlirOperationGetResult, Op>))
       .def("regions",
-           [](const OpRef &self) {
-             return wrapAll<Region *>(
-                 self, llvm::make_pointer_range(self.item->getRegions()));
-           })
-      .def("successors",
-           [](const OpRef &self) {
-             return wrapAll<Block *>(self, self.item->getSuccessors());
-           })
-      .def("block",
-           [](const OpRef &self) { return wrap(self, self.item->getBlock()); })
-      .def("attributes", getAttributes)
-      .def("find", find)
-      .def("count_ops", countOps)
-      .def("get_asm", getAsm, nb::arg("generic"), nb::arg("locations"),
+           method(
+               getAll<mlirOperationGetNumRegions, mlirOperationGetRegion, Op>))
+      .def("successors", method(getAll<mlirOperationGetNumSuccessors,
+                                       mlirOperationGetSuccessor, Op>))
+      .def("block", method(getOne<mlirOperationGetBlock, Op>))
+      .def("next", method(+[](Module &module, Op op) {
+             return mlirOperationGetBlock(op).ptr
+                        ? module.wrap(mlirOperationGetNextInBlock(op))
+                        : nb::none();
+           }))
+      .def("attributes", method(getAttributes))
+      .def("find", method(find))
+      .def("count_ops", method(countOps))
+      .def("verify", method(+[](Module &module, Op op) {
+             module.attempt("verify '" + std::string(getName(op)) + "'",
+                            [&] { return memoptOperationVerify(op); });
+           }))
+      .def("get_asm", method(getAsm), nb::arg("generic"), nb::arg("locations"),
            nb::arg("local"), nb::arg("elements_limit").none(),
            nb::arg("resource_limit").none());
 }
 
-static void bindBlockAndRegion(nb::module_ &scope) {
-  bindRef<Block *>(scope, "Block")
-      .def("name",
-           [](const BlockRef &self) {
-             return print(self, [&](raw_ostream &stream) {
-               self.item->printAsOperand(stream, self.owner->getNames());
-             });
-           })
-      .def("get_asm",
-           [](const BlockRef &self) {
-             return print(self, [&](raw_ostream &stream) {
-               self.item->print(stream, self.owner->getNames());
-             });
-           })
-      .def("arguments",
-           [](const BlockRef &self) {
-             return wrapAll<Value>(self, self.item->getArguments());
-           })
-      .def("operations",
-           [](const BlockRef &self) {
-             return wrapAll<Operation *>(self,
-                                         llvm::make_pointer_range(*self.item));
-           })
-      .def("predecessors",
-           [](const BlockRef &self) {
-             return wrapAll<Block *>(self, self.item->getPredecessors());
-           })
-      .def("successors",
-           [](const BlockRef &self) {
-             return wrapAll<Block *>(self, self.item->getSuccessors());
-           })
-      .def("region", [](const BlockRef &self) {
-        return wrap(self, self.item->getParent());
-      });
-  bindRef<Region *>(scope, "Region")
-      .def("blocks",
-           [](const RegionRef &self) {
-             return wrapAll<Block *>(self,
-                                     llvm::make_pointer_range(*self.item));
-           })
-      .def("owner", [](const RegionRef &self) {
-        return wrap(self, self.item->getParentOp());
-      });
+//===----------------------------------------------------------------------===//
+// Blocks, regions and values
+//===----------------------------------------------------------------------===//
+
+static nb::list getSuccessors(Module &module, MlirBlock block) {
+  std::vector<MlirOperation> ops = listOps(block);
+  return ops.empty()
+             ? nb::list()
+             : getAll<mlirOperationGetNumSuccessors, mlirOperationGetSuccessor>(
+                   module, ops.back());
 }
 
-static void bindValue(nb::module_ &scope) {
-  bindRef<Value>(scope, "Value")
-      .def("name",
-           [](const ValueRef &self) {
-             return print(self, [&](raw_ostream &stream) {
-               self.item.printAsOperand(stream, self.owner->getNames());
-             });
-           })
-      .def("variable",
-           [](const ValueRef &self) {
-             return print(self, [&](raw_ostream &stream) {
-               stream << memopt::getVariableName(self.item);
-             });
-           })
-      .def("type",
-           [](const ValueRef &self) {
-             return print(self, [&](raw_ostream &stream) {
-               stream << self.item.getType();
-             });
-           })
-      .def("location",
-           [](const ValueRef &self) {
-             return fromJSON(describe(self.item.getLoc()));
-           })
-      .def("definition",
-           [](const ValueRef &self) {
-             return wrap(self, self.item.getDefiningOp());
-           })
-      .def("block",
-           [](const ValueRef &self) {
-             return wrap(self, Value(self.item).getParentBlock());
-           })
-      .def("number",
-           [](const ValueRef &self) {
-             auto result = dyn_cast<OpResult>(self.item);
-             return result ? result.getResultNumber()
-                           : cast<BlockArgument>(self.item).getArgNumber();
-           })
-      .def("uses", [](const ValueRef &self) {
-        nb::list uses;
-        for (OpOperand &use : self.item.getUses())
-          uses.append(nb::make_tuple(wrap(self, use.getOwner()),
-                                     use.getOperandNumber()));
-        return uses;
-      });
+static void bindBlockAndRegion(Classes &classes) {
+  bindHandle(classes.block)
+      .def("name", method(+[](Module &module, MlirBlock block) {
+             return print(module, memoptBlockPrintAsOperand, block,
+                          module.getNames());
+           }))
+      .def("get_asm", method(+[](Module &module, MlirBlock block) {
+             return print(module, memoptBlockPrintWithState, block,
+                          module.getNames());
+           }))
+      .def("arguments", method(getAll<mlirBlockGetNumArguments,
+                                      mlirBlockGetArgument, MlirBlock>))
+      .def("operations", method(+[](Module &module, MlirBlock block) {
+             return wrapAll(module, listOps(block));
+           }))
+      .def("predecessors", method(getAll<mlirBlockGetNumPredecessors,
+                                         mlirBlockGetPredecessor, MlirBlock>))
+      .def("successors", method(getSuccessors))
+      .def("region", method(getOne<mlirBlockGetParentRegion, MlirBlock>));
+  bindHandle(classes.region)
+      .def("blocks", method(+[](Module &module, MlirRegion region) {
+             return wrapAll(module, listBlocks(region));
+           }))
+      .def("owner", method(getOne<memoptRegionGetParentOperation, MlirRegion>));
 }
 
-void memopt::python::bindIR(nb::module_ &scope) {
-  bindOperation(scope);
-  bindBlockAndRegion(scope);
-  bindValue(scope);
-  nb::class_<AttributeRef>(scope, "Attribute")
-      .def("value", getValue)
-      .def("get_asm", printAttribute);
+static nb::list getUses(Module &module, MlirValue value) {
+  nb::list uses;
+  for (MlirOpOperand use = mlirValueGetFirstUse(value); use.ptr;
+       use = mlirOpOperandGetNextUse(use))
+    uses.append(nb::make_tuple(module.wrap(mlirOpOperandGetOwner(use)),
+                               mlirOpOperandGetOperandNumber(use)));
+  return uses;
 }
+
+MlirBlock getBlock(MlirValue value) {
+  return mlirValueIsAOpResult(value)
+             ? mlirOperationGetBlock(mlirOpResultGetOwner(value))
+             : mlirBlockArgumentGetOwner(value);
+}
+
+static void bindValue(nb::class_<ValueRef> &values) {
+  bindHandle(values)
+      .def("name", method(+[](Module &module, MlirValue value) {
+             return print(module, mlirValuePrintAsOperand, value,
+                          module.getNames());
+           }))
+      .def("variable", method(+[](Module &module, MlirValue value) {
+             module.requireValid("read debug info");
+             return print(module, [&](MlirStringCallback callback, void *data) {
+               memoptValuePrintVariableName(value, callback, data);
+             });
+           }))
+      .def("type", method(+[](Module &module, MlirValue value) {
+             return print(module, mlirTypePrint, mlirValueGetType(value));
+           }))
+      .def("is_token", method(+[](Module &, MlirValue value) {
+             MlirType type = mlirValueGetType(value);
+             return memoptTypeIsAMemState(type) || memoptTypeIsAMemIO(type);
+           }))
+      .def("location", method(+[](Module &, MlirValue value) {
+             return describe(mlirValueGetLocation(value));
+           }))
+      .def("definition", method(+[](Module &module, MlirValue value) {
+             return mlirValueIsAOpResult(value)
+                        ? module.wrap(mlirOpResultGetOwner(value))
+                        : nb::none();
+           }))
+      .def("block", method(getOne<getBlock, MlirValue>))
+      .def("number", method(+[](Module &, MlirValue value) {
+             return mlirValueIsAOpResult(value)
+                        ? mlirOpResultGetResultNumber(value)
+                        : mlirBlockArgumentGetArgNumber(value);
+           }))
+      .def("uses", method(getUses));
+}
+
+//===----------------------------------------------------------------------===//
+// Attributes
+//===----------------------------------------------------------------------===//
+
+/// The name of upstream's Python class for a builtin attribute.
+static const char *getKind(Module &, MlirAttribute attribute) {
+  static constexpr std::pair<bool (*)(MlirAttribute), const char *> kinds[] = {
+      {mlirAttributeIsAUnit, "UnitAttr"},
+      {mlirAttributeIsABool, "BoolAttr"},
+      {mlirAttributeIsAInteger, "IntegerAttr"},
+      {mlirAttributeIsAFloat, "FloatAttr"},
+      {mlirAttributeIsAString, "StringAttr"},
+      {mlirAttributeIsAFlatSymbolRef, "FlatSymbolRefAttr"},
+      {mlirAttributeIsAType, "TypeAttr"},
+      {mlirAttributeIsAArray, "ArrayAttr"},
+      {mlirAttributeIsADictionary, "DictAttr"}};
+  for (auto [isKind, name] : kinds)
+    if (isKind(attribute))
+      return name;
+  return "Attribute";
+}
+
+/// What a builtin attribute holds, one level deep, where its text does not say
+/// so simply. None for any other.
+static nb::object getValue(Module &module, MlirAttribute attribute) {
+  if (mlirAttributeIsAFloat(attribute))
+    return nb::float_(mlirFloatAttrGetValueDouble(attribute));
+  if (mlirAttributeIsAString(attribute))
+    return toPython(toView(mlirStringAttrGetValue(attribute)));
+  if (mlirAttributeIsAFlatSymbolRef(attribute))
+    return toPython(toView(mlirFlatSymbolRefAttrGetValue(attribute)));
+  if (mlirAttributeIsAArray(attribute))
+    return getAll<mlirArrayAttrGetNumElements, mlirArrayAttrGetElement>(
+        module, attribute);
+  if (mlirAttributeIsADictionary(attribute))
+    return wrapNamed(module,
+                     listAll(attribute, mlirDictionaryAttrGetNumElements,
+                             mlirDictionaryAttrGetElement));
+  return nb::none();
+}
+
+static nb::str printAttribute(Module &module, MlirAttribute attribute) {
+  bool needsAliases = false;
+  module.attempt("print", [&] {
+    needsAliases = memoptAttributeHasDebugInfo(attribute);
+    return true;
+  });
+  return needsAliases ? print(module, memoptAttributePrintWithState, attribute,
+                              module.getNames())
+                      : print(module, mlirAttributePrint, attribute);
+}
+
+void bindIR(Classes &classes) {
+  bindOperation(classes.operation);
+  bindBlockAndRegion(classes);
+  bindValue(classes.value);
+  classes.attribute
+      .def("module", [](const AttributeRef &self) { return self.owner; })
+      .def("kind", method(getKind))
+      .def("value", method(getValue))
+      .def("get_asm", method(printAttribute));
+}
+
+} // namespace memopt::python

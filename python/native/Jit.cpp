@@ -2,7 +2,7 @@
 
 #include "JitValues.h"
 
-#include <nanobind/stl/vector.h>
+#include "mlir/CAPI/IR.h"
 
 using namespace memopt;
 using namespace memopt::python;
@@ -27,11 +27,14 @@ static void raiseIfAny(const std::optional<jit::Fault> &fault,
 
 static std::shared_ptr<jit::Engine>
 compile(Module &module, unsigned optLevel, std::vector<std::string> libraries) {
+  auto lock = module.lock();
   std::shared_ptr<Module> copy = module.clone();
+  lock.unlock();
+  mlir::ModuleOp lowered = unwrap(copy->get());
   std::shared_ptr<jit::Engine> engine;
   copy->attempt("compile the module", [&] {
-    engine = jit::Engine::create(copy->get(), {optLevel, std::move(libraries)});
-    return llvm::success(bool(engine));
+    engine = jit::Engine::create(lowered, {optLevel, std::move(libraries)});
+    return bool(engine);
   });
   std::optional<jit::Fault> fault;
   {
@@ -55,7 +58,8 @@ static nb::object call(const CompiledFunction &self, const nb::tuple &values,
   }
   if (outcome.fault)
     raiseIfAny(outcome.fault, jit::getSourceName(function.symbol) + "()");
-  return convertResults(function, outcome.results.get(), self.engine, arrays);
+  return ResultReader(function, arguments, outcome, self.engine, arrays)
+      .readAll();
 }
 
 static void bindPointer(nb::module_ &scope) {

@@ -26,8 +26,7 @@ static T load(const char *bytes) {
   return value;
 }
 
-/// Takes over a new reference, or throws if there is none.
-static nb::object own(PyObject *object) {
+nb::object own(PyObject *object) {
   if (!object)
     throw nb::python_error();
   return nb::steal(object);
@@ -74,7 +73,7 @@ static uint64_t loadWord(const ValueType &type, const char *bytes) {
 
 static std::string spellAll(llvm::ArrayRef<ValueType> types);
 
-static std::string spell(const ValueType &type) {
+std::string spell(const ValueType &type) {
   std::string width = std::to_string(type.width);
   switch (type.kind) {
   case ValueType::Bool:
@@ -92,11 +91,18 @@ static std::string spell(const ValueType &type) {
     return "list[" + spellAll(type.parts) + "] of " +
            std::to_string(type.length);
   case ValueType::Seq:
-    return "list[" + spellAll(type.parts) + "]";
+    return type.text == ValueType::Numbers
+               ? "list[" + spellAll(type.parts) + "]"
+           : type.text == ValueType::Bytes ? "bytes"
+                                           : "str";
   case ValueType::Set:
     return "set[" + spellAll(type.parts) + "]";
   case ValueType::Map:
     return "dict[" + spellAll(type.parts) + "]";
+  case ValueType::MemRef:
+    return spellMemRef(type);
+  case ValueType::NamedTuple:
+    return "tuple[...]";
   }
   llvm_unreachable("unknown kind of type");
 }
@@ -163,6 +169,7 @@ static bool canTakeAxes(const ValueType &type, int depth,
     return type.isNumber() &&
            (type.kind == ValueType::Float || element.kind != ValueType::Float);
   return !type.isScalar() && type.kind != ValueType::Map &&
+         type.kind != ValueType::NamedTuple &&
          llvm::all_of(type.parts, [&](const ValueType &part) {
            return canTakeAxes(part, depth - 1, element);
          });
@@ -173,10 +180,14 @@ static bool canTakeAxes(const ValueType &type, int depth,
 //===----------------------------------------------------------------------===//
 
 namespace {
-/// A value does not fit. Each level that this passes adds its index to `path`.
-struct Misfit {
-  PyObject *exception;
-  std::string message, path;
+/// A value of a type that holds itself may be of any depth, or hold itself.
+struct DepthGuard {
+  DepthGuard() {
+    if (Py_EnterRecursiveCall(" while converting a recursive tuple"))
+      throw nb::python_error();
+  }
+  DepthGuard(const DepthGuard &) = delete;
+  ~DepthGuard() { Py_LeaveRecursiveCall(); }
 };
 } // namespace
 
@@ -303,6 +314,21 @@ void Arguments::addFloat(const ValueType &type, double value) {
   addBytes(converted.bitcastToAPInt().getRawData(), *type.getFixedSize());
 }
 
+void checkArray(const ValueType &type, const Buffer &buffer, nb::handle value) {
+  if (!buffer || llvm::StringRef(buffer->format).contains('O'))
+    refuse(type, value);
+  refuseMasked(value);
+  std::optional<ValueType> element = buffer.getElementType();
+  if (!type.parts.empty() &&
+      !(element && isSameNumber(type.parts.front(), *element)))
+    throw Misfit{PyExc_TypeError,
+                 "expected an array of " + spell(type.parts.front()) +
+                     ", not of " +
+                     (element ? spell(*element) : "such elements")};
+  if (element && reinterpret_cast<uintptr_t>(buffer->buf) % buffer->itemsize)
+    throw Misfit{PyExc_ValueError, "the array is not aligned"};
+}
+
 void Arguments::addPointer(const ValueType &type, nb::handle value) {
   const ValueType *pointee = type.parts.empty() ? nullptr : &type.parts.front();
   const void *address = nullptr;
@@ -331,22 +357,13 @@ void Arguments::addPointer(const ValueType &type, nb::handle value) {
     address = copies.emplace_back(std::exchange(bytes, before)).data();
   } else if (!value.is_none()) {
     const Buffer &buffer = buffers.emplace_back(value);
-    if (!buffer || llvm::StringRef(buffer->format).contains('O'))
-      refuse(type, value);
-    refuseMasked(value);
-    std::optional<ValueType> element = buffer.getElementType();
-    if (pointee && !(element && isSameNumber(*pointee, *element)))
-      throw Misfit{PyExc_TypeError,
-                   "expected an array of " + spell(*pointee) + ", not of " +
-                       (element ? spell(*element) : "such elements")};
+    checkArray(type, buffer, value);
     if (!buffer.isContiguous())
       throw Misfit{PyExc_ValueError, "the array is not C-contiguous"};
     if (buffer->readonly && !type.isConst)
       throw Misfit{PyExc_ValueError,
                    "the array is read-only, but the pointer is not to const"};
     address = buffer->buf;
-    if (element && reinterpret_cast<uintptr_t>(address) % buffer->itemsize)
-      throw Misfit{PyExc_ValueError, "the array is not aligned"};
   }
   addBytes(static_cast<const void *>(&address), sizeof address);
 }
@@ -487,6 +504,15 @@ void Arguments::add(const ValueType &type, nb::handle value) {
     return addPointer(type, value);
   if (type.kind == ValueType::Map)
     return addMap(type, value);
+  if (type.kind == ValueType::MemRef)
+    return addMemRef(type, value);
+  if (type.kind == ValueType::NamedTuple) {
+    DepthGuard guard;
+    return add(signature.namedTuples[type.length], value);
+  }
+  if (type.text != ValueType::Numbers && nb::isinstance<nb::str>(value))
+    return add(type, own(PyUnicode_AsEncodedString(value.ptr(), "utf-8",
+                                                   "surrogateescape")));
   if (type.kind == ValueType::Float) {
     if (isComplex(value))
       refuse(type, value);
@@ -521,7 +547,8 @@ void Arguments::add(const ValueType &type, nb::handle value) {
   addFixed(type, value);
 }
 
-Arguments::Arguments(const jit::Signature &signature, const nb::tuple &values) {
+Arguments::Arguments(const jit::Signature &signature, const nb::tuple &values)
+    : signature(signature) {
   size_t wanted = signature.arguments.size(), position = 0;
   if (values.size() != wanted)
     nb::raise_type_error("%s takes %zu argument%s, not %zu",
@@ -542,23 +569,7 @@ Arguments::Arguments(const jit::Signature &signature, const nb::tuple &values) {
 // Results
 //===----------------------------------------------------------------------===//
 
-namespace {
-struct ResultReader {
-  nb::object read(const ValueType &type);
-  nb::object readScalar(const ValueType &type);
-  nb::object readKey(const ValueType &type);
-  nb::object readTuple(llvm::ArrayRef<ValueType> types);
-  nb::object readList(const ValueType &element, uint64_t length);
-  const char *take(uint64_t size) { return std::exchange(next, next + size); }
-
-  const char *next;
-  const std::shared_ptr<jit::Engine> &engine;
-  bool arrays;
-};
-} // namespace
-
-/// Returns NumPy's name for `type`, or nothing if it has none.
-static std::string getDataType(const ValueType &type) {
+std::string getDataType(const ValueType &type) {
   std::string width = std::to_string(type.width);
   if (type.kind == ValueType::Bool)
     return "bool";
@@ -611,10 +622,12 @@ nb::object ResultReader::readList(const ValueType &element, uint64_t length) {
   return list;
 }
 
-/// A list cannot be a key in Python, so a seq becomes a tuple.
+/// A list cannot be a key in Python, so a seq of numbers becomes a tuple.
 nb::object ResultReader::readKey(const ValueType &type) {
-  if (type.isScalar())
-    return readScalar(type);
+  if (type.isScalar() || type.text != ValueType::Numbers)
+    return read(type);
+  if (type.kind == ValueType::NamedTuple)
+    return readKey(signature.namedTuples[type.length]);
   bool isSeq = type.kind == ValueType::Seq;
   uint64_t length =
       isSeq ? load<uint64_t>(take(sizeof(uint64_t))) : type.parts.size();
@@ -632,7 +645,17 @@ nb::object ResultReader::read(const ValueType &type) {
     return readTuple(type.parts);
   if (type.kind == ValueType::Array)
     return readList(type.parts.front(), type.length);
+  if (type.kind == ValueType::MemRef)
+    return readMemRef(type);
+  if (type.kind == ValueType::NamedTuple) {
+    DepthGuard guard;
+    return read(signature.namedTuples[type.length]);
+  }
   auto count = load<uint64_t>(take(sizeof(uint64_t)));
+  if (type.text == ValueType::Bytes)
+    return nb::bytes(take(count), count);
+  if (type.text == ValueType::UTF8)
+    return own(PyUnicode_DecodeUTF8(take(count), count, "surrogateescape"));
   if (type.kind == ValueType::Seq)
     return readList(type.parts.front(), count);
   bool isSet = type.kind == ValueType::Set;
@@ -647,14 +670,11 @@ nb::object ResultReader::read(const ValueType &type) {
   return result;
 }
 
-nb::object convertResults(const jit::Signature &signature, const char *bytes,
-                          const std::shared_ptr<jit::Engine> &engine,
-                          bool arrays) {
-  ResultReader reader = {bytes, engine, arrays};
+nb::object ResultReader::readAll() {
   if (signature.results.empty())
     return nb::none();
-  return signature.results.size() == 1 ? reader.read(signature.results.front())
-                                       : reader.readTuple(signature.results);
+  return signature.results.size() == 1 ? read(signature.results.front())
+                                       : readTuple(signature.results);
 }
 
 } // namespace memopt::python

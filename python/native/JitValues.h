@@ -17,6 +17,15 @@ struct Pointer {
   std::shared_ptr<jit::Engine> engine;
 };
 
+/// A value does not fit. Each level that this passes adds its index to `path`.
+struct Misfit {
+  PyObject *exception;
+  std::string message, path;
+};
+
+/// Takes over a new reference, or throws if there is none.
+nb::object own(PyObject *object);
+
 /// The memory of an object with the buffer protocol, while it cannot move.
 class Buffer {
 public:
@@ -34,6 +43,11 @@ private:
   Py_buffer view = {};
 };
 
+/// Throws a `Misfit` unless `buffer`, which is that of `value`, is aligned and
+/// has the elements that `type`, a pointer or a memref, asks for.
+void checkArray(const jit::ValueType &type, const Buffer &buffer,
+                nb::handle value);
+
 /// The arguments of one call, and the memory that they point to.
 class Arguments {
 public:
@@ -41,6 +55,8 @@ public:
   Arguments(const jit::Signature &signature, const nb::tuple &values);
 
   const char *data() const { return bytes.data(); }
+  /// The arrays that are passed in place.
+  const std::deque<Buffer> &getBuffers() const { return buffers; }
 
 private:
   void add(const jit::ValueType &type, nb::handle value);
@@ -52,22 +68,57 @@ private:
   void addInteger(const jit::ValueType &type, uint64_t bits, bool isNegative);
   void addFloat(const jit::ValueType &type, double value);
   void addPointer(const jit::ValueType &type, nb::handle value);
+  void addMemRef(const jit::ValueType &type, nb::handle value);
   void addFixed(const jit::ValueType &type, nb::handle value);
   void addElements(const jit::ValueType &type, nb::handle value);
   void addMap(const jit::ValueType &type, nb::handle value);
   void addAxis(const jit::ValueType &type, const Buffer &buffer,
                const jit::ValueType &element, int axis, const char *start);
 
+  const jit::Signature &signature;
   std::string bytes;
   std::deque<Buffer> buffers;
   std::deque<std::string> copies;
+  std::deque<std::vector<int64_t>> descriptors;
 };
 
-/// Returns None, the one result, or a tuple. With `arrays`, a seq of numbers
-/// becomes a NumPy array.
-nb::object convertResults(const jit::Signature &signature, const char *bytes,
-                          const std::shared_ptr<jit::Engine> &engine,
-                          bool arrays);
+/// Converts the results of one call.
+class ResultReader {
+public:
+  /// With `arrays`, a seq of numbers becomes a NumPy array.
+  ResultReader(const jit::Signature &signature, const Arguments &arguments,
+               jit::Outcome &outcome,
+               const std::shared_ptr<jit::Engine> &engine, bool arrays)
+      : signature(signature), arguments(arguments), outcome(outcome),
+        engine(engine), arrays(arrays), next(outcome.results.get()) {}
+
+  /// Returns None, the one result, or a tuple.
+  nb::object readAll();
+
+private:
+  nb::object read(const jit::ValueType &type);
+  nb::object readScalar(const jit::ValueType &type);
+  nb::object readKey(const jit::ValueType &type);
+  nb::object readTuple(llvm::ArrayRef<jit::ValueType> types);
+  nb::object readList(const jit::ValueType &element, uint64_t length);
+  nb::object readMemRef(const jit::ValueType &type);
+  const char *take(uint64_t size) { return std::exchange(next, next + size); }
+
+  const jit::Signature &signature;
+  const Arguments &arguments;
+  jit::Outcome &outcome;
+  const std::shared_ptr<jit::Engine> &engine;
+  bool arrays;
+  const char *next;
+  /// The owner of each block that the call allocated, and has returned.
+  llvm::DenseMap<void *, nb::object> blocks;
+};
+
+/// Returns NumPy's name for `type`, or nothing if it has none.
+std::string getDataType(const jit::ValueType &type);
+
+std::string spell(const jit::ValueType &type);
+std::string spellMemRef(const jit::ValueType &type);
 
 /// Spells a signature as Python would annotate it.
 std::string spell(const jit::Signature &signature);

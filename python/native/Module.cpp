@@ -2,262 +2,441 @@
 
 #include "Module.h"
 
-#include "memopt/Dialect/Mem/IR/Mem.h"
-#include "memopt/ExecutionEngine/ModuleBytes.h"
-#include "memopt/Support/CrashRecovery.h"
-#include "memopt/Support/DeepStack.h"
-#include "memopt/Target/Graphs.h"
-#include "memopt/Target/Input.h"
+#include "memopt-c/Dialect/Mem.h"
+#include "memopt-c/Registration.h"
+#include "mlir-c/Diagnostics.h"
 
-#include <nanobind/stl/optional.h>
+#include <atomic>
 
-using namespace mlir;
-using namespace memopt::python;
-namespace json = llvm::json;
+namespace memopt::python {
 
-nb::str memopt::python::toPython(StringRef text) {
+nb::str toPython(std::string_view text) {
   PyObject *string = PyUnicode_DecodeUTF8(text.data(), text.size(), "replace");
   if (!string)
     throw nb::python_error();
   return nb::steal<nb::str>(string);
 }
 
-nb::object memopt::python::fromJSON(const json::Value &value) {
-  if (const json::Array *array = value.getAsArray()) {
-    nb::list list;
-    for (const json::Value &element : *array)
-      list.append(fromJSON(element));
-    return std::move(list);
+nb::object describe(MlirLocation location) {
+  MlirLocation place = memoptLocationFindFile(location);
+  if (mlirLocationIsNull(place) ||
+      !mlirLocationFileLineColRangeGetStartLine(place))
+    return nb::none();
+  return nb::make_tuple(
+      toPython(toView(
+          mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(place)))),
+      unsigned(mlirLocationFileLineColRangeGetStartLine(place)),
+      unsigned(mlirLocationFileLineColRangeGetStartColumn(place)));
+}
+
+static void append(MlirStringRef part, void *text) {
+  static_cast<std::string *>(text)->append(part.data, part.length);
+}
+
+//===----------------------------------------------------------------------===//
+// Jobs
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// A diagnostic, as it is kept until the GIL is back.
+struct Message {
+  explicit Message(MlirDiagnostic diagnostic)
+      : severity(mlirDiagnosticGetSeverity(diagnostic)),
+        location(mlirDiagnosticGetLocation(diagnostic)) {
+    mlirDiagnosticPrint(diagnostic, append, &text);
+    for (MlirDiagnostic note :
+         listAll(diagnostic, mlirDiagnosticGetNumNotes, mlirDiagnosticGetNote))
+      notes.emplace_back(note);
   }
-  if (const json::Object *object = value.getAsObject()) {
-    nb::dict dict;
-    for (const auto *entry : json::sortedElements(*object))
-      dict[toPython(entry->first)] = fromJSON(entry->second);
-    return std::move(dict);
-  }
-  if (std::optional<StringRef> text = value.getAsString())
-    return toPython(*text);
-  if (std::optional<int64_t> integer = value.getAsInteger())
-    return nb::int_(*integer);
-  if (std::optional<double> number = value.getAsNumber())
-    return nb::float_(*number);
-  return nb::cast(value.getAsBoolean());
-}
 
-static std::string toUTF8(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
+  MlirDiagnosticSeverity severity;
+  MlirLocation location;
+  std::string text;
+  std::vector<Message> notes;
+};
+} // namespace
 
-json::Value memopt::python::describe(Location loc) {
-  auto place = loc->findInstanceOf<FileLineColLoc>();
-  if (!place || !place.getLine())
-    return nullptr;
-  return json::Array{toUTF8(place.getFilename()), place.getLine(),
-                     place.getColumn()};
-}
-
-static json::Value describe(const Diagnostic &diag) {
-  static constexpr const char *severities[] = {"note", "warning", "error",
+static nb::list describe(const std::vector<Message> &messages) {
+  static constexpr const char *severities[] = {"error", "warning", "note",
                                                "remark"};
-  json::Array notes;
-  for (const Diagnostic &note : diag.getNotes())
-    notes.push_back(describe(note));
-  return json::Array{severities[static_cast<int>(diag.getSeverity())],
-                     toUTF8(diag.str()), describe(diag.getLocation()),
-                     std::move(notes)};
+  nb::list described;
+  for (const Message &each : messages)
+    described.append(
+        nb::make_tuple(severities[each.severity], toPython(each.text),
+                       describe(each.location), describe(each.notes)));
+  return described;
 }
 
-/// Returns the cause if `job` did not come to its end.
-static std::optional<std::string> runSafely(function_ref<void()> job) {
-  std::optional<std::string> cause;
-  memopt::detail::runOnDeepStack([&] {
-    // With `noexcept`, a std::bad_alloc ends the job as a crash would.
-    cause = memopt::detail::runRecovering([&]() noexcept { job(); });
-  });
-  return cause;
-}
-
-json::Array Module::listenTo(StringRef action,
-                             function_ref<LogicalResult()> job) {
-  json::Array heard;
-  {
-    nb::gil_scoped_release release;
-    std::scoped_lock lock(mutex);
-    ScopedDiagnosticHandler listen(getContext(), [&](Diagnostic &diag) {
-      heard.push_back(::describe(diag));
-    });
-    LogicalResult result = failure();
-    std::optional<std::string> cause = runSafely([&] { result = job(); });
-    if (cause) {
-      hasCrashed = true;
-      emitError(UnknownLoc::get(getContext()),
-                cause->empty() ? "the compiler crashed on this input" : *cause);
-    } else if (succeeded(result)) {
-      return heard;
-    }
-  }
-  nb::object error = nb::module_::import_("memopt._diagnostics")
-                         .attr("make_error")(toPython("cannot " + action.str()),
-                                             fromJSON(std::move(heard)));
+/// Raises what a function of `memopt._diagnostics` returns.
+template <typename... Arguments>
+[[noreturn]] static void raiseFrom(const char *maker,
+                                   const Arguments &...arguments) {
+  nb::object error =
+      nb::module_::import_("memopt._diagnostics").attr(maker)(arguments...);
   PyErr_SetObject(error.type().ptr(), error.ptr());
   throw nb::python_error();
 }
 
-void Module::attempt(StringRef action, function_ref<LogicalResult()> job) {
-  listenTo(action, job);
+/// With `noexcept`, a std::bad_alloc ends the job as a crash would.
+static bool runGuarded(MlirContext context, llvm::function_ref<void()> job) {
+  return memoptRunGuarded(
+      context,
+      [](void *data) noexcept { (*static_cast<decltype(job) *>(data))(); },
+      &job);
 }
 
-std::string Module::capture(StringRef action,
-                            function_ref<LogicalResult(raw_ostream &)> job) {
-  std::string contents;
-  llvm::raw_string_ostream stream(contents);
-  attempt(action, [&] { return job(stream); });
-  return contents;
+std::unique_lock<std::recursive_mutex> Module::lock() {
+  std::unique_lock held(mutex, std::try_to_lock);
+  if (!held) {
+    nb::gil_scoped_release release;
+    held.lock();
+  }
+  return held;
 }
 
-std::shared_ptr<Module> Module::create(StringRef action, Reader read) {
-  auto module = std::make_shared<Module>();
+nb::list Module::attempt(const std::string &action, Job job) {
+  std::vector<Message> heard;
+  bool hasSucceeded = false;
+  {
+    nb::gil_scoped_release release;
+    MlirDiagnosticHandlerID handler = mlirContextAttachDiagnosticHandler(
+        context,
+        [](MlirDiagnostic diagnostic, void *data) {
+          static_cast<std::vector<Message> *>(data)->emplace_back(diagnostic);
+          return mlirLogicalResultSuccess();
+        },
+        &heard, nullptr);
+    if (!runGuarded(context, [&] { hasSucceeded = job(); })) {
+      hasCrashed = true;
+      isBroken |= isChanging;
+    }
+    isChanging = false;
+    mlirContextDetachDiagnosticHandler(context, handler);
+  }
+  if (!hasSucceeded)
+    raiseFrom("make_error", toPython("cannot " + action), describe(heard));
+  return describe(heard);
+}
+
+nb::list Module::attemptChange(const std::string &action, Job job) {
+  isChanging = true;
+  return attempt(action, job);
+}
+
+std::string Module::capture(const std::string &action, Printer printer) {
+  std::string text;
+  attempt(action, [&] { return printer(append, &text); });
+  return text;
+}
+
+//===----------------------------------------------------------------------===//
+// Lifetime
+//===----------------------------------------------------------------------===//
+
+static uint64_t makeSerial() {
+  static std::atomic<uint64_t> last;
+  return ++last;
+}
+
+std::shared_ptr<Module>
+Module::create(const std::string &action,
+               llvm::function_ref<MlirModule(MlirContext)> read) {
+  static const MlirDialectRegistry registry = [] {
+    MlirDialectRegistry all = mlirDialectRegistryCreate();
+    memoptRegisterAllDialects(all);
+    memoptRegisterAllPasses();
+    return all;
+  }();
+  auto made = std::make_shared<Module>();
+  made->rootSerial = makeSerial();
   // A crash on a thread of MLIR's could not be survived.
-  module->context = std::make_unique<MLIRContext>(
-      detail::getFullRegistry(), MLIRContext::Threading::DISABLED);
-  // The analyses take these for granted.
-  module->context->loadDialect<LLVM::LLVMDialect, mem::MemDialect>();
-  module->context->printOpOnDiagnostic(false);
-  module->diagnostics = module->listenTo(action, [&] {
-    module->op = read(module->getContext());
-    return success(bool(module->op));
+  made->context = mlirContextCreateWithRegistry(registry, false);
+  // It loads the LLVM dialect too. The analyses take both for granted.
+  mlirDialectHandleLoadDialect(mlirGetDialectHandle__mem__(), made->context);
+  memoptContextOmitOpsInDiagnostics(made->context);
+  made->diagnostics = made->attempt(action, [&] {
+    made->module = read(made->context);
+    return !mlirModuleIsNull(made->module);
   });
-  return module;
+  return made;
+}
+
+void Module::dropNames() {
+  if (names.ptr)
+    mlirAsmStateDestroy(std::exchange(names, {nullptr}));
+}
+
+void Module::destroy(MlirModule old) {
+  if (!hasCrashed && !mlirModuleIsNull(old))
+    hasCrashed = !runGuarded(context, [&] { mlirModuleDestroy(old); });
 }
 
 Module::~Module() {
+  dropNames();
+  destroy(module);
   if (!hasCrashed)
-    runSafely([&] {
-      names.reset();
-      op = nullptr;
-      context.reset();
-    });
-  // What a crash leaves is not safe to destroy.
-  std::ignore = names.release();
-  op.release();
-  std::ignore = context.release();
+    mlirContextDestroy(context);
+}
+
+MlirModule Module::get() const {
+  if (isBroken)
+    raiseFrom("make_error", "cannot use a module that a crash has damaged",
+              nb::list());
+  return module;
 }
 
 std::shared_ptr<Module> Module::clone() {
-  std::string bytecode = capture("copy the module", [&](raw_ostream &stream) {
-    return detail::writeBytecode(get(), stream);
+  requireValid("use an invalid module");
+  const std::string action = "copy the module";
+  std::string bytecode = capture(action, [&](auto callback, void *data) {
+    return mlirLogicalResultIsSuccess(memoptModuleWrite(
+        module, MemOptFormatBytecode, /*optimize=*/false, callback, data));
   });
-  return create("copy the module", [&](MLIRContext *context) {
-    return detail::readOwnBytecode(bytecode, context);
+  return create(action, [&](MlirContext fresh) {
+    return memoptModuleReadOwnBytecode(fresh, toRef(bytecode));
   });
 }
 
-std::shared_ptr<Module> Module::run(StringRef pipeline) {
-  std::shared_ptr<Module> copy = clone();
-  copy->diagnostics = copy->listenTo(("run '" + pipeline + "'").str(), [&] {
-    return detail::runPipeline(copy->get(), pipeline, copy->remarks);
-  });
-  return copy;
+void Module::restore(MlirOperation saved) {
+  noteChange();
+  forgetAll();
+  destroy(std::exchange(module, mlirModuleFromOperation(saved)));
+  isBroken = false;
 }
 
-AsmState &Module::getNames() {
-  if (!names) {
-    names =
-        std::make_unique<AsmState>(get(), OpPrintingFlags().assumeVerified());
+//===----------------------------------------------------------------------===//
+// Changes and handles
+//===----------------------------------------------------------------------===//
+
+void Module::noteChange(bool keepsAnalyses) {
+  dropNames();
+  isVerified = false;
+  ++version;
+  analysisVersion += !keepsAnalyses;
+}
+
+void Module::requireValid(const std::string &action) {
+  MlirOperation root = getRoot();
+  if (!isVerified)
+    attempt(action, [&] { return memoptOperationVerify(root); });
+  isVerified = true;
+}
+
+MlirOpPrintingFlags Module::createPrintingFlags() {
+  MlirOperation root = getRoot();
+  if (!isVerified)
+    attempt("print", [&] {
+      // IR on which a verifier crashes can still be printed.
+      runGuarded(context, [&] { isVerified = memoptOperationVerify(root); });
+      return true;
+    });
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsAssumeVerified(flags);
+  // An op's own printer takes its verifier for granted.
+  if (!isVerified)
+    mlirOpPrintingFlagsPrintGenericOpForm(flags);
+  return flags;
+}
+
+MlirAsmState Module::getNames() {
+  MlirOperation root = getRoot();
+  if (names.ptr)
+    return names;
+  MlirOpPrintingFlags flags = createPrintingFlags();
+  attempt("print", [&] {
+    MlirAsmState state = mlirAsmStateCreateForOperation(root, flags);
+    mlirOpPrintingFlagsDestroy(flags);
     // Only this gives attributes their aliases. Without them, the text of debug
     // info grows exponentially.
-    llvm::raw_null_ostream nowhere;
-    get()->print(nowhere, *names);
+    mlirOperationPrintWithState(
+        root, state, [](MlirStringRef, void *) {}, nullptr);
+    names = state;
+    return true;
+  });
+  return names;
+}
+
+uint64_t Module::enroll(const void *address) {
+  if (address == getRoot().ptr)
+    return rootSerial;
+  uint64_t &serial = serials[address];
+  return serial ? serial : serial = makeSerial();
+}
+
+void Module::raiseErased() { raiseFrom("make_erased_error"); }
+
+void Module::forget(MlirOperation op) {
+  for (MlirOperation each : listOps(op)) {
+    serials.erase(each.ptr);
+    for (MlirValue result :
+         listAll(each, mlirOperationGetNumResults, mlirOperationGetResult))
+      forget(result);
+    for (MlirRegion region :
+         listAll(each, mlirOperationGetNumRegions, mlirOperationGetRegion)) {
+      serials.erase(region.ptr);
+      for (MlirBlock block : listBlocks(region))
+        forget(block);
+    }
   }
-  return *names;
 }
 
-static nb::bytes toBytes(const std::string &contents) {
-  return nb::bytes(contents.data(), contents.size());
+void Module::forget(MlirBlock block) {
+  serials.erase(block.ptr);
+  for (MlirValue argument :
+       listAll(block, mlirBlockGetNumArguments, mlirBlockGetArgument))
+    forget(argument);
 }
 
-static nb::list getRemarks(const Module &module) {
-  nb::list remarks;
-  for (const memopt::detail::Remark &each : module.getRemarks())
-    remarks.append(nb::make_tuple(toPython(each.kind), toPython(each.category),
-                                  toPython(each.name), toPython(each.function),
-                                  toPython(each.message),
-                                  fromJSON(describe(each.loc))));
-  return remarks;
-}
+//===----------------------------------------------------------------------===//
+// Methods
+//===----------------------------------------------------------------------===//
 
-static nb::bytes writeLLVM(Module &module, const std::string &suffix,
-                           bool optimize) {
-  using memopt::detail::LLVMFormat;
-  LLVMFormat format = suffix == ".ll"   ? LLVMFormat::Text
-                      : suffix == ".bc" ? LLVMFormat::Bitcode
-                                        : LLVMFormat::Object;
-  std::shared_ptr<Module> copy = module.clone();
-  return toBytes(copy->capture("export the module", [&](raw_ostream &stream) {
-    return memopt::detail::writeLLVM(copy->get(), stream, format, optimize);
+namespace {
+/// A copy of a module's IR in the module's own context.
+struct Checkpoint {
+  explicit Checkpoint(Module &module) : owner(module.shared_from_this()) {
+    MlirOperation root = module.getRoot();
+    module.attempt("copy the module", [&] {
+      saved = mlirOperationClone(root);
+      return true;
+    });
+  }
+  Checkpoint(const Checkpoint &) = delete;
+  ~Checkpoint() {
+    auto lock = owner->lock();
+    if (saved.ptr)
+      runGuarded(owner->getContext(), [&] { mlirOperationDestroy(saved); });
+  }
+
+  void restore() {
+    auto lock = owner->lock();
+    if (saved.ptr)
+      owner->restore(std::exchange(saved, {nullptr}));
+  }
+
+  std::shared_ptr<Module> owner;
+  MlirOperation saved = {nullptr};
+};
+
+struct Remark {
+  std::string kind, category, name, function, message;
+  MlirLocation location;
+};
+} // namespace
+
+/// Adds to the module's remarks and diagnostics.
+static void runPipeline(Module &self, const std::string &pipeline) {
+  std::string action = "run '" + pipeline + "'";
+  self.requireValid(action);
+  MlirModule module = self.get();
+  // A pass tells nobody what it erases.
+  self.forgetAll();
+  self.noteChange();
+  std::vector<Remark> remarks;
+  auto keep = [](const MemOptRemark *remark, void *data) {
+    auto copy = [](MlirStringRef text) { return std::string(toView(text)); };
+    static_cast<std::vector<Remark> *>(data)->push_back(
+        {copy(remark->kind), copy(remark->category), copy(remark->name),
+         copy(remark->function), copy(remark->message), remark->location});
+  };
+  self.diagnostics.extend(self.attemptChange(action, [&] {
+    return mlirLogicalResultIsSuccess(
+        memoptModuleRunPipeline(module, toRef(pipeline), keep, &remarks));
   }));
+  self.noteVerified();
+  for (const Remark &each : remarks)
+    self.remarks.append(
+        nb::make_tuple(toPython(each.kind), toPython(each.category),
+                       toPython(each.name), toPython(each.function),
+                       toPython(each.message), describe(each.location)));
 }
 
-static nb::str draw(Module &module, const std::string &format, bool isPointsTo,
+static nb::bytes write(Module &self, MemOptFormat format, bool optimize) {
+  bool isExport = format >= MemOptFormatLLVMText;
+  std::string action = isExport ? "export the module" : "write the module";
+  self.requireValid(action);
+  std::shared_ptr<Module> written =
+      isExport ? self.clone() : self.shared_from_this();
+  MlirModule module = written->get();
+  std::string bytes = written->capture(action, [&](auto callback, void *data) {
+    return mlirLogicalResultIsSuccess(
+        memoptModuleWrite(module, format, optimize, callback, data));
+  });
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+static nb::bytes writeLLVM(Module &self, const std::string &suffix,
+                           bool optimize) {
+  return write(self,
+               suffix == ".ll"   ? MemOptFormatLLVMText
+               : suffix == ".bc" ? MemOptFormatLLVMBitcode
+                                 : MemOptFormatObject,
+               optimize);
+}
+
+static nb::str draw(Module &self, const std::string &format, bool isPointsTo,
                     const std::string &function, std::optional<unsigned> loop,
                     std::optional<unsigned> partition, bool wholeProgram,
                     unsigned maxNodes) {
-  using memopt::GraphFormat;
-  memopt::GraphOptions options{format == "dot"    ? GraphFormat::Dot
-                               : format == "html" ? GraphFormat::Html
-                                                  : GraphFormat::HtmlFragment,
-                               function,
-                               loop,
-                               partition,
-                               wholeProgram,
-                               maxNodes};
-  return toPython(module.capture("draw the graph", [&](raw_ostream &stream) {
-    return isPointsTo ? writePointsToGraph(module.get(), stream, options)
-                      : writeFunctionGraph(module.get(), stream, options);
+  MemOptGraphOptions options = {format == "dot"    ? MemOptGraphDot
+                                : format == "html" ? MemOptGraphHtml
+                                                   : MemOptGraphHtmlFragment,
+                                isPointsTo,
+                                toRef(function),
+                                loop ? int64_t(*loop) : -1,
+                                partition ? int64_t(*partition) : -1,
+                                wholeProgram,
+                                maxNodes};
+  const std::string action = "draw the graph";
+  self.requireValid(action);
+  MlirModule module = self.get();
+  return toPython(self.capture(action, [&](auto callback, void *data) {
+    return mlirLogicalResultIsSuccess(
+        memoptModuleDraw(module, &options, callback, data));
   }));
 }
 
-void memopt::python::bindModule(nb::module_ &scope) {
-  scope.attr("IO_PARTITION") = mem::kIOIndex;
-  nb::class_<Module>(scope, "Module")
-      .def("operation",
-           [](Module &self) {
-             return OpRef{self.shared_from_this(), self.get()};
-           })
-      .def("run",
-           [](Module &self, const std::string &pipeline) {
-             return self.run(pipeline);
-           })
+void bindModule(nb::module_ &scope, Classes &classes) {
+  scope.attr("IO_PARTITION") = int(MemOptIOPartition);
+  nb::class_<Checkpoint>(scope, "Checkpoint")
+      .def("restore", &Checkpoint::restore);
+  classes.module
+      .def("operation", moduleMethod(+[](Module &self) {
+             return self.wrap(self.getRoot());
+           }))
+      .def("version",
+           moduleMethod(+[](Module &self) { return self.getVersion(); }))
+      .def("verify", moduleMethod(+[](Module &self, const std::string &action) {
+             self.requireValid(action);
+           }))
+      .def("clone", moduleMethod(+[](Module &self) { return self.clone(); }))
+      .def("save", moduleMethod(+[](Module &self) {
+             return std::make_shared<Checkpoint>(self);
+           }))
+      .def("run", moduleMethod(runPipeline))
       .def("diagnostics",
-           [](Module &self) {
-             return fromJSON(json::Array(self.getDiagnostics()));
-           })
-      .def("remarks", getRemarks)
-      .def("write_bytecode",
-           [](Module &self) {
-             return toBytes(
-                 self.capture("write bytecode", [&](raw_ostream &stream) {
-                   return detail::writeBytecode(self.get(), stream);
-                 }));
-           })
-      .def("print_portable",
-           [](Module &self) {
-             return toPython(self.capture("print", [&](raw_ostream &stream) {
-               detail::printPortable(self.get(), stream);
-               return success();
-             }));
-           })
-      .def("write_llvm", writeLLVM)
-      .def("draw", draw, nb::arg("format"), nb::arg("points_to"),
+           moduleMethod(+[](Module &self) { return self.diagnostics; }))
+      .def("remarks", moduleMethod(+[](Module &self) { return self.remarks; }))
+      .def("write_bytecode", moduleMethod(+[](Module &self) {
+             return write(self, MemOptFormatBytecode, false);
+           }))
+      .def("print_portable", moduleMethod(+[](Module &self) {
+             nb::bytes text = write(self, MemOptFormatPortableText, false);
+             return toPython({text.c_str(), text.size()});
+           }))
+      .def("write_llvm", moduleMethod(writeLLVM))
+      .def("draw", moduleMethod(draw), nb::arg("format"), nb::arg("points_to"),
            nb::arg("function"), nb::arg("loop").none(),
            nb::arg("partition").none(), nb::arg("whole_program"),
            nb::arg("max_nodes"));
   scope.def("read", [](const nb::bytes &contents, const std::string &name,
                        bool isFromClang) {
-    StringRef bytes(contents.c_str(), contents.size());
-    return Module::create("read " + name, [&](MLIRContext *context) {
-      return isFromClang ? detail::readFrontEndIR(bytes, name, context)
-                         : readModule({bytes, name}, context);
+    MlirStringRef bytes = {contents.c_str(), contents.size()};
+    return Module::create("read " + name, [&](MlirContext context) {
+      return (isFromClang ? memoptModuleReadFromClang
+                          : memoptModuleRead)(context, bytes, toRef(name));
     });
   });
 }
+
+} // namespace memopt::python

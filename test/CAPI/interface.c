@@ -113,7 +113,7 @@ static void testQueries(void) {
   assert(mlirValueIsNull(memoptMemGetTokenBefore(token)));
   memoptAnalysisDestroy(analysis);
 
-  // CHECK: ret i32 %1
+  // CHECK: ret i32 %x
   assert(mlirLogicalResultIsSuccess(memoptModuleRunPipeline(
       module, TEXT("mem-simplify, convert-from-mem"), NULL, NULL)));
   assert(mlirLogicalResultIsSuccess(

@@ -115,7 +115,7 @@ def test_what_it_does_not_cover(shop: Module) -> None:
     for op in (declared, shop.operation):
         with pytest.raises(ValueError, match="only the bodies"):
             analysis.effects(op)
-    with pytest.raises(ValueError, match="no llvm.func 'report'"):
+    with pytest.raises(ValueError, match="no function 'report'"):
         analysis.loops("report")
     with pytest.raises(ValueError, match="another analysis"):
         Module.parse("module {}").analyze().contents(analysis.objects[-1])

@@ -15,7 +15,7 @@ from typing import Annotated, Any, NamedTuple
 
 import pytest
 
-from memopt import ExecutionEngine, ExecutionError, coll
+from memopt import ExecutionEngine, ExecutionError, Module, coll
 
 Compile = Callable[..., ExecutionEngine]
 
@@ -305,7 +305,7 @@ xs[x]  # must be an integer
 
 coll.cast(n, coll.u8) + 256  # out of range for u8
 
-coll.new(list[str])  # no type of coll
+coll.new(list[complex])  # no type of coll
 
 coll.new(set[set[int]])  # a key must be
 
@@ -569,8 +569,23 @@ def test_words(jit: Compile) -> None:
     counts = Counter(word for word in text.split() if word != b"the")
     expected = sorted(((count, word) for word, count in counts.items()), reverse=True)
     engine = jit(rank, same)
-    assert [(count, bytes(word)) for count, word in engine.rank(text)] == expected
-    assert engine.same({(b"ab", 1): 2}) == {((97, 98), 1): 2}
+    assert engine.rank(text) == expected
+    assert engine.same({(b"ab", 1): 2}) == {(b"ab", 1): 2}
+
+
+def test_strings(jit: Compile) -> None:
+    @coll.function
+    def greet(names: set[str], data: bytes) -> tuple[dict[str, bytes], list[coll.u8], int]:
+        table = coll.new(dict[str, bytes])
+        with coll.for_(names) as name, coll.if_(name != "né"):
+            table[name + "!"] = data
+        return table, data, coll.len(names)
+
+    result = jit(greet).greet({"né", "Zoë", "", "\udcff"}, b"\0\xff")
+    assert result == (dict.fromkeys(["Zoë!", "!", "\udcff!"], b"\0\xff"), [0, 255], 4)
+    plain = "func.func @f(%s: !coll.seq<i8>) -> !coll.seq<i8> { return %s : !coll.seq<i8> }"
+    same = Module.parse(plain).jit().f
+    assert (same("é"), same(b"\xff"), same([-1, 65])) == ("é".encode(), b"\xff", b"\xffA")
 
 
 @pytest.mark.parametrize("type", [int, coll.u8])
@@ -651,7 +666,16 @@ def test_recursive_tuple(jit: Compile) -> None:
         tree.children[-1].children.append(Tree(100, []))
         return weigh(tree)
 
-    assert jit(run).run(4) == 15 + 100
+    engine = jit(run, grow, weigh)
+    assert engine.run(4) == 15 + 100
+    assert engine.grow(2) == (2, [(0, []), (1, [(0, [])])])
+    assert engine.weigh(Tree(1, [Tree(2, []), engine.grow(4)])) == 18
+    with pytest.raises(TypeError, match=r"argument 1\[1\]\[0\]\[0\]: expected i64"):
+        engine.weigh((1, [("x", [])]))
+    cycle = Tree(0, [])
+    cycle.children.append(cycle)
+    with pytest.raises(RecursionError):
+        engine.weigh(cycle)
 
 
 def test_reduce(jit: Compile) -> None:

@@ -380,4 +380,4 @@ def test_objects_that_outlive_a_call() -> None:
         }
     """).jit()
     engine.keep(range(50))
-    assert engine.look() == engine.look() == list(range(50))
+    assert engine.look() == engine.look() == bytes(range(50))

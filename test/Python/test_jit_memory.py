@@ -78,3 +78,23 @@ def test_exceptions() -> None:
     source = "#include <stdexcept>\nvoid f() { throw std::runtime_error(std::string(999, 'x')); }"
     function = Module.from_cpp(source).jit().f
     assert get_growth(lambda: pytest.raises(ExecutionError, function), 200) < 200
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_buffers(fails: bool) -> None:
+    """One buffer is returned, and nothing frees the other."""
+    source = """func.func @f(%fails: i1) -> memref<1000xi8> {
+        %kept = memref.alloc() : memref<1000xi8>
+        %lost = memref.alloc() : memref<1000xi8>
+        %true = arith.constant true
+        %works = arith.xori %fails, %true : i1
+        cf.assert %works, "it fails"
+        return %kept : memref<1000xi8>
+      }"""
+    function = Module.parse(source).jit(opt_level=0).f
+
+    def call() -> None:
+        with contextlib.suppress(ExecutionError):
+            function(fails)
+
+    assert get_growth(call, 200) < 200

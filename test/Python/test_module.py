@@ -109,7 +109,7 @@ def test_source_file_finds_its_headers(tmp_path: Path) -> None:
 
 def test_pickle_and_copy(shop: Module) -> None:
     assert str(pickle.loads(pickle.dumps(shop))) == str(shop)
-    assert copy.deepcopy(shop) is shop
+    assert str(copy.deepcopy(shop)) == str(shop)
 
 
 def test_warnings_are_kept() -> None:

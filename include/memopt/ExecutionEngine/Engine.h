@@ -28,9 +28,9 @@ public:
     void (*entry)(const char *arguments) = nullptr;
   };
 
-  /// Compiles a module in the LLVM dialect, `mem` or `coll`, which it lowers in
-  /// place. The engine keeps nothing of the module or its context. Returns null
-  /// after an error.
+  /// Compiles a module in the LLVM dialect, `mem` or `coll`, or on memrefs,
+  /// which it lowers in place. The engine keeps nothing of the module or its
+  /// context. Returns null after an error.
   static std::unique_ptr<Engine> create(mlir::ModuleOp module,
                                         const EngineOptions &options = {});
   ~Engine();

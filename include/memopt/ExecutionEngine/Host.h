@@ -3,6 +3,7 @@
 #ifndef MEMOPT_EXECUTIONENGINE_HOST_H
 #define MEMOPT_EXECUTIONENGINE_HOST_H
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -32,6 +33,29 @@ struct Fault {
   std::string location;
 };
 
+/// The blocks that `memref.alloc` has made in one call, and that are not freed.
+class Buffers {
+public:
+  Buffers() = default;
+  Buffers(Buffers &&) noexcept = default;
+  Buffers &operator=(Buffers &&other) noexcept {
+    blocks.swap(other.blocks);
+    std::swap(areKept, other.areKept);
+    return *this;
+  }
+  /// Frees them, unless the code may have kept their addresses.
+  ~Buffers();
+
+  void add(void *block) { blocks.insert(block); }
+  /// Returns whether `block` was one of them. The caller then owns it.
+  bool release(void *block) { return blocks.erase(block); }
+
+  bool areKept = false;
+
+private:
+  llvm::DenseSet<void *> blocks;
+};
+
 struct Outcome {
   struct Free {
     void operator()(char *bytes) const { std::free(bytes); }
@@ -39,6 +63,7 @@ struct Outcome {
   std::optional<Fault> fault;
   /// The results, as Signature.h lays them out.
   std::unique_ptr<char, Free> results;
+  Buffers buffers;
 };
 
 /// The functions of the host that generated code calls.
@@ -50,6 +75,10 @@ inline constexpr llvm::StringLiteral
     kFaultSymbol = "memopt.jit.fault",
     /// `char *(uint64_t size)` adds that many bytes to the results.
     kOutputSymbol = "memopt.jit.output",
+    /// `malloc` and `free` for memrefs, under the names that upstream's
+    /// `use-generic-functions` gives them.
+    kAllocateBufferSymbol = "_mlir_memref_to_llvm_alloc",
+    kFreeBufferSymbol = "_mlir_memref_to_llvm_free",
     /// `void()` is a fault if the stack is nearly full.
     kCheckStackSymbol = "memopt.jit.check_stack";
 
@@ -82,6 +111,8 @@ public:
 
   /// Says that storage may be reachable after the call that allocated it.
   void keepStorage() { keepsStorage = true; }
+  /// Says the same of the blocks of `memref.alloc`.
+  void keepBuffers() { keepsBuffers = true; }
 
   /// Says where machine code lies. An interrupt can stop a call only there.
   void addCode(uintptr_t start, uintptr_t end) {
@@ -99,7 +130,7 @@ private:
   friend class Ring;
 
   std::mutex mutex;
-  bool keepsStorage = false;
+  bool keepsStorage = false, keepsBuffers = false;
   Link storage;
   std::vector<std::pair<uintptr_t, uintptr_t>> code;
   std::vector<std::pair<void (*)(void *), void *>> exitHandlers;

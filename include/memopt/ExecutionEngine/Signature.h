@@ -8,6 +8,8 @@
 //   a tuple or array  its parts
 //   a seq or set      a 64-bit count, then the elements
 //   a map             a 64-bit count, then each key followed by its value
+//   a memref          its 64-bit rank, then upstream's descriptor. An argument
+//                     has the descriptor's address in its place
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,15 +18,41 @@
 
 #include "llvm/ADT/APFloat.h"
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace memopt::jit {
 
+/// What the type of a ranked memref says of its layout, in elements.
+struct Shape {
+  static constexpr int64_t kDynamic = std::numeric_limits<int64_t>::min();
+
+  std::vector<int64_t> sizes;
+  /// Empty if the memref is contiguous, in row-major order.
+  std::vector<int64_t> strides;
+  int64_t offset = 0;
+};
+
 struct ValueType {
-  enum Kind { Bool, Integer, Float, Pointer, Tuple, Array, Seq, Set, Map };
+  enum Kind {
+    Bool,
+    Integer,
+    Float,
+    Pointer,
+    Tuple,
+    Array,
+    Seq,
+    Set,
+    Map,
+    MemRef,
+    /// A tuple that may hold itself: `Signature::namedTuples[length]`.
+    NamedTuple
+  };
   enum Sign { Signless, Signed, Unsigned };
+  /// What a seq of `i8` stands for.
+  enum Text { Numbers, Bytes, UTF8 };
 
   static ValueType getInteger(unsigned width, Sign sign) {
     return {.kind = width == 1 ? Bool : Integer, .width = width, .sign = sign};
@@ -70,8 +98,11 @@ struct ValueType {
   const llvm::fltSemantics *semantics = nullptr;
   /// The elements of an array.
   uint64_t length = 0;
-  /// Whether a pointer is only read through.
+  /// Whether a pointer or a memref is only read through.
   bool isConst = false;
+  Text text = Numbers;
+  /// Absent from a memref of any rank.
+  std::optional<Shape> shape;
   /// The fields; the element; the key and the value; or what a pointer points
   /// to, if that is known to be a number.
   std::vector<ValueType> parts;
@@ -83,6 +114,7 @@ struct Signature {
   /// Why the function cannot be called, if it cannot.
   std::string obstacle;
   std::vector<ValueType> arguments, results;
+  std::vector<ValueType> namedTuples;
 };
 
 } // namespace memopt::jit

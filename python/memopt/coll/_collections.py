@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, Self
 
-from memopt.coll._emit import quote
+from memopt._attributes import quote
 from memopt.coll._errors import get_location, misuse
 from memopt.coll._numbers import (
     Number,
@@ -22,7 +22,7 @@ from memopt.coll._numbers import (
 )
 from memopt.coll._recorder import Part, get_recorder
 from memopt.coll._tree import Block, Order, Place, Value
-from memopt.coll._types import BOOL, BYTES, INT, Type, to_type
+from memopt.coll._types import BOOL, BYTES, INT, STR, Type, to_type
 
 _ABSENT = object()
 
@@ -39,8 +39,8 @@ def infer_type(*values: Any) -> Type:
         return unify(*values)
     if isinstance(first, Collection):
         return first._type
-    if isinstance(first, bytes):
-        return BYTES
+    if isinstance(first, bytes | str):
+        return STR if isinstance(first, str) else BYTES
     alike: list[Any] = [value for value in values if isinstance(value, type(first))]
     if isinstance(first, tuple):
         # A tuple that holds its own type can hold nothing else there, not even if that is empty.
@@ -71,8 +71,9 @@ def convert(value: Any, type: Type) -> Value:
         return convert_number(value, type)._load()
     if isinstance(value, Collection) and value._type == type:
         return recorder.load(value._use())
-    if isinstance(value, bytes) and type == BYTES:
-        return recorder.compute(type.mlir, f"coll.constant {quote(value)} : {type.mlir}")
+    if isinstance(value, bytes | str) and type == BYTES:
+        text = value.encode(errors="surrogateescape") if isinstance(value, str) else value
+        return recorder.compute(type.mlir, f"coll.constant {quote(text)} : {type.mlir}")
     literals: dict[str, Any] = {"list": list | range, "set": set | frozenset, "dict": dict}
     if not isinstance(value, literals.get(type.kind, tuple)):
         raise misuse(f"expected {type}, not {describe(value)}")

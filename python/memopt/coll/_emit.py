@@ -5,9 +5,9 @@ has no jumps, so a jump sets flags, and the statements after it go into a branch
 """
 
 import itertools
-import os
 from collections.abc import Callable, Iterable, Sequence
 
+from memopt._attributes import quote
 from memopt._diagnostics import Location
 from memopt.coll._tree import (
     Access,
@@ -25,12 +25,6 @@ from memopt.coll._tree import (
     Variable,
     While,
 )
-
-
-def quote(text: str | bytes) -> str:
-    """Return an MLIR string that holds no braces, which `str.format` would take for its own."""
-    plain = set(range(32, 127)) - set(b'"\\{}')
-    return '"' + "".join(chr(b) if b in plain else f"\\{b:02X}" for b in os.fsencode(text)) + '"'
 
 
 def spell(location: Location) -> str:

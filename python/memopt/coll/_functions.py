@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from memopt._attributes import quote
 from memopt._diagnostics import Location
 from memopt._module import Module
 from memopt.coll._collections import (
@@ -24,7 +25,7 @@ from memopt.coll._collections import (
     make_zero,
 )
 from memopt.coll._control import assert_, set_result
-from memopt.coll._emit import Emitter, quote, spell
+from memopt.coll._emit import Emitter, spell
 from memopt.coll._errors import BuildError, misuse
 from memopt.coll._names import find_holders
 from memopt.coll._recorder import Recorder, current, get_recorder
@@ -224,9 +225,12 @@ class _Program:
         pairs = zip(names, function._parameters, strict=True)
         head = f"func.func {'private ' * (not is_public)}{symbol}"
         head += f"({', '.join(f'{n}: {t.mlir}' for n, t in pairs)}) -> ({_spell_types(results)})"
-        signs = [str(s).lower() for t in (*function._parameters, *results) for s in t.get_signs()]
+        parts = [part for each in (*function._parameters, *results) for part in each.walk()]
+        signs = [str(part.kind == "int").lower() for part in parts if part.is_integer]
+        strings = [quote(part.python_name) for part in parts if part.is_string]
         if is_public and signs:
-            head += f" attributes {{memopt.signed = array<i1: {', '.join(signs)}>}}"
+            head += f" attributes {{memopt.signed = array<i1: {', '.join(signs)}>"
+            head += f", memopt.strings = [{', '.join(strings)}]" * bool(strings) + "}"
         self.lines += [f"{head} {{", *lines, f"}} {spell(function._location)}"]
 
 

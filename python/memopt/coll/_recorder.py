@@ -6,8 +6,8 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import TypeVar
 
+from memopt._attributes import quote
 from memopt._diagnostics import Location
-from memopt.coll._emit import quote
 from memopt.coll._errors import get_location, misuse
 from memopt.coll._tree import (
     Access,

@@ -26,10 +26,12 @@ class Type:
     # These only change how the builder treats a value.
     is_defaultdict: bool = False
     named_tuple: Any = None
+    # What a string is when it is returned to Python.
+    python_name: Literal["list", "bytes", "str"] = "list"
 
     @functools.cached_property
     def _identity(self) -> tuple[str, tuple[bool, ...]]:
-        return self.mlir, tuple(self.get_signs())
+        return self.mlir, tuple(part.kind == "int" for part in self.walk() if part.is_integer)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Type) and self._identity == other._identity
@@ -46,6 +48,10 @@ class Type:
         return self.width > 0
 
     @property
+    def is_string(self) -> bool:
+        return self.kind == "list" and self.parts[0].is_integer and self.parts[0].width == 8
+
+    @property
     def is_key(self) -> bool:
         if self.kind == "list":
             return self.parts[0].is_number
@@ -59,7 +65,7 @@ class Type:
     @property
     def has_natural_order(self) -> bool:
         """Whether `coll` orders it as Python does. It takes integers as signed, but not bytes."""
-        if self.kind == "list" and self.parts[0].is_integer and self.parts[0].width == 8:
+        if self.is_string:
             return self.parts[0].kind == "uint"
         is_sortable = self.kind not in ("uint", "set", "dict") and not self.label
         return is_sortable and all(part.has_natural_order for part in self.parts)
@@ -86,17 +92,18 @@ class Type:
         name = {"list": "seq", "tuple": "tuple"}.get(self.kind, "assoc")
         return f"!coll.{name}<{', '.join(parts)}>"
 
-    def get_signs(self, enclosing: tuple[str, ...] = ()) -> Iterator[bool]:
-        """Say for each integer type in this one, from left to right, whether it is signed."""
-        if self.is_integer:
-            yield self.kind == "int"
+    def walk(self, enclosing: tuple[str, ...] = ()) -> Iterator["Type"]:
+        """Yield this type and those in it, from left to right."""
+        yield self
         if self.label not in enclosing:
             for part in self.parts:
-                yield from part.get_signs(enclosing + (self.label,) * bool(self.label))
+                yield from part.walk(enclosing + (self.label,) * bool(self.label))
 
     def __repr__(self) -> str:
         if self.label:
             return self.label
+        if self.python_name != "list":
+            return self.python_name
         if self in (BOOL, INT, FLOAT):
             return self.kind
         if self.is_number:
@@ -107,7 +114,8 @@ class Type:
 
 BOOL, INT, FLOAT = Type("bool", 1), Type("int", 64), Type("float", 64)
 UINT = Type("uint", 64)
-BYTES = Type("list", parts=(Type("uint", 8),))
+BYTES = Type("list", parts=(Type("uint", 8),), python_name="bytes")
+STR = dataclasses.replace(BYTES, python_name="str")
 
 i8: TypeAlias = Annotated[int, Type("int", 8)]
 i16: TypeAlias = Annotated[int, Type("int", 16)]
@@ -173,7 +181,7 @@ def _holds_inline(fields: tuple[Type, ...], record: Type) -> bool:
 
 def to_type(annotation: object, enclosing: tuple[Type, ...] = ()) -> Type:
     """Return the type that an annotation stands for."""
-    for plain, known in ((bool, BOOL), (int, INT), (float, FLOAT), (bytes, BYTES)):
+    for plain, known in ((bool, BOOL), (int, INT), (float, FLOAT), (bytes, BYTES), (str, STR)):
         if annotation is plain:
             return known
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
@@ -193,8 +201,8 @@ def to_type(annotation: object, enclosing: tuple[Type, ...] = ()) -> Type:
     kind, count = _CONTAINERS.get(origin, ("bool", -1))
     if len(parts) != count:
         raise misuse(
-            f"{annotation!r} is no type of coll; use bool, int, float, bytes, a type such as "
-            "coll.u32, or list[T], set[K], dict[K, V] or tuple[T, U] of those"
+            f"{annotation!r} is no type of coll; use bool, int, float, bytes, str, a type such "
+            "as coll.u32, or list[T], set[K], dict[K, V] or tuple[T, U] of those"
         )
     if kind != "list" and not parts[0].is_key:
         raise misuse(
