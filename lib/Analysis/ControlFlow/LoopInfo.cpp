@@ -21,6 +21,21 @@
 using namespace mlir;
 using namespace memopt;
 
+bool memopt::mayHaveLoop(Region &body) {
+  // In any order of the blocks, a cycle has an edge that does not go forwards.
+  llvm::SmallPtrSet<Block *, 32> seen;
+  for (Block &block : body) {
+    seen.insert(&block);
+    for (Block *next : block.getSuccessors())
+      if (seen.contains(next))
+        return true;
+    for (Operation &op : block)
+      if (op.getNumRegions())
+        return true;
+  }
+  return false;
+}
+
 void LoopInfo::findLoops() {
   DenseMap<Loop *, Loop *> shortcuts;
   auto getOutermost = [&](Loop *inner) {

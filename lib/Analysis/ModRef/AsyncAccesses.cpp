@@ -2,6 +2,7 @@
 
 #include "AsyncAccesses.h"
 
+#include "memopt/Analysis/ControlFlow/LoopInfo.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
 #include "mlir/Analysis/CFGLoopInfo.h"
@@ -29,7 +30,9 @@ static bool isHandlerType(LLVM::LLVMFunctionType type, bool mayBeCast) {
                       llvm::IsaPred<LLVM::LLVMPointerType>);
 }
 
-DenseSet<Operation *> memopt::detail::findSignalHandlers(ModuleOp module) {
+DenseSet<Operation *>
+memopt::detail::findSignalHandlers(ModuleOp module,
+                                   DenseSet<Attribute> addressed) {
   bool setsHandlers = llvm::any_of(
       module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
         return llvm::is_contained({"signal", "sigaction", "sigset",
@@ -37,18 +40,17 @@ DenseSet<Operation *> memopt::detail::findSignalHandlers(ModuleOp module) {
                                    "__sysv_signal"},
                                   function.getName());
       });
-  DenseMap<Attribute, Operation *> candidates;
+  for (Operation &op : module.getOps())
+    if (!isa<FunctionOpInterface>(op))
+      op.walk([&](LLVM::AddressOfOp address) {
+        addressed.insert(address.getGlobalNameAttr().getAttr());
+      });
+  DenseSet<Operation *> handlers;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (!function.isExternal() &&
+        addressed.contains(function.getSymNameAttr()) &&
         isHandlerType(function.getFunctionType(), setsHandlers))
-      candidates[function.getSymNameAttr()] = function;
-  DenseSet<Operation *> handlers;
-  if (!candidates.empty())
-    module.walk([&](LLVM::AddressOfOp address) {
-      if (Operation *function =
-              candidates.lookup(address.getGlobalNameAttr().getAttr()))
-        handlers.insert(function);
-    });
+      handlers.insert(function);
   return handlers;
 }
 
@@ -136,7 +138,7 @@ DenseSet<Operation *>
 memopt::detail::findPollingLoads(LLVM::LLVMFuncOp function) {
   DenseSet<Operation *> loads;
   Region &body = function.getBody();
-  if (body.hasOneBlock())
+  if (body.hasOneBlock() || !mayHaveLoop(body))
     return loads;
   DominanceInfo dominance;
   CFGLoopInfo loops(dominance.getDomTree(&body));

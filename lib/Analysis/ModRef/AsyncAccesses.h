@@ -25,8 +25,10 @@
 namespace memopt::detail {
 
 /// The functions that have the type of a signal handler, and whose address is
-/// taken.
-llvm::DenseSet<mlir::Operation *> findSignalHandlers(mlir::ModuleOp module);
+/// taken. `addressed` names the symbols whose addresses are taken in functions.
+llvm::DenseSet<mlir::Operation *>
+findSignalHandlers(mlir::ModuleOp module,
+                   llvm::DenseSet<mlir::Attribute> addressed);
 
 /// The loads of a loop-invariant address whose value, compared with a constant,
 /// decides whether the loop ends.

@@ -84,25 +84,31 @@ struct Site {
   std::unique_ptr<Call> call;
 };
 
+/// The fields of a footprint.
+struct Found {
+  Touched fields;
+  bool isShared;
+};
+
 struct OwnAccess {
   Bytes bytes;
   Mode mode;
+  Origin origin;
+  /// Is set once there are fields.
+  const Found *found = nullptr;
+
+  const FieldSet &getFields() const { return found->fields[mode]; }
 };
 
 struct Function {
   FunctionOpInterface op;
   std::vector<Site> sites;
   std::vector<OwnAccess> accesses;
+  DenseSet<Operation *> pollingLoads;
   SmallVector<unsigned> callees, callers;
   /// What its arguments and results lead to.
   FieldSet reachable;
   Summary summary;
-};
-
-/// The fields of a footprint.
-struct Found {
-  Touched fields;
-  bool isShared;
 };
 
 } // namespace
@@ -117,7 +123,8 @@ private:
   void resolve(Site &site, Value functionPointer);
   void collect(Function &function);
   void makeFields();
-  const Found &find(Bytes bytes);
+  const Found &find(const Footprint &footprint);
+  const Found &find(Bytes bytes) { return find({pointsTo.getSets(), bytes}); }
   void connect(Function &function, ReachableFields &reach);
   bool mayBeCalledBack(const Object &object) const;
   Touched findNamedFields(ArrayRef<unsigned> roots);
@@ -127,7 +134,7 @@ private:
   void simplify(FieldSet &set) const;
   void dropUnreachable(FieldSet &set, const FieldSet &reachable) const;
   FieldSet intersect(const FieldSet &set, const FieldSet &reachable) const;
-  void addAccess(Summary &summary, Bytes bytes, Mode mode, Origin origin);
+  void addAccess(Summary &summary, const OwnAccess &access);
   Touched getAbsolute(const Function &function);
   void addCall(Summary &summary, const Call &call, bool keepOrigins);
   void solveComponent(ArrayRef<unsigned> members);
@@ -142,6 +149,8 @@ private:
   /// Function 0 is outside code.
   std::deque<Function> functions{1};
   DenseMap<Operation *, unsigned> indices;
+  /// The names of the symbols whose addresses the functions take.
+  DenseSet<Attribute> addressed;
   bool usesFloatEnvironment = false;
 };
 
@@ -171,17 +180,24 @@ static SmallVector<Value> findDynamicSlots(FunctionOpInterface function) {
   return slots;
 }
 
+/// Takes from the ops of `function` all that the later steps need. In a large
+/// module, each further visit would find them gone from the cache.
 void ModRefAnalysis::Builder::collect(Function &function) {
   // A function that is not to be optimized is also not to be left uncalled.
   if (!mem::mayOptimize(function.op) || !findEndlessLoops(function.op).empty())
     function.summary.traits |= Observable;
+  if (auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function.op))
+    function.pollingLoads = findPollingLoads(typed);
   std::optional<SmallVector<Value>> dynamicSlots;
+  Origins origins(pointsTo.getSymbols().getLayout());
   function.op.getFunctionBody().walk([&](Operation *op) {
     // Programs often change the rounding mode without `FENV_ACCESS`, and rely
     // on their calls staying where they are.
     if (usesFloatEnvironment && isa<LLVM::FastmathFlagsInterface>(op) &&
         !mem::isCall(op) && !isa<LLVM::SelectOp>(op))
       function.summary.traits |= Observable;
+    if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+      addressed.insert(address.getGlobalNameAttr().getAttr());
     if (!hasBehavior(op))
       return;
     Behavior behavior = describe(op, pointsTo.getSymbols());
@@ -192,13 +208,18 @@ void ModRefAnalysis::Builder::collect(Function &function) {
         behavior.writeObject(slot);
     }
     unsigned first = function.accesses.size();
+    auto add = [&](Bytes bytes, Mode mode) {
+      function.accesses.push_back({bytes, mode, origins.get(bytes.pointer)});
+      results.ownAccesses.push_back(
+          {op, Footprint(pointsTo.getSets(), bytes), mode == Write});
+    };
     for (Bytes bytes : behavior.reads)
-      function.accesses.push_back({bytes, Read});
+      add(bytes, Read);
     // Null is a valid argument of free and strtol.
     for (Bytes bytes : behavior.writes)
       if (!(behavior.traits & WritesErrno) ||
           !pointsTo.getPointsTo(bytes.pointer).empty())
-        function.accesses.push_back({bytes, Write});
+        add(bytes, Write);
     Site &site = function.sites.emplace_back(op, behavior.traits, first,
                                              function.accesses.size() - first);
     // Two calls that allocate are never the same value.
@@ -220,7 +241,7 @@ void ModRefAnalysis::Builder::collect(Function &function) {
       resolve(site, behavior.functionPointer);
     if (!site.call->callees.empty())
       for (Value argument : behavior.arguments)
-        site.call->arguments.emplace_back(argument, Origin());
+        site.call->arguments.emplace_back(argument, origins.get(argument));
     if (site.traits & CallsBack)
       site.call->callees.push_back(0);
     function.callees.append(site.call->callees.begin(),
@@ -234,16 +255,9 @@ void ModRefAnalysis::Builder::collect(Function &function) {
 void ModRefAnalysis::Builder::makeFields() {
   std::vector<Footprint> footprints;
   DenseSet<Footprint::Key> seen;
-  for (const Function &function : functions)
-    for (const Site &site : function.sites)
-      for (auto [bytes, mode] :
-           ArrayRef(function.accesses)
-               .slice(site.firstAccess, site.numAccesses)) {
-        Footprint footprint(pointsTo.getSets(), bytes);
-        results.ownAccesses.push_back({site.op, footprint, mode == Write});
-        if (seen.insert(footprint.getKey()).second)
-          footprints.push_back(footprint);
-      }
+  for (const Results::OwnAccess &access : results.ownAccesses)
+    if (seen.insert(access.footprint.getKey()).second)
+      footprints.push_back(access.footprint);
   results.fields.emplace(pointsTo.getSets().places, footprints);
 
   unknown.set(kAllEscaped);
@@ -257,10 +271,14 @@ void ModRefAnalysis::Builder::makeFields() {
         object.kind == mem::ObjectKind::Function)
       constant.set(id);
   }
+  // The two lists have the same order.
+  auto next = results.ownAccesses.begin();
+  for (Function &function : functions)
+    for (OwnAccess &access : function.accesses)
+      access.found = &find(next++->footprint);
 }
 
-const Found &ModRefAnalysis::Builder::find(Bytes bytes) {
-  Footprint footprint(pointsTo.getSets(), bytes);
+const Found &ModRefAnalysis::Builder::find(const Footprint &footprint) {
   std::unique_ptr<Found> &entry = found[footprint.getKey()];
   if (entry)
     return *entry;
@@ -291,15 +309,13 @@ static void addImplied(Touched &touched, unsigned traits) {
 void ModRefAnalysis::Builder::connect(Function &function,
                                       ReachableFields &reach) {
   function.reachable = reach.find(pointsTo.getInterface(function.op));
-  Origins origins(pointsTo.getSymbols().getLayout());
   for (const Site &site : function.sites) {
     addImplied(function.summary.anywhere, site.traits);
     function.summary.traits |= site.traits & kInherited;
     if (!site.call || site.call->callees.empty())
       continue;
     Call &call = *site.call;
-    for (auto &[value, origin] : call.arguments) {
-      origin = origins.get(value);
+    for (const auto &[value, origin] : call.arguments) {
       bool isPassedOn = origin.kind == Origin::Argument ||
                         origin.kind == Origin::BehindArguments;
       (isPassedOn ? call.passedOn : call.passedAnew) |= reach.get(value);
@@ -308,10 +324,10 @@ void ModRefAnalysis::Builder::connect(Function &function,
     for (Value result : site.op->getResults())
       call.reachable |= reach.get(result);
   }
-  for (auto [bytes, mode] : function.accesses) {
-    addAccess(function.summary, bytes, mode, origins.get(bytes.pointer));
-    if (mode == Write)
-      written |= find(bytes).fields[Write];
+  for (const OwnAccess &access : function.accesses) {
+    addAccess(function.summary, access);
+    if (access.mode == Write)
+      written |= access.getFields();
   }
 }
 
@@ -334,8 +350,8 @@ Touched ModRefAnalysis::Builder::findNamedFields(ArrayRef<unsigned> roots) {
   for (size_t next = 0; next < reached.size(); ++next) {
     const Function &function = functions[reached[next]];
     reached.insert_range(function.callees);
-    for (auto [bytes, mode] : function.accesses)
-      touched[mode] |= find(bytes).fields[mode];
+    for (const OwnAccess &access : function.accesses)
+      touched[access.mode] |= access.getFields();
   }
   for (FieldSet &set : touched) {
     set &= shared;
@@ -348,7 +364,8 @@ Touched ModRefAnalysis::Builder::findNamedFields(ArrayRef<unsigned> roots) {
 /// Makes the plain accesses observable by which a program may talk to a signal
 /// handler or poll another thread. See AsyncAccesses.h.
 void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
-  DenseSet<Operation *> handlers = findSignalHandlers(module);
+  DenseSet<Operation *> handlers =
+      findSignalHandlers(module, std::move(addressed));
   SmallVector<unsigned> ofSignals, ofOutside;
   for (const Object &object : pointsTo.getObjects()) {
     if (!mayBeCalledBack(object) ||
@@ -362,19 +379,18 @@ void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
   FieldSet flags = findNamedFields(ofOutside)[Write] | (escaped - constant);
 
   for (Function &function : llvm::drop_begin(functions)) {
-    auto typed = dyn_cast<LLVM::LLVMFuncOp>(*function.op);
-    if (!typed)
+    if (!isa<LLVM::LLVMFuncOp>(*function.op))
       continue;
-    DenseSet<Operation *> polling = findPollingLoads(typed);
     for (Site &site : function.sites)
-      for (auto [bytes, mode] :
+      for (const OwnAccess &access :
            ArrayRef(function.accesses)
                .slice(site.firstAccess, site.numAccesses)) {
-        const FieldSet &fields = find(bytes).fields[mode];
-        if (!mem::isCall(site.op) && bytes.extent != Extent::anywhere() &&
-            (fields.intersects(byHandlers[Write]) ||
-             (mode == Write && fields.intersects(byHandlers[Read])) ||
-             (polling.contains(site.op) && fields.intersects(flags))))
+        const FieldSet &fields = access.getFields();
+        if ((fields.intersects(byHandlers[Write]) ||
+             (access.mode == Write && fields.intersects(byHandlers[Read])) ||
+             (function.pollingLoads.contains(site.op) &&
+              fields.intersects(flags))) &&
+            !mem::isCall(site.op) && access.bytes.extent != Extent::anywhere())
           site.traits |= Observable;
       }
   }
@@ -414,12 +430,13 @@ FieldSet ModRefAnalysis::Builder::intersect(const FieldSet &set,
   return both;
 }
 
-void ModRefAnalysis::Builder::addAccess(Summary &summary, Bytes bytes,
-                                        Mode mode, Origin origin) {
+void ModRefAnalysis::Builder::addAccess(Summary &summary,
+                                        const OwnAccess &access) {
+  const auto &[bytes, mode, origin, known] = access;
   if (origin.kind == Origin::Frame)
     return;
-  const Found &access = find(bytes);
-  if (access.isShared && summary.anywhere[mode].test(kAllShared))
+  const Found &touched = known ? *known : find(bytes);
+  if (touched.isShared && summary.anywhere[mode].test(kAllShared))
     return;
   if (origin.kind == Origin::Argument) {
     RelativeAccess relative{origin.argument, mode,
@@ -431,7 +448,7 @@ void ModRefAnalysis::Builder::addAccess(Summary &summary, Bytes bytes,
   }
   (origin.kind == Origin::Other ? summary.anywhere
                                 : summary.behindArguments)[mode] |=
-      access.fields[mode];
+      touched.fields[mode];
 }
 
 /// What `function` touches in all of its calls.
@@ -480,8 +497,8 @@ void ModRefAnalysis::Builder::addCall(Summary &summary, const Call &call,
       auto [pointer, origin] = call.arguments[argument];
       if (!pointer.getDefiningOp<LLVM::ZeroOp>() ||
           !pointsTo.getPointsTo(pointer).empty())
-        addAccess(summary, {pointer, extent}, mode,
-                  keepOrigins ? origin : Origin());
+        addAccess(summary,
+                  {{pointer, extent}, mode, keepOrigins ? origin : Origin()});
     }
   }
 }
@@ -557,9 +574,9 @@ void ModRefAnalysis::Builder::publish(const Function &function) {
     if (site.traits & ReturnsTwice)
       results.resuming.insert(function.op);
     addImplied(summary.anywhere, site.traits);
-    for (auto [bytes, mode] :
+    for (const OwnAccess &access :
          ArrayRef(function.accesses).slice(site.firstAccess, site.numAccesses))
-      summary.anywhere[mode] |= find(bytes).fields[mode];
+      summary.anywhere[access.mode] |= access.getFields();
     if (site.call)
       addCall(summary, *site.call, /*keepOrigins=*/false);
     publish(site.op, std::move(summary.anywhere), summary.traits);
@@ -613,6 +630,10 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
           for (unsigned callee : functions[indices.at(caller)].callees)
             callees.push_back(functions[callee].op);
       });
+  size_t numSites = 0;
+  for (const Function &function : functions)
+    numSites += function.sites.size();
+  results.effects.reserve(numSites + functions.size());
   for (const Function &function : llvm::drop_begin(functions))
     publish(function);
 }

@@ -139,6 +139,7 @@ Solver::Solver(const Constraints &constraints, Places places)
     nodes[shift.from].uses.shifts.push_back(index);
   for (auto [index, call] : enumerate(constraints.calls))
     nodes[call.callee].uses.calls.push_back(index);
+  edges.reserve(constraints.copies.size());
   for (const Constraints::Pair &copy : constraints.copies)
     addCopy(copy.to, copy.from);
   for (const Constraints::Pair &address : constraints.addresses) {
@@ -177,6 +178,10 @@ void Solver::addCells(Node node, const ObjectSet &cells) {
   if (node == kOutside)
     return markEscaped(cells);
   NodeState &state = nodes[node];
+  // Most sets that are sent hold one place, which is usually not new.
+  if (int first = cells.find_first();
+      first == cells.find_last() && (first < 0 || state.cells.test(first)))
+    return;
   ObjectSet added = cells - state.cells;
   if (!added.empty() && holdsAllEscaped(state.cells))
     added.intersectWithComplement(escaped);
@@ -415,6 +420,8 @@ std::optional<Solution> Solver::run(uint64_t budget) {
   }
 
   Solution solution{std::move(places), {}, {}, escaped, std::move(crowded)};
+  // To grow, the vector would copy its sets.
+  solution.sets.reserve(nodes.size());
   for (auto [node, state] : enumerate(nodes)) {
     solution.representatives.push_back(find(node));
     solution.sets.push_back(std::move(state.cells));
@@ -430,6 +437,8 @@ void Solution::normalize() {
       for (PlaceId place : places.getOthers(object))
         stale.set(place);
   for (PlaceSet &set : sets) {
+    if (set.empty())
+      continue;
     if (holdsAllEscaped(set)) {
       set.intersectWithComplement(escaped);
       set.set(kAllEscaped);

@@ -134,6 +134,10 @@ private:
   bool otherCycle = false;
 };
 
+/// Returns false only if `body` has no cycle and no op with regions. This is
+/// much cheaper than a `LoopInfo`, and most functions have no loop.
+bool mayHaveLoop(mlir::Region &body);
+
 } // namespace memopt
 
 #endif // MEMOPT_ANALYSIS_CONTROLFLOW_LOOPINFO_H
