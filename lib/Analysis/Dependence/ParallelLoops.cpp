@@ -160,5 +160,7 @@ SmallVector<ParallelLoop> ParallelLoopFinder::run() {
 
 SmallVector<ParallelLoop>
 LoopAnalysis::findParallelLoops(FunctionOpInterface function) const {
+  if (!mayHaveLoop(function.getFunctionBody()))
+    return {};
   return ParallelLoopFinder(*program, function).run();
 }

@@ -108,7 +108,7 @@ LoopChoice memopt::detail::chooseLoops(LLVM::LLVMFuncOp function,
                                        const ModRefAnalysis &modRef) {
   LoopChoice choice;
   Region &body = function.getBody();
-  if (body.hasOneBlock())
+  if (body.hasOneBlock() || !mayHaveLoop(body))
     return choice;
   FlowGraph graph(body);
   LoopInfo loops(graph, /*maxHeight=*/kMaxDepth + 1);

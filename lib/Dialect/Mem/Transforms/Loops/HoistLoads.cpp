@@ -205,6 +205,8 @@ static bool hoistIn(Region &body, const AliasQueries &queries) {
 
 bool mem::hoistLoads(FunctionOpInterface function,
                      const AliasQueries &queries) {
+  if (!mayHaveLoop(function.getFunctionBody()))
+    return false;
   LoopGuards guards(function);
   bool changed = false;
   for (Region *body : getEncodedBodies(function))

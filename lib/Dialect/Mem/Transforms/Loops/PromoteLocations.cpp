@@ -349,6 +349,8 @@ static bool promoteIn(Region &body, const AliasQueries &queries) {
 
 bool mem::promoteLocations(FunctionOpInterface function,
                            const AliasQueries &queries) {
+  if (!mayHaveLoop(function.getFunctionBody()))
+    return false;
   LoopGuards guards(function);
   bool changed = false;
   for (Region *body : getEncodedBodies(function))
