@@ -30,25 +30,37 @@ static bool removeInRegion(Region &region, function_ref<bool(Value)> filter) {
   for (size_t next = 0; next < blocks.size(); ++next) {
     Block *block = blocks[next];
     queued.erase(block);
+    SmallVector<BlockOperand *> edges;
+    for (BlockOperand &edge : block->getUses())
+      if (reachable.contains(edge.getOwner()->getBlock()))
+        edges.push_back(&edge);
+    // Most arguments are tokens, each of a type of its own, and so can equal no
+    // other argument.
+    llvm::SmallDenseMap<Type, unsigned, 16> numOfType;
+    for (Value argument : block->getArguments())
+      ++numOfType[argument.getType()];
     // By what each edge passes, with null for the argument itself.
     std::map<SmallVector<void *>, Value> merges;
     for (BlockArgument argument : block->getArguments()) {
       if (!filter(argument) || replaced.contains(argument))
         continue;
+      bool mayHaveTwin = numOfType[argument.getType()] > 1;
       SmallVector<void *> passed;
       llvm::SmallSetVector<Value, 2> distinct;
-      for (BlockOperand &edge : block->getUses()) {
-        if (!reachable.contains(edge.getOwner()->getBlock()))
-          continue;
-        Value value = getIncomingValue(edge, argument);
+      for (BlockOperand *edge : edges) {
+        Value value = getIncomingValue(*edge, argument);
         passed.push_back(value == argument ? nullptr
                                            : value.getAsOpaquePointer());
-        if (value != argument)
+        if (value != argument && distinct.size() < 2)
           distinct.insert(value);
+        if (distinct.size() == 2 && !mayHaveTwin)
+          break;
       }
-      Value same = distinct.size() == 1
-                       ? distinct.front()
-                       : merges.try_emplace(passed, argument).first->second;
+      Value same = argument;
+      if (distinct.size() == 1)
+        same = distinct.front();
+      else if (mayHaveTwin)
+        same = merges.try_emplace(passed, argument).first->second;
       if (same == argument)
         continue;
       for (OpOperand &use : argument.getUses())
@@ -67,15 +79,17 @@ static bool removeInRegion(Region &region, function_ref<bool(Value)> filter) {
 
 bool memopt::removeRedundantArguments(FunctionOpInterface function,
                                       function_ref<bool(Value)> filter) {
-  bool changed = false;
+  bool changed = false, hasNestedRegions = false;
   function->walk([&](Region *region) {
+    hasNestedRegions |= region->getParentOp() != function;
     if (!region->empty() && !region->hasOneBlock())
       changed |= removeInRegion(*region, filter);
   });
-  function.walk([&](Operation *op) {
-    if (op->getNumRegions() && isStructured(op))
-      changed |= removeRedundantRegionInputs(op, filter);
-  });
+  if (hasNestedRegions)
+    function.walk([&](Operation *op) {
+      if (op->getNumRegions() && isStructured(op))
+        changed |= removeRedundantRegionInputs(op, filter);
+    });
   return changed;
 }
 

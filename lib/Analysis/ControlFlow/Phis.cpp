@@ -84,6 +84,19 @@ BlockArgument memopt::getReceivingArgument(OpOperand &use) {
   if (!op->getNumSuccessors())
     return {};
   auto position = int32_t(use.getOperandNumber());
+  // The interface would intern an attribute for each question.
+  auto pick = [&](auto twoWay) -> BlockArgument {
+    auto toTrue = int32_t(twoWay.getTrueDestOperands().size());
+    if (!position--)
+      return {};
+    return position < toTrue
+               ? twoWay.getTrueDest()->getArgument(position)
+               : twoWay.getFalseDest()->getArgument(position - toTrue);
+  };
+  if (auto twoWay = dyn_cast<mem::CondBrOp>(op))
+    return pick(twoWay);
+  if (auto twoWay = dyn_cast<LLVM::CondBrOp>(op))
+    return pick(twoWay);
   if (!isa<LLVM::SwitchOp, LLVM::IndirectBrOp>(op)) {
     auto branch = dyn_cast<BranchOpInterface>(op);
     return branch ? branch.getSuccessorBlockArgument(position).value_or(nullptr)

@@ -42,29 +42,37 @@ static DenseSet<Value> findNeeded(FunctionOpInterface function) {
       need(block->getArguments());
     if (isCountedLoop(block->getParentOp()))
       need(block->getArgument(0));
-    for (Operation &op : *block)
-      if (!isErasable(&op) && !isDebugOp(&op))
-        for (OpOperand &use : op.getOpOperands()) {
-          if (BlockArgument argument = getReceivingArgument(use)) {
-            incoming[argument].push_back(use.get());
-            continue;
-          }
-          SmallVector<Value, 2> receivers = getReceivers(use);
-          if (receivers.empty())
-            need(use.get());
-          // Those that share an operand stay or go together.
-          for (Value receiver : receivers)
-            incoming[receiver].append(
-                {use.get(), receivers.front(), receivers.back()});
+    for (Operation &op : *block) {
+      if (isErasable(&op) || isDebugOp(&op))
+        continue;
+      if (!op.getNumRegions() && &op != &block->back()) {
+        need(op.getOperands());
+        continue;
+      }
+      for (OpOperand &use : op.getOpOperands()) {
+        if (BlockArgument argument = getReceivingArgument(use)) {
+          incoming[argument].push_back(use.get());
+          continue;
         }
+        SmallVector<Value, 2> receivers = getReceivers(use);
+        if (receivers.empty())
+          need(use.get());
+        // Those that share an operand stay or go together.
+        for (Value receiver : receivers)
+          incoming[receiver].append(
+              {use.get(), receivers.front(), receivers.back()});
+      }
+    }
   });
   while (!worklist.empty()) {
     Value value = worklist.pop_back_val();
     Operation *op = value.getDefiningOp();
-    if (!op || op->getNumRegions())
-      need(incoming.lookup(value));
-    else if (isErasable(op))
+    if (!op || op->getNumRegions()) {
+      if (auto found = incoming.find(value); found != incoming.end())
+        need(found->second);
+    } else if (!op->getNumSuccessors()) {
       need(op->getOperands());
+    }
   }
   return needed;
 }
@@ -84,11 +92,11 @@ void mem::eliminateDeadLoads(FunctionOpInterface function) {
   auto isDead = [&](Value value) { return !needed.contains(value); };
   SmallVector<Operation *> dead;
   function.getFunctionBody().walk([&](Operation *op) {
+    if (!llvm::all_of(op->getResults(), isDead) || !isErasable(op))
+      return;
     // A constant costs nothing, so debug info may keep it.
-    bool isDescribed = op->hasTrait<OpTrait::ConstantLike>() &&
-                       llvm::any_of(op->getUsers(), isDebugOp);
-    if (isErasable(op) && !isDescribed &&
-        llvm::all_of(op->getResults(), isDead))
+    if (!op->hasTrait<OpTrait::ConstantLike>() ||
+        llvm::none_of(op->getUsers(), isDebugOp))
       dead.push_back(op);
   });
   if (llvm::any_of(dead, llvm::IsaPred<TokenOpInterface>) &&

@@ -139,9 +139,10 @@ void mem::eliminateDeadStores(FunctionOpInterface function,
   function.walk<WalkOrder::PostOrder, ReverseIterator>(
       [&](TokenOpInterface op) {
         std::optional<Access> written = queries.getWrite(op);
-        if (written && dominance.isReachableFromEntry(op->getBlock()) &&
+        if (written &&
             DeadWriteSearch(*written, queries, dominance)
                 .isDead(op.getProducedTokens()) &&
+            dominance.isReachableFromEntry(op->getBlock()) &&
             kDeadStores.mayRewrite(op)) {
           kDeadStores.passed(op, "Unread", [&] {
             return describeKind(op) + " removed: nothing reads what it writes";
