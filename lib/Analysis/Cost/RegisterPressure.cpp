@@ -76,17 +76,37 @@ public:
   RegisterPressure count(Block *header);
 
 private:
+  static constexpr unsigned kNone = ~0u;
+
   struct Span {
-    unsigned begin, end;
+    Block *block;
+    /// The position of the op that holds the block, if that is in the loop.
+    unsigned parent;
+    unsigned begin, end = 0;
+    /// The indices in `spans` of the block's predecessors.
+    SmallVector<unsigned, 2> predecessors = {};
+    /// Where the value at hand dies in the block, or 0 if it is not live there.
+    unsigned liveUntil = 0;
+  };
+  struct Position {
+    Operation *op;
+    unsigned span;
+    /// The position after the op and all that it holds.
+    unsigned end = 0;
+  };
+  /// A value that is defined in the loop, and is live from `begin` on.
+  struct Definition {
+    Value value;
+    unsigned span, begin;
+    SmallVector<unsigned, 2> users = {};
   };
 
-  void number(Block *block);
-  void addLiveRange(Value value, ArrayRef<Operation *> users);
+  void number(Block *block, unsigned parent);
+  void addLiveRange(const Definition &definition);
 
-  SmallVector<Operation *> ops;
-  DenseMap<Block *, Span> blockSpans;
-  /// The position after each op and all that it holds.
-  DenseMap<Operation *, unsigned> ends;
+  SmallVector<Position, 0> positions;
+  SmallVector<Span, 0> spans;
+  SmallVector<Definition, 0> definitions;
   /// Its entries wrap round, and its prefix sums do not.
   SmallVector<Registers> differences;
 };
@@ -95,45 +115,64 @@ private:
 
 LiveCounter::LiveCounter(ArrayRef<Block *> blocks) {
   for (Block *block : blocks)
-    number(block);
-  differences.resize(ops.size() + 1);
+    number(block, kNone);
+  differences.resize(positions.size() + 1);
+  DenseMap<Block *, unsigned> indices(spans.size());
+  for (auto [index, span] : llvm::enumerate(spans))
+    indices[span.block] = index;
+  for (auto [index, span] : llvm::enumerate(spans))
+    for (Block *next : span.block->getSuccessors())
+      if (auto found = indices.find(next); found != indices.end())
+        spans[found->second].predecessors.push_back(index);
 }
 
-void LiveCounter::number(Block *block) {
-  unsigned begin = ops.size();
+void LiveCounter::number(Block *block, unsigned parent) {
+  unsigned span = spans.size();
+  spans.push_back({block, parent, unsigned(positions.size())});
+  auto define = [&](auto values) {
+    for (Value value : values)
+      if (!mem::isToken(value))
+        definitions.push_back({value, span, unsigned(positions.size())});
+  };
+  define(block->getArguments());
   for (Operation &op : *block) {
-    ops.push_back(&op);
+    unsigned position = positions.size();
+    positions.push_back({&op, span});
     for (Region &region : op.getRegions())
       for (Block &nested : region)
-        number(&nested);
-    ends[&op] = ops.size();
+        number(&nested, position);
+    positions[position].end = positions.size();
+    define(op.getResults());
   }
-  blockSpans[block] = {begin, unsigned(ops.size())};
+  spans[span].end = positions.size();
 }
 
-void LiveCounter::addLiveRange(Value value, ArrayRef<Operation *> users) {
-  Block *home = value.getParentBlock();
-  llvm::SmallDenseMap<Block *, unsigned> liveUntil;
-  SmallVector<Block *> worklist;
-  auto extend = [&](Block *block, unsigned end) {
-    auto [entry, isNew] = liveUntil.try_emplace(block, end);
-    entry->second = std::max(entry->second, end);
-    if (isNew && block != home)
-      worklist.push_back(block);
+void LiveCounter::addLiveRange(const Definition &definition) {
+  Span *home = &spans[definition.span];
+  SmallVector<Span *> live;
+  auto extend = [&](Span &span, unsigned end) {
+    if (!span.liveUntil)
+      live.push_back(&span);
+    span.liveUntil = std::max(span.liveUntil, end);
   };
-  for (Operation *user : users)
-    if (Operation *outer = home->getParent()->findAncestorOpInRegion(*user))
-      extend(outer->getBlock(), ends.at(outer));
-  while (!worklist.empty())
-    for (Block *before : worklist.pop_back_val()->getPredecessors())
-      if (auto span = blockSpans.find(before); span != blockSpans.end())
-        extend(before, span->second.end);
+  for (unsigned user : definition.users)
+    for (; user != kNone; user = spans[positions[user].span].parent) {
+      Span &span = spans[positions[user].span];
+      if (&span == home ||
+          span.block->getParent() == home->block->getParent()) {
+        extend(span, positions[user].end);
+        break;
+      }
+    }
+  for (size_t next = 0; next < live.size(); ++next)
+    if (live[next] != home)
+      for (unsigned before : live[next]->predecessors)
+        extend(spans[before], spans[before].end);
 
-  Registers size = estimateRegisters(value.getType());
-  Operation *definition = value.getDefiningOp();
-  for (auto [block, end] : liveUntil) {
-    unsigned begin = block == home && definition ? ends.at(definition)
-                                                 : blockSpans.at(block).begin;
+  Registers size = estimateRegisters(definition.value.getType());
+  for (Span *span : live) {
+    unsigned begin = span == home ? definition.begin : span->begin;
+    unsigned end = std::exchange(span->liveUntil, 0);
     differences[begin] += size;
     differences[std::max(begin, end)] += {-size.integer, -size.floating};
   }
@@ -142,22 +181,31 @@ void LiveCounter::addLiveRange(Value value, ArrayRef<Operation *> users) {
 RegisterPressure LiveCounter::count(Block *header) {
   RegisterPressure pressure;
   describeTarget(header->getParentOp(), pressure);
-  DenseMap<Value, SmallVector<Operation *, 2>> users;
-  for (Operation *op : ops) {
-    pressure.hasCall |= mem::isCall(op) || isa<CallOpInterface>(op);
+  // A value from outside the loop gets a null entry.
+  DenseMap<Value, Definition *> byValue(definitions.size());
+  for (Definition &definition : definitions)
+    byValue[definition.value] = &definition;
+  for (auto [index, position] : llvm::enumerate(positions)) {
+    Operation *op = position.op;
+    pressure.hasCall =
+        pressure.hasCall || mem::isCall(op) || isa<CallOpInterface>(op);
     if (isa<LLVM::DbgValueOp, LLVM::DbgDeclareOp>(op))
       continue;
-    for (Value operand : op->getOperands())
-      if (Value holder = mem::isToken(operand) ? Value() : getHolder(operand))
-        users[holder].push_back(op);
+    for (Value operand : op->getOperands()) {
+      Value holder = mem::isToken(operand) ? Value() : getHolder(operand);
+      if (!holder)
+        continue;
+      auto [entry, isNew] = byValue.try_emplace(holder);
+      if (isNew)
+        pressure.across += estimateRegisters(holder.getType());
+      else if (entry->second)
+        entry->second->users.push_back(index);
+    }
   }
 
-  for (auto &[value, itsUsers] : users) {
-    if (blockSpans.contains(value.getParentBlock()))
-      addLiveRange(value, itsUsers);
-    else
-      pressure.across += estimateRegisters(value.getType());
-  }
+  for (const Definition &definition : definitions)
+    if (!definition.users.empty())
+      addLiveRange(definition);
   Registers live = pressure.across;
   for (Type type : header->getArgumentTypes())
     pressure.across += estimateRegisters(type);
