@@ -166,15 +166,19 @@ static bool isInCode(Operation *table) {
 LogicalResult
 memopt::forEachModule(ModuleOp root, StringRef pass,
                       function_ref<void(const ModuleVisit &)> visit,
-                      bool visitsDevices) {
+                      bool visitsDevices, ModuleNesting *nesting) {
   // The ops that hold functions, and all modules. Each follows its ancestors.
   SetVector<Operation *> holders;
-  root.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<ModuleOp>(op))
-      holders.insert(op);
-    else if (op->getNumRegions() && isa<FunctionOpInterface>(op))
-      holders.insert(op->getParentOp());
-  });
+  holders.insert(root);
+  if (!nesting || !nesting->isFlat)
+    root.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (isa<ModuleOp>(op))
+        holders.insert(op);
+      else if (op->getNumRegions() && isa<FunctionOpInterface>(op))
+        holders.insert(op->getParentOp());
+    });
+  if (nesting)
+    nesting->isFlat = holders.size() == 1;
 
   ModuleMap modules;
   modules[root].inherited = findInherited(root);

@@ -45,6 +45,15 @@ struct ModuleVisit {
   const llvm::StringMap<unsigned> *symbolCounts = nullptr;
 };
 
+/// An analysis that spares `forEachModule` its search of the whole IR. None of
+/// our passes nests modules where none were, so all of them preserve it.
+struct ModuleNesting {
+  explicit ModuleNesting(mlir::Operation *) {}
+
+  /// The root is known to hold no module, and all functions directly.
+  bool isFlat = false;
+};
+
 /// Calls `visit` on `root` and on each module nested in it, outermost first,
 /// but for those that hold only other modules. During the call, the module
 /// looks as if it stood alone:
@@ -60,7 +69,7 @@ struct ModuleVisit {
 mlir::LogicalResult
 forEachModule(mlir::ModuleOp root, llvm::StringRef pass,
               llvm::function_ref<void(const ModuleVisit &)> visit,
-              bool visitsDevices = false);
+              bool visitsDevices = false, ModuleNesting *nesting = nullptr);
 
 /// Derives from `PassBase`, a pass on modules, one that uses `forEachModule`.
 template <typename PassBase, bool VisitsDevices = false>
@@ -110,9 +119,11 @@ protected:
       runOnModule(visit.module);
       standInManager = nullptr;
     };
-    if (mlir::failed(forEachModule(this->getOperation(), this->getArgument(),
-                                   run, VisitsDevices)))
+    if (mlir::failed(forEachModule(
+            this->getOperation(), this->getArgument(), run, VisitsDevices,
+            &this->template getAnalysis<ModuleNesting>())))
       this->signalPassFailure();
+    this->template markAnalysesPreserved<ModuleNesting>();
     if (preserved == visited)
       this->markAllAnalysesPreserved();
   }
