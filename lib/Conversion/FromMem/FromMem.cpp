@@ -183,14 +183,15 @@ LogicalResult memopt::convertMemToLLVM(ModuleOp module) {
   RewritePatternSet set(context);
   detail::populateDecodingPatterns(set);
   FrozenRewritePatternSet patterns(std::move(set));
-  parallelForEach(context, functions, [&](FunctionOpInterface function) {
-    decode(function, patterns);
-  });
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+  auto all = llvm::to_vector(module.getOps<FunctionOpInterface>());
+  parallelForEach(context, all, [&](FunctionOpInterface function) {
+    if (mem::getEntry(function))
+      decode(function, patterns);
     function.walk([](LLVM::LoadOp load) {
       if (!load->getRawDictionaryAttrs().empty())
         load->removeDiscardableAttr(mem::detail::kOrdinaryAttr);
     });
+  });
   return success();
 }
 

@@ -5,12 +5,29 @@
 using namespace mlir;
 using namespace memopt;
 
+/// All attributes of `op`. Unlike `getAttrs`, this interns no dictionary.
+static NamedAttrList listAttributes(Operation *op) {
+  NamedAttrList attributes(op->getRawDictionaryAttrs());
+  if (op->getPropertiesStorageSize())
+    op->getName().populateInherentAttrs(op, attributes);
+  return attributes;
+}
+
+/// Likewise, this interns only a dictionary of the discardable attributes.
+static Operation *createDecoded(PatternRewriter &rewriter,
+                                OperationState &state) {
+  NamedAttrList attributes = std::exchange(state.attributes, {});
+  Operation *op = rewriter.create(state);
+  op->setAttrs(attributes.getAttrs());
+  return op;
+}
+
 /// Starts an op called `name` with the operands, results and attributes of
 /// `op`.
 static OperationState describeWithoutTokens(mem::TokenOpInterface op,
                                             StringRef name) {
   return {op.getLoc(), name, op.getValueOperands(),
-          op.getValueResults().getTypes(), op->getAttrs()};
+          op.getValueResults().getTypes(), listAttributes(op).getAttrs()};
 }
 
 /// Fixes the attributes of a call, and returns the number of bundle operands.
@@ -38,7 +55,8 @@ static LogicalResult decodeAs(SourceOp op, PatternRewriter &rewriter) {
     state.addAttribute("operandSegmentSizes",
                        rewriter.getDenseI32ArrayAttr({arguments, bundled}));
   }
-  mem::replaceTokenOp(rewriter, op, rewriter.create(state)->getResults());
+  mem::replaceTokenOp(rewriter, op,
+                      createDecoded(rewriter, state)->getResults());
   return success();
 }
 
@@ -72,7 +90,8 @@ static LogicalResult decodeInvoke(mem::InvokeBrOp branch,
       rewriter.getDenseI32ArrayAttr({arguments, int32_t(normalOperands.size()),
                                      int32_t(unwindOperands.size()), bundled}));
   state.addSuccessors({normal, branch.getUnwindDest()});
-  mem::replaceTokenOp(rewriter, invoke, rewriter.create(state)->getResults());
+  mem::replaceTokenOp(rewriter, invoke,
+                      createDecoded(rewriter, state)->getResults());
   rewriter.eraseOp(branch);
   return success();
 }
@@ -80,9 +99,9 @@ static LogicalResult decodeInvoke(mem::InvokeBrOp branch,
 template <typename SourceOp, typename TargetOp>
 static LogicalResult decodeBranch(SourceOp op, PatternRewriter &rewriter) {
   OperationState state(op.getLoc(), TargetOp::getOperationName(),
-                       op->getOperands(), {}, op->getAttrs(),
+                       op->getOperands(), {}, listAttributes(op).getAttrs(),
                        op->getSuccessors());
-  rewriter.replaceOp(op, rewriter.create(state));
+  rewriter.replaceOp(op, createDecoded(rewriter, state));
   return success();
 }
 

@@ -67,13 +67,16 @@ protected:
   /// Makes an op called `name` with the tokens that the plan gives `op`, and
   /// returns its results but for the tokens.
   ResultRange encode(PatternRewriter &rewriter, Operation *op, StringRef name,
-                     ValueRange operands, NamedAttrList attributes) const {
+                     ValueRange operands,
+                     const NamedAttrList &attributes) const {
     OperationState state(op->getLoc(), name);
-    state.attributes = std::move(attributes);
     state.addOperands(operands);
     state.addTypes(op->getResultTypes());
     memopt::detail::addTokens(state, plan.partitions.uses.at(op), entry);
-    return rewriter.create(state)->getResults().take_front(op->getNumResults());
+    Operation *encoded = rewriter.create(state);
+    // Through `state`, a dictionary of them all would be interned first.
+    encoded->setAttrs(attributes.getAttrs());
+    return encoded->getResults().take_front(op->getNumResults());
   }
 
   NamedAttrList getCallAttributes(Operation *call) const {
@@ -161,7 +164,7 @@ struct EncodeAnyOp : RewritePattern, Encoder {
       attributes.set("op_properties", properties);
     rewriter.replaceOp(op,
                        encode(rewriter, op, mem::OpaqueOp::getOperationName(),
-                              op->getOperands(), std::move(attributes)));
+                              op->getOperands(), attributes));
     return success();
   }
 };
