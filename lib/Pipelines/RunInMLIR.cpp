@@ -5,7 +5,6 @@
 #include "memopt/Pipelines/LLVMRemarks.h"
 #include "memopt/Target/LLVMIR.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
-#include "mlir/IR/Verifier.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -16,10 +15,10 @@ memopt::detail::runPipeline(mlir::ModuleOp module,
                             function_ref<void(mlir::OpPassManager &)> build) {
   mlir::PassManager passes(module.getContext());
   build(passes);
-  // Once, at the end, is enough to keep a fault of ours out of the program.
+  // `transformLLVMIR` verifies the result, which is enough to keep a fault of
+  // ours out of the program.
   passes.enableVerifier(false);
-  return success(succeeded(passes.run(module)) &&
-                 succeeded(mlir::verify(module)));
+  return passes.run(module);
 }
 
 static std::string describe(mlir::Diagnostic &diag) {

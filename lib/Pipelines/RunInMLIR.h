@@ -19,7 +19,7 @@ bool runInMLIR(
     llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform,
     const containers::Summary *summary = nullptr);
 
-/// Runs the passes that `build` adds, and verifies the result.
+/// Runs the passes that `build` adds, as a `transform` of the above.
 mlir::LogicalResult
 runPipeline(mlir::ModuleOp module,
             llvm::function_ref<void(mlir::OpPassManager &)> build);

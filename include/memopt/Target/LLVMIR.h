@@ -46,9 +46,10 @@ enum class TransformResult {
   Broken
 };
 
-/// Imports `module`, which must be valid, calls `transform`, and puts the
-/// result in its place. This is for use inside a compiler: it leaves the
-/// handling of LLVM's fatal errors to the caller.
+/// Imports `module`, which must be valid, calls `transform`, verifies the
+/// result and puts it in its place. A function whose ops are the same but for
+/// their locations keeps the body that it had. This is for use inside a
+/// compiler: it leaves the handling of LLVM's fatal errors to the caller.
 TransformResult transformLLVMIR(
     llvm::Module &module, mlir::MLIRContext *context,
     llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> transform);

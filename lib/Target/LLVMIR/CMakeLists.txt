@@ -17,5 +17,6 @@ memopt_library(MemOptTargetLLVMIR
   Remainder.cpp
   RepeatedEdges.cpp
   Transform.cpp
+  UnchangedBodies.cpp
   View.cpp
   LINK MemOptAnalysis)

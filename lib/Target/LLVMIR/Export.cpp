@@ -137,15 +137,18 @@ FailureOr<ExportedView> memopt::detail::exportView(ModuleOp view,
   if (!result.module)
     return failure();
 
-  // The module as a whole need not be valid: it may have an alias of a
-  // declaration.
+  result.fingerprints = takeFingerprints(view, remainder);
+  return result;
+}
+
+LogicalResult memopt::detail::verifyBodies(const ExportedView &view,
+                                           Location loc) {
   std::string faults;
   llvm::raw_string_ostream stream(faults);
-  for (llvm::Function &function : *result.module)
+  for (llvm::Function &function : *view.module)
     if (!function.empty() && llvm::verifyFunction(function, &stream))
-      return reportInvalid(view.getLoc(), faults);
-  result.fingerprints = takeFingerprints(view);
-  return result;
+      return reportInvalid(loc, faults);
+  return success();
 }
 
 std::unique_ptr<llvm::Module>

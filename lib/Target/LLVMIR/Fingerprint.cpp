@@ -14,6 +14,7 @@ namespace {
 
 class Hasher {
 public:
+  explicit Hasher(bool isPortable) : isPortable(isPortable) {}
   Fingerprint take(Operation *symbol);
 
 private:
@@ -22,12 +23,15 @@ private:
     return stable_hash_combine(hash(entry.getName()), hash(entry.getValue()));
   }
 
+  bool isPortable;
   DenseMap<Attribute, uint64_t> cache;
 };
 
 } // namespace
 
 uint64_t Hasher::hash(Attribute attribute) {
+  if (!isPortable)
+    return reinterpret_cast<uintptr_t>(attribute.getAsOpaquePointer());
   auto [entry, isNew] = cache.try_emplace(attribute);
   if (!isNew)
     return entry->second;
@@ -73,8 +77,9 @@ Fingerprint Hasher::take(Operation *symbol) {
   return result;
 }
 
-llvm::StringMap<Fingerprint> memopt::detail::takeFingerprints(ModuleOp module) {
-  Hasher hasher;
+llvm::StringMap<Fingerprint>
+memopt::detail::takeFingerprints(ModuleOp module, const Remainder &remainder) {
+  Hasher hasher(/*isPortable=*/!remainder.keepsBodies);
   llvm::StringMap<Fingerprint> result;
   for (Operation &op : module.getOps()) {
     if (isa<LLVM::GlobalCtorsOp, LLVM::GlobalDtorsOp>(op)) {

@@ -34,7 +34,8 @@ public:
   OwningOpRef<ModuleOp> run(const SetAside &setAside);
 
 private:
-  void annotate(llvm::BasicBlock &block, LLVM::ModuleImport &import);
+  void annotate(llvm::BasicBlock &block, llvm::BasicBlock &blockCopy,
+                LLVM::ModuleImport &import);
 
   Remainder &remainder;
   MLIRContext *context;
@@ -87,11 +88,11 @@ static Location getLocation(llvm::GlobalValue &symbol, MLIRContext *context) {
                 : getFileLocation(*symbol.getParent(), context);
 }
 
-/// Gives notes to the ops of `block`, which has just been imported.
-void Attempt::annotate(llvm::BasicBlock &block, LLVM::ModuleImport &import) {
+/// Gives notes to the ops of `block`, whose copy has just been imported.
+void Attempt::annotate(llvm::BasicBlock &block, llvm::BasicBlock &blockCopy,
+                       LLVM::ModuleImport &import) {
   llvm::Function &function = *block.getParent();
-  for (auto [original, copy] :
-       llvm::zip_equal(block, *cast<llvm::BasicBlock>(copies[&block]))) {
+  for (auto [original, copy] : llvm::zip_equal(block, blockCopy)) {
     if (auto *phi = dyn_cast<llvm::PHINode>(&original)) {
       attachNotes(*phi, import.lookupValue(&copy), remainder);
       continue;
@@ -122,20 +123,20 @@ OwningOpRef<ModuleOp> Attempt::run(const SetAside &setAside) {
   llvm::LLVMContext &llvmContext = module.getContext();
   std::unique_ptr<llvm::Module> view = makeView(module, setAside, copies);
 
-  std::vector<llvm::BasicBlock *> blocks;
+  std::vector<std::pair<llvm::BasicBlock *, llvm::BasicBlock *>> blocks;
   unsigned kind = llvmContext.getMDKindID(kHookMetadata);
   for (llvm::Function &function : module)
-    if (!setAside.contains(&function))
-      for (llvm::BasicBlock &block : function) {
-        cast<llvm::BasicBlock>(copies[&block])
-            ->back()
-            .setMetadata(
-                kind, llvm::MDTuple::get(
-                          llvmContext, toMetadata(llvmContext, blocks.size())));
-        blocks.push_back(&block);
+    if (!function.empty() && !setAside.contains(&function))
+      for (auto [block, copy] : llvm::zip_equal(
+               function, *cast<llvm::Function>(copies[&function]))) {
+        copy.back().setMetadata(
+            kind, llvm::MDTuple::get(llvmContext,
+                                     toMetadata(llvmContext, blocks.size())));
+        blocks.emplace_back(&block, &copy);
       }
   auto onTerminator = [&](llvm::MDNode *node, LLVM::ModuleImport &import) {
-    annotate(*blocks[getNumber(node, 0)], import);
+    auto [block, copy] = blocks[getNumber(node, 0)];
+    annotate(*block, *copy, import);
   };
   llvm::SaveAndRestore hook(importHook, ImportHook(onTerminator));
 
@@ -172,8 +173,11 @@ std::string Importer::probe(ArrayRef<llvm::GlobalValue *> symbols) {
   });
   Remainder scratch(module);
   OwningOpRef<ModuleOp> view = Attempt(scratch, context, process).run(others);
-  if (view && succeeded(exportView(*view, scratch, process)))
-    return "";
+  if (view)
+    if (FailureOr<ExportedView> exported = exportView(*view, scratch, process);
+        succeeded(exported) &&
+        succeeded(verifyBodies(*exported, view->getLoc())))
+      return "";
   return "upstream fails on it: " + reason;
 }
 
@@ -213,7 +217,7 @@ void Importer::finish(ModuleOp view) {
       entry.lostAttributes = noteLostAttributes(*function, &op);
     }
   }
-  for (const auto &[name, fingerprint] : takeFingerprints(view))
+  for (const auto &[name, fingerprint] : takeFingerprints(view, remainder))
     remainder.symbols[name].fingerprint = fingerprint;
 
   for (const auto &[symbol, reason] : setAside) {

@@ -5,8 +5,8 @@
 // into the original module.
 //
 // Symbols are matched by name. The view decides which exist, and supplies every
-// body that it has. It supplies properties and initializers only where they
-// changed in MLIR; even then the original keeps what MLIR cannot say.
+// body that has changed. It supplies properties and initializers only where
+// they changed in MLIR; even then the original keeps what MLIR cannot say.
 //
 //===----------------------------------------------------------------------===//
 
@@ -157,13 +157,15 @@ void Merger::findTarget(GlobalValue &source) {
     return;
   }
 
-  Type *type = types.remapType(source.getValueType());
+  Type *type = before.keepsBody ? target->getValueType()
+                                : types.remapType(source.getValueType());
   Fingerprint after = view.fingerprints.lookup(source.getName());
   bool isNew = !target || target->getValueID() != source.getValueID() ||
                target->getType() != source.getType() ||
                (target->getValueType() != type &&
                 (!isa<GlobalVariable>(source) || source.isDeclaration()));
   bool hasChanged = after.properties != before.fingerprint.properties;
+  assert(!(isNew && before.keepsBody) && "the digest covers the type");
   if (isNew) {
     GlobalValue *old = std::exchange(target, copySymbol(source, type, module));
     if (old && old->getType() == target->getType())
@@ -181,8 +183,9 @@ void Merger::findTarget(GlobalValue &source) {
     cast<Function>(target)->setAttributes(list);
   }
   targets[&source] = target;
-  if (function || isNew || after.hasBlockAddress ||
-      after.initializer != before.fingerprint.initializer)
+  if (!before.keepsBody &&
+      (function || isNew || after.hasBlockAddress ||
+       after.initializer != before.fingerprint.initializer))
     changed.push_back(&source);
 }
 

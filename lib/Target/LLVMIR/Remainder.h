@@ -25,14 +25,13 @@ inline constexpr llvm::StringLiteral kRemainderAttr = "memopt.remainder";
 inline constexpr llvm::StringLiteral kOutsidePrefix = "memopt.outside";
 
 /// Hashes that tell whether a symbol has changed in MLIR. They are the same in
-/// every process.
+/// every process, unless the remainder keeps its bodies, and so is never saved.
 struct Fingerprint {
   uint64_t properties = 0;
   uint64_t initializer = 0;
   /// Such an initializer refers to a body, and so never stays.
   bool hasBlockAddress = false;
 };
-llvm::StringMap<Fingerprint> takeFingerprints(mlir::ModuleOp module);
 
 class Remainder {
 public:
@@ -44,6 +43,9 @@ public:
     uint64_t writes = 0;
     /// The attributes of a function's parameters that its op lacks.
     llvm::MDNode *lostAttributes = nullptr;
+    /// The view has only a stand-in for the function's body, which has not
+    /// changed. See UnchangedBodies.h.
+    bool keepsBody = false;
   };
 
   explicit Remainder(llvm::Module &module) : module(module) {}
@@ -72,6 +74,9 @@ private:
   std::vector<llvm::TrackingMDNodeRef> notes;
   llvm::DenseMap<llvm::MDNode *, unsigned> numbers;
 };
+
+llvm::StringMap<Fingerprint> takeFingerprints(mlir::ModuleOp module,
+                                              const Remainder &remainder);
 
 /// MLIR finds symbols and types by name, so this names those that have none.
 void nameUnnamed(llvm::Module &module);

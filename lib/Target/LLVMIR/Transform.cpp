@@ -1,9 +1,11 @@
 //===- Transform.cpp - Change a module of LLVM IR in MLIR -----------------===//
 
 #include "Translations.h"
+#include "UnchangedBodies.h"
 #include "memopt/Support/DeepStack.h"
 #include "memopt/Target/LLVMIR.h"
 #include "memopt/Utils/NestingLimits.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -23,11 +25,17 @@ transformInPlace(llvm::Module &module, MLIRContext *context,
   Remainder remainder(module);
   remainder.keepsBodies = true;
   OwningOpRef<ModuleOp> view = importView(remainder, context, Process::Host);
-  if (!view || failed(transform(*view)))
+  if (!view)
+    return TransformResult::Untouched;
+  UnchangedBodies unchanged(*view, module);
+  if (failed(transform(*view)))
+    return TransformResult::Untouched;
+  unchanged.leaveOut(*view, remainder);
+  if (failed(verify(*view)))
     return TransformResult::Untouched;
   FailureOr<ExportedView> exported =
       exportView(*view, remainder, Process::Host);
-  if (failed(exported))
+  if (failed(exported) || failed(verifyBodies(*exported, view->getLoc())))
     return TransformResult::Untouched;
   return succeeded(mergeView(std::move(*exported), remainder, view->getLoc()))
              ? TransformResult::Done

@@ -27,10 +27,14 @@ struct ExportedView {
   std::vector<ExportedDebugOp> debugOps;
 };
 
-/// Translates `view`, and verifies its functions. Changes neither `view` nor
-/// the remainder.
+/// Translates `view`. Changes neither `view` nor the remainder.
 mlir::FailureOr<ExportedView>
 exportView(mlir::ModuleOp view, const Remainder &remainder, Process process);
+
+/// Finds, while the remainder is still intact, the faults in functions that
+/// `mergeView` would. The view as a whole need not be valid: it may have an
+/// alias of a declaration.
+mlir::LogicalResult verifyBodies(const ExportedView &view, mlir::Location loc);
 
 /// Makes `remainder.module` what `view` and the remainder together stand for,
 /// and verifies it. A failure, reported at `loc`, leaves it unusable.

@@ -144,29 +144,49 @@ static void listOutsideUses(const SetAside &setAside, Module &view,
   }
 }
 
+/// The copy's instructions name the copy's values, but still the original's
+/// constants.
 static void copyBody(Function &function, Function &copy,
                      ValueToValueMapTy &copies, MetadataFilter &filter) {
+  // An entry of `copies` costs two value handles, so most values get none.
+  DenseMap<Value *, Value *> locals;
+  auto note = [&](Value &from, Value &to) {
+    locals[&from] = &to;
+    if (auto *block = dyn_cast<BasicBlock>(&from);
+        block ? block->hasAddressTaken() : from.isUsedByMetadata())
+      copies[&from] = &to;
+  };
   for (auto [from, to] : zip_equal(function.args(), copy.args()))
-    copies[&from] = &to;
+    note(from, to);
   SmallVector<std::pair<unsigned, MDNode *>> attachments;
   for (BasicBlock &block : function) {
     BasicBlock *blockCopy = BasicBlock::Create(copy.getContext(), "", &copy);
-    copies[&block] = blockCopy;
+    note(block, *blockCopy);
     for (Instruction &instruction : block) {
       Instruction *clone = instruction.clone();
       clone->insertInto(blockCopy, blockCopy->end());
       if (!clone->getType()->isVoidTy())
-        copies[&instruction] = clone;
+        note(instruction, *clone);
       attachments.clear();
       instruction.getAllMetadata(attachments);
       for (auto [kind, node] : attachments)
-        clone->setMetadata(kind, filter.getVisible(instruction, kind, node));
+        if (MDNode *visible = filter.getVisible(instruction, kind, node);
+            visible != node)
+          clone->setMetadata(kind, visible);
 
       auto *call = dyn_cast<CallBase>(clone);
       Function *callee = call ? call->getCalledFunction() : nullptr;
       if (callee && !copies.count(callee) && callee->isIntrinsic())
         copies[callee] = declare(*callee, *copy.getParent());
     }
+  }
+  for (Instruction &clone : instructions(copy)) {
+    for (Use &operand : clone.operands())
+      if (isa<Argument, BasicBlock, Instruction>(operand))
+        operand = locals.at(operand);
+    if (auto *phi = dyn_cast<PHINode>(&clone))
+      for (auto [index, block] : enumerate(phi->blocks()))
+        phi->setIncomingBlock(index, cast<BasicBlock>(locals.at(block)));
   }
 }
 
@@ -223,7 +243,10 @@ std::unique_ptr<Module> memopt::detail::makeView(Module &module,
       cast<Function>(copy)->setPersonalityFn(
           mapper.mapConstant(*function->getPersonalityFn()));
     for (Instruction &instruction : instructions(cast<Function>(copy)))
-      mapper.remapInstruction(instruction);
+      for (Use &operand : instruction.operands())
+        if (!isa<Argument, BasicBlock, Instruction, ConstantInt, ConstantFP,
+                 ConstantPointerNull>(operand))
+          operand = mapper.mapValue(*operand);
   }
   listOutsideUses(setAside, *view, copies);
   return view;

@@ -10,7 +10,8 @@ namespace memopt::detail {
 
 /// Copies `module` without its debug info and the metadata that notes carry.
 /// What is set aside is only declared, and what that names is listed in globals
-/// that outside code can read. `copies` gets each value's copy.
+/// that outside code can read. `copies` gets the copy of each symbol, and of
+/// each value that a constant or metadata refers to.
 std::unique_ptr<llvm::Module> makeView(llvm::Module &module,
                                        const SetAside &setAside,
                                        llvm::ValueToValueMapTy &copies);

@@ -1,14 +1,16 @@
 ; Inside LLVM's pipeline, the trip through MLIR keeps the order of blocks, of
-; phis and of uses, since later passes break their ties by it.
+; phis and of uses, since later passes break their ties by it. The dead
+; instruction makes the body change, so that it is exported.
 ; RUN: opt %s -S -preserve-ll-uselistorder -o %t.before
 ; RUN: opt %s -S -preserve-ll-uselistorder -o %t.after \
 ; RUN:   -load-pass-plugin %build/lib/libMemOptPasses.so -passes=mem-optimize
-; RUN: sed -n '/^define/,/^}/p' %t.before > %t.expected
+; RUN: sed -n '/^define/,/^}/p' %t.before | grep -v dead > %t.expected
 ; RUN: sed -n '/^define/,/^}/p' %t.after | diff %t.expected -
 
 declare void @outside(i32)
 
-define i32 @unchanged(i32 %0, i32 %1) {
+define i32 @reordered(i32 %0, i32 %1) {
+  %dead = add i32 1, 2
   br label %7
 
 3:
