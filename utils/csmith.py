@@ -65,7 +65,7 @@ class Case:
 
     def output_of(self, name: str, form: str, passes: list[str], level: str) -> bytes:
         module = f"{name}.bc"
-        flags = ["--mlir-disable-threading", "--emit-llvm", "-o", module]
+        flags = ["--mlir-disable-threading", "--verify-each", "--emit-llvm", "-o", module]
         self.run("mem-opt", self.prepare(form), *passes, *flags)
         if level:
             self.run("opt", level, module, "-o", module)

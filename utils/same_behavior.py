@@ -48,7 +48,7 @@ def main() -> None:
         return done.returncode, done.stdout
 
     def transform(bitcode: bytes, *passes: str) -> bytes:
-        return run("mem-opt", *passes, "--emit-llvm", stdin=bitcode)
+        return run("mem-opt", *passes, "--verify-each", "--emit-llvm", stdin=bitcode)
 
     raw = run(*compiler, *FRONT_END, "-emit-llvm", "-c", source, "-o", "-")
     front_end = run("opt", "-passes=sroa", stdin=raw)

@@ -11,6 +11,7 @@
 
 #include "RemarkOptions.h"
 #include "memopt/IO/Bytecode.h"
+#include "memopt/Pipelines/MemPipelines.h"
 #include "memopt/Support/DeepStack.h"
 #include "memopt/Support/OutputFiles.h"
 #include "memopt/Target/Input.h"
@@ -18,6 +19,7 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
@@ -26,6 +28,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -33,11 +36,43 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <malloc.h>
 #include <unistd.h>
 
 using namespace mlir;
 
+/// Each thread has a heap of its own, so what one phase has freed would not all
+/// serve the next.
+static void releaseFreeMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 namespace {
+
+/// Turns a context's threading off during a pass. The translations run on one
+/// thread, and each attribute that they make would pay for locks and caches.
+class WithoutThreads {
+public:
+  explicit WithoutThreads(MLIRContext &context)
+      : context(context), hadThreads(context.isMultithreadingEnabled()) {
+    setThreading(false);
+  }
+  WithoutThreads(const WithoutThreads &) = delete;
+  ~WithoutThreads() { setThreading(hadThreads); }
+
+private:
+  /// No other thread is running, since the pass is on the outermost module.
+  void setThreading(bool isOn) {
+    context.exitMultiThreadedExecution();
+    context.enableMultithreading(isOn);
+    context.enterMultiThreadedExecution();
+  }
+
+  MLIRContext &context;
+  bool hadThreads;
+};
 
 struct ImportPass : PassWrapper<ImportPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ImportPass)
@@ -49,6 +84,7 @@ struct ImportPass : PassWrapper<ImportPass, OperationPass<ModuleOp>> {
     registry.insert<DLTIDialect, LLVM::LLVMDialect>();
   }
   void runOnOperation() override {
+    WithoutThreads serial(getContext());
     OwningOpRef<ModuleOp> imported = memopt::importLLVMIR(input, &getContext());
     if (!imported)
       return signalPassFailure();
@@ -56,6 +92,7 @@ struct ImportPass : PassWrapper<ImportPass, OperationPass<ModuleOp>> {
     module->setAttrs(imported.get()->getAttrDictionary());
     module->setLoc(imported->getLoc());
     module.getBodyRegion().takeBody(imported->getBodyRegion());
+    releaseFreeMemory();
   }
 
   llvm::MemoryBufferRef input;
@@ -63,27 +100,39 @@ struct ImportPass : PassWrapper<ImportPass, OperationPass<ModuleOp>> {
 
 struct ExportPass : PassWrapper<ExportPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExportPass)
-  ExportPass(raw_ostream &output, bool asBitcode)
-      : output(output), asBitcode(asBitcode) {}
+  ExportPass(raw_ostream &output, bool asBitcode, bool verifies)
+      : output(output), asBitcode(asBitcode), verifies(verifies) {}
 
   StringRef getName() const override { return "ExportLLVMIR"; }
   StringRef getArgument() const override { return "export-llvm-ir"; }
   void runOnOperation() override {
-    llvm::LLVMContext llvmContext;
+    if (verifies && failed(verify(getOperation())))
+      return signalPassFailure();
+    WithoutThreads serial(getContext());
+    releaseFreeMemory();
+    auto llvmContext = std::make_unique<llvm::LLVMContext>();
     std::unique_ptr<llvm::Module> module =
-        memopt::exportLLVMIR(getOperation(), llvmContext);
+        memopt::exportLLVMIR(getOperation(), *llvmContext);
     if (!module)
       return signalPassFailure();
     if (asBitcode)
       llvm::WriteBitcodeToFile(*module, output);
     else
       module->print(output, nullptr);
-    // MlirOptMain prints what is left, to nowhere.
-    getOperation().getBody()->clear();
+    // MlirOptMain prints what is left, to nowhere. The process is about to end,
+    // so nothing is freed. The context owns the module.
+    auto ops = std::make_unique<Region>();
+    ops->takeBody(getOperation().getBodyRegion());
+    getOperation().getBodyRegion().emplaceBlock();
+    llvm::BuryPointer(std::move(ops));
+    std::ignore = module.release();
+    llvm::BuryPointer(std::move(llvmContext));
   }
 
   raw_ostream &output;
   bool asBitcode;
+  /// The pass manager has not verified the input.
+  bool verifies;
 };
 
 struct NameDomainsPass : PassWrapper<NameDomainsPass, OperationPass<>> {
@@ -121,6 +170,22 @@ static LogicalResult addImportAndPasses(PassManager &pm,
   pm.clear();
   pm.addPass(std::make_unique<ImportPass>(input));
   return parsePassPipeline(passes, pm);
+}
+
+/// Whether `pm` imports LLVM IR and runs just `--mem-optimize`, with no word on
+/// `--verify-each`. Verifying its passes one by one would take a fifth of the
+/// time, and could only show which of them has a bug.
+static bool mayVerifyOnce(PassManager &pm) {
+  OpPassManager expected(ModuleOp::getOperationName());
+  expected.addPass(std::make_unique<ImportPass>(llvm::MemoryBufferRef()));
+  memopt::buildMemOptimizePipeline(expected, {});
+  return !llvm::cl::getRegisteredOptions()
+              .lookup("verify-each")
+              ->getNumOccurrences() &&
+         llvm::equal(pm.getPasses(), expected.getPasses(),
+                     [](Pass &first, Pass &second) {
+                       return first.getTypeID() == second.getTypeID();
+                     });
 }
 
 static int reportError(const Twine &message) {
@@ -207,8 +272,11 @@ static int optimize(StringRef inputPath, StringRef outputPath, bool emitLLVM,
     if (failed(llvmInput ? addImportAndPasses(pm, *llvmInput, flags)
                          : flags.setupPassPipeline(pm)))
       return failure();
+    bool verifiesOnce = emitLLVM && mayVerifyOnce(pm);
+    if (verifiesOnce)
+      pm.enableVerifier(false);
     if (emitLLVM)
-      pm.addPass(std::make_unique<ExportPass>(output, asBitcode));
+      pm.addPass(std::make_unique<ExportPass>(output, asBitcode, verifiesOnce));
     if (flags.shouldEmitBytecode())
       pm.addPass(std::make_unique<NameDomainsPass>());
     return success();
