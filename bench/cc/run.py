@@ -4,6 +4,7 @@ Usage: run.py BUILD
 """
 
 import resource
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +13,10 @@ from harness.programs import PROGRAMS, run, use_tools_of
 
 COMPILERS = ["clang", "mem-cc"]
 ROUNDS = 2
-SMALL_FILE_REPEATS = 20
+SMALL_FILE_REPEATS = 40
+RETURNS = "int main(void) { return 0; }"
+# Unlike that one, this has to go through MLIR.
+ACCESSES = "int f(int *p, int *q) { *p = 1; return *q; }"
 
 
 def cpu_seconds(*command: str | Path) -> float:
@@ -51,13 +55,13 @@ def time_program(name: str, build: Path, work: Path) -> list[float]:
     return list(seconds.values())
 
 
-def time_small_file(level: str, work: Path) -> list[float]:
-    (work / "small.c").write_text("int main(void) { return 0; }\n")
+def time_small_file(line: str, level: str, work: Path) -> list[float]:
+    (work / "small.c").write_text(line + "\n")
     arguments = [level, "-c", str(work / "small.c"), "-o", str(work / "small.o")]
-    return [
-        sum(cpu_seconds(each, *arguments) for _ in range(SMALL_FILE_REPEATS)) / SMALL_FILE_REPEATS
-        for each in COMPILERS
+    rounds = [
+        [cpu_seconds(each, *arguments) for each in COMPILERS] for _ in range(SMALL_FILE_REPEATS)
     ]
+    return [statistics.mean(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -66,8 +70,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         rows = {f"{name}, -O2": time_program(name, build, work) for name in ("sqlite", "lua")}
+        rows["One line of C with accesses, -O2"] = time_small_file(ACCESSES, "-O2", work)
         for level in "-O2", "-O0":
-            rows[f"One line of C, {level}"] = time_small_file(level, work)
+            rows[f"One line of C, {level}"] = time_small_file(RETURNS, level, work)
     print("\n| CPU seconds to build | clang | mem-cc | Ratio |\n|---|---|---|---|")
     for row, (theirs, ours) in rows.items():
         print(f"| {row} | {theirs:.3g} | {ours:.3g} | {ours / theirs:.2f} |")
