@@ -14,6 +14,7 @@ target_compile_options(MemOptCompiler PUBLIC
 target_link_libraries(MemOptCompiler PUBLIC LLVMBitstreamReader LLVMSupport LLVMTargetParser)
 target_link_options(MemOptCompiler INTERFACE LINKER:--as-needed)
 # So would loading libstdc++, unless the sanitizers need that anyway.
-if(NOT MEMOPT_SANITIZE)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" MEMOPT_HAVE_STATIC_LIBSTDCXX)
+if(MEMOPT_HAVE_STATIC_LIBSTDCXX AND NOT MEMOPT_SANITIZE)
   target_link_options(MemOptCompiler INTERFACE -static-libstdc++ -static-libgcc)
 endif()
