@@ -11,8 +11,8 @@
 // The kernel signals the guard when mem-cc dies, and makes it the parent of the
 // processes that clang leaves behind. clang stays in mem-cc's process group,
 // where it can read the terminal and obeys job control. The guard leaves that
-// group, so that it outlives a SIGKILL to all of it. It is also the process that
-// the driver hook talks to.
+// group, so that it outlives a SIGKILL to all of it. It is also the process
+// that the driver hook talks to.
 //
 //===----------------------------------------------------------------------===//
 

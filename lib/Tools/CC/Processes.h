@@ -15,9 +15,9 @@ std::string captureErrors(Command command);
 /// Replaces this process with `command`, or exits with an error.
 [[noreturn]] void become(Command command);
 
-/// Returns a value for LD_PRELOAD that adds `library` to the present one, and is
-/// good for as long as this process lasts. Exits with an error if there is no
-/// such file.
+/// Returns a value for LD_PRELOAD that adds `library` to the present one, and
+/// is good for as long as this process lasts. Exits with an error if there is
+/// no such file.
 std::string addToPreload(const std::string &library);
 
 /// What is done around the jobs of a supervised command. Both calls are made in
