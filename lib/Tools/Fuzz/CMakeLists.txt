@@ -1,11 +1,16 @@
 memopt_library(MemOptFuzz
+  Buffers.cpp
   Build.cpp
   Collections.cpp
   ControlFlow.cpp
+  Copies.cpp
   DataFlow.cpp
   Editing.cpp
+  Fills.cpp
   FuzzMain.cpp
+  HeapObjects.cpp
   Inputs.cpp
+  OpEditing.cpp
   Oracle.cpp
   Routes.cpp
   Sequence.cpp

@@ -5,30 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Variant.h"
+#include "OpEditing.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace memopt;
 using namespace memopt::fuzz;
-
-static Refusal checkModule(const Variant &variant) {
-  if (!variant.getColl())
-    return "the program is not on coll";
-  if (variant.getColl()->hasAttr(coll::kOwnershipAttrName))
-    return "the module's copies and frees are explicit";
-  return nullptr;
-}
-
-static Refusal checkOp(const Variant &variant, const Site &site) {
-  if (Refusal refusal = checkModule(variant))
-    return refusal;
-  return variant.findOp(site) ? nullptr : "there is no such op";
-}
 
 /// Lowering saves a copy by moving a read of an old value above the update,
 /// which it cannot do once either is hidden in a region or a call.
@@ -45,23 +30,11 @@ static Refusal checkReadsOfOldValue(Operation &op) {
 static coll::Step field(int64_t number) { return {number, {}}; }
 
 namespace {
-/// Adds ops before another.
-class Editor : public ImplicitLocOpBuilder {
+/// Adds ops on collections.
+class Editor : public OpEditor {
 public:
-  explicit Editor(Operation *at)
-      : ImplicitLocOpBuilder(at->getLoc(), at),
-        module(at->getParentOfType<ModuleOp>()) {
-    getContext()
-        ->loadDialect<arith::ArithDialect, coll::CollDialect, func::FuncDialect,
-                      LLVM::LLVMDialect, scf::SCFDialect>();
-  }
+  using OpEditor::OpEditor;
 
-  Value getNumber(int64_t value) {
-    return arith::ConstantIntOp::create(*this, value, 64);
-  }
-  Value getPosition(int64_t value) {
-    return arith::ConstantIndexOp::create(*this, value);
-  }
   Value createEmpty(Type type) {
     return coll::NewOp::create(*this, type, ValueRange());
   }
@@ -69,38 +42,9 @@ public:
     return coll::WriteOp::create(*this, base, path, value);
   }
 
-  /// Calls a function of `getOutsideCode` that yields an `i64`.
-  Value callOutside(StringRef name, ValueRange arguments = {}) {
-    auto callee = module.lookupSymbol<LLVM::LLVMFuncOp>(name);
-    if (!callee) {
-      OpBuilder top = OpBuilder::atBlockEnd(module.getBody());
-      callee = LLVM::LLVMFuncOp::create(
-          top, module.getLoc(), name,
-          LLVM::LLVMFunctionType::get(getI64Type(),
-                                      llvm::to_vector(arguments.getTypes())));
-      callee.setNoUnwind(true);
-    }
-    return LLVM::CallOp::create(*this, callee, arguments).getResult();
-  }
-  Value createZero() { return callOutside("memfuzz.get_zero"); }
-
-  /// Adds a private function, with a block that is still empty.
-  func::FuncOp createHelper(const Twine &name, TypeRange inputs,
-                            TypeRange results) {
-    auto helper = func::FuncOp::create(getLoc(), ("memfuzz." + name).str(),
-                                       getFunctionType(inputs, results));
-    helper.setPrivate();
-    helper.addEntryBlock();
-    SymbolTable(module).insert(helper);
-    return helper;
-  }
-
   /// An `i64` that depends on `seed` and on most of `value`, but not on the
   /// order of an assoc.
   Value createDigest(Value value, Value seed, unsigned depth = 0);
-
-private:
-  ModuleOp module;
 };
 } // namespace
 

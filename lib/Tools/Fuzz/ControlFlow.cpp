@@ -372,22 +372,18 @@ struct OutlineBlocks : Transformation {
   std::string arguments;
 };
 
-/// Sends the callee's address along a route.
-struct MakeCallIndirect : Transformation {
-  void describe(Fields &fields) override {
-    fields.text("at", at);
-    route.describe(fields, Route::all());
-  }
-  void choose(const Variant &variant, Random &random) override {
+/// A direct call that is to become indirect.
+struct CallSite {
+  void choose(const Variant &variant, Random &random) {
     at = variant.pickValue(random, [](Value &value) {
       return isa<CallBase>(value) && !isa<IntrinsicInst>(value);
     });
-    if (auto *call = variant.find<CallBase>(at))
-      route.choose(variant, random, call, call->getCalledOperand()->getType(),
-                   Route::all());
   }
-  Refusal check(const Variant &variant) const override {
-    auto *call = variant.find<CallBase>(at);
+  CallBase *get(const Variant &variant) const {
+    return variant.find<CallBase>(at);
+  }
+  Refusal check(const Variant &variant) const {
+    CallBase *call = get(variant);
     if (Refusal refusal = checkPoint(call))
       return refusal;
     Function *callee = call->getCalledFunction();
@@ -400,24 +396,152 @@ struct MakeCallIndirect : Transformation {
     // Only a direct call is known not to be the library's.
     if (callee->empty() && call->isNoBuiltin())
       return "the callee is not the library's";
-    return route.check(variant, call, callee->getType());
+    return nullptr;
   }
-  void apply(Variant &variant) const override {
-    auto *call = variant.find<CallBase>(at);
-    Editor editor(variant, call);
+  void setPointer(const Variant &variant, Value *pointer) const {
+    CallBase *call = get(variant);
     // How arguments are passed may be stated on the callee alone.
-    Function *callee = call->getCalledFunction();
+    AttributeList stated = call->getCalledFunction()->getAttributes();
     AttributeList own = call->getAttributes();
     if (!call->isMustTailCall())
       call->setAttributes(AttributeList::get(
           call->getContext(),
-          {callee->getAttributes().removeFnAttributes(call->getContext()),
-           own}));
-    call->setCalledOperand(route.emit(editor, callee));
+          {stated.removeFnAttributes(call->getContext()), own}));
+    call->setCalledOperand(pointer);
   }
 
   Site at;
+};
+
+/// Sends the callee's address along a route.
+struct MakeCallIndirect : Transformation {
+  void describe(Fields &fields) override {
+    fields.text("at", site.at);
+    route.describe(fields, Route::all());
+  }
+  void choose(const Variant &variant, Random &random) override {
+    site.choose(variant, random);
+    if (CallBase *call = site.get(variant))
+      route.choose(variant, random, call, call->getCalledOperand()->getType(),
+                   Route::all());
+  }
+  Refusal check(const Variant &variant) const override {
+    if (Refusal refusal = site.check(variant))
+      return refusal;
+    CallBase *call = site.get(variant);
+    return route.check(variant, call, call->getCalledOperand()->getType());
+  }
+  void apply(Variant &variant) const override {
+    CallBase *call = site.get(variant);
+    Editor editor(variant, call);
+    site.setPointer(variant, route.emit(editor, call->getCalledFunction()));
+  }
+
+  CallSite site;
   Route route;
+};
+
+/// Gives `symbol` the linkage that C++ gives to an inline function.
+void shareBetweenFiles(GlobalObject &symbol) {
+  Module &module = *symbol.getParent();
+  symbol.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  if (module.getTargetTriple().supportsCOMDAT())
+    symbol.setComdat(module.getOrInsertComdat(symbol.getName()));
+}
+
+/// Makes a call virtual, on a new object whose vtable has one entry. With two
+/// classes, the object starts in a base class whose method traps.
+struct CallThroughVtable : Transformation {
+  static constexpr StringLiteral kLinkages[] = {"internal", "linkonce_odr"};
+  static constexpr StringLiteral kClasses[] = {"one", "two"};
+
+  void describe(Fields &fields) override {
+    fields.text("at", site.at);
+    fields.choice("linkage", linkage, kLinkages);
+    fields.choice("classes", classes, kClasses);
+  }
+  void choose(const Variant &variant, Random &random) override {
+    site.choose(variant, random);
+    linkage = random.pick(kLinkages);
+    classes = random.pick(kClasses);
+  }
+  Refusal check(const Variant &variant) const override {
+    if (Refusal refusal = site.check(variant))
+      return refusal;
+    CallBase *call = site.get(variant);
+    return checkType(call->getCalledOperand()->getType(),
+                     call->getDataLayout());
+  }
+  void apply(Variant &variant) const override {
+    CallBase *call = site.get(variant);
+    Editor editor(variant, call);
+    Type *pointer = editor.getPtrTy();
+    Value *object = editor.createSlot(pointer);
+    auto construct = [&](Function *method) {
+      // As in the Itanium ABI, an offset and the type's info come first.
+      auto *type = ArrayType::get(pointer, 3);
+      Constant *null = Constant::getNullValue(pointer);
+      auto *vtable =
+          new GlobalVariable(*call->getModule(), type, /*isConstant=*/true,
+                             GlobalValue::InternalLinkage,
+                             ConstantArray::get(type, {null, null, method}),
+                             "_ZTVmemfuzz." + Twine(variant.getStep()));
+      if (linkage == "linkonce_odr")
+        shareBetweenFiles(*vtable);
+      Function *constructor = editor.createHelper(
+          "construct", editor.getVoidTy(), pointer, [&](Function &helper) {
+            editor.CreateStore(editor.CreateConstGEP1_32(pointer, vtable, 2),
+                               helper.getArg(0));
+            return nullptr;
+          });
+      editor.CreateCall(constructor, object);
+    };
+    if (classes == "two")
+      construct(editor.createHelper(
+          "abstract", call->getType(), call->getFunctionType()->params(),
+          [&](Function &) {
+            editor.CreateIntrinsic(Intrinsic::trap, {});
+            return nullptr;
+          }));
+    construct(call->getCalledFunction());
+    site.setPointer(variant, editor.CreateLoad(
+                                 pointer, editor.CreateLoad(pointer, object)));
+  }
+
+  CallSite site;
+  std::string linkage, classes;
+};
+
+/// Makes the internal function that holds `at` `linkonce_odr`, under a name
+/// that no other file has.
+struct MakeInline : Transformation {
+  void describe(Fields &fields) override { fields.text("at", at); }
+  void choose(const Variant &variant, Random &random) override {
+    at = variant.pickValue(random, [](Value &value) {
+      auto *exit = dyn_cast<ReturnInst>(&value);
+      return exit && exit->getFunction()->hasLocalLinkage();
+    });
+  }
+  Refusal check(const Variant &variant) const override {
+    Instruction *inside = variant.find(at);
+    if (!inside)
+      return "there is no such instruction";
+    Function *function = inside->getFunction();
+    SmallVector<GlobalValue *> used;
+    for (bool isForCompiler : {false, true})
+      collectUsedGlobalVariables(*function->getParent(), used, isForCompiler);
+    if (!function->hasLocalLinkage() || function->hasComdat() ||
+        function->hasSection() || is_contained(used, function))
+      return "other code may name the function";
+    return checkFunction(*function);
+  }
+  void apply(Variant &variant) const override {
+    Function *function = variant.find(at)->getFunction();
+    function->setName("memfuzz.inline." + Twine(variant.getStep()));
+    shareBetweenFiles(*function);
+  }
+
+  Site at;
 };
 
 /// Replaces the callee of one allocation, or of all like it, with a wrapper.
@@ -527,6 +651,8 @@ ArrayRef<Kind> fuzz::getControlFlowKinds() {
       {"outline-blocks", 2, create<OutlineBlocks>},
       {"make-call-indirect", 1, create<MakeCallIndirect>},
       {"wrap-allocation", 1, create<WrapAllocation>},
+      {"call-through-vtable", 1, create<CallThroughVtable>},
+      {"make-inline", 1, create<MakeInline>},
   };
   return kinds;
 }

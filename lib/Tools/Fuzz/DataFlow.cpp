@@ -2,76 +2,12 @@
 
 #include "Editing.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace memopt;
 using namespace memopt::fuzz;
 
-/// Whether the instruction is a load or store that may become several.
-static Refusal checkPlainAccess(Instruction *access) {
-  if (access->isVolatile() || access->isAtomic())
-    return "the access is volatile or atomic";
-  if (access->hasMetadata(LLVMContext::MD_invariant_group) ||
-      getLoadStorePointerOperand(access)->isSwiftError() ||
-      getLoadStoreAddressSpace(access) != 0)
-    return "the memory has special rules";
-  return checkType(getLoadStoreType(access), access->getDataLayout());
-}
-
 namespace {
-
-/// An operand that is to get an equal value.
-struct Operand {
-  static bool canChange(Use &use) {
-    auto *user = cast<Instruction>(use.getUser());
-    // Assembly and most intrinsics may look at more than the value.
-    if (auto *call = dyn_cast<CallBase>(user))
-      if (call->isInlineAsm() || !call->isArgOperand(&use) ||
-          call->hasInAllocaArgument() ||
-          (isa<IntrinsicInst>(call) && !isa<MemIntrinsic>(call)))
-        return false;
-    return !isa<AllocaInst>(user) &&
-           canReplaceOperandWithVariable(user, use.getOperandNo());
-  }
-
-  void describe(Fields &fields) {
-    fields.text("at", at);
-    fields.number("operand", number);
-  }
-  void choose(const Variant &variant, Random &random, bool wantsPointer) {
-    auto fits = [&](Use &use) {
-      return (wantsPointer ? use->getType()->isPointerTy()
-                           : use->getType()->isSingleValueType()) &&
-             canChange(use);
-    };
-    at = variant.pickValue(random, [&](Value &value) {
-      auto *user = dyn_cast<Instruction>(&value);
-      return user && !isa<PHINode>(user) && any_of(user->operands(), fits);
-    });
-    if (Instruction *user = variant.find(at)) {
-      SmallVector<uint32_t> numbers;
-      for (Use &use : user->operands())
-        if (fits(use))
-          numbers.push_back(use.getOperandNo());
-      number = random.pick(numbers);
-    }
-  }
-  Refusal check(const Variant &variant) const {
-    Instruction *user = variant.find(at);
-    if (Refusal refusal = checkPoint(user))
-      return refusal;
-    if (number >= user->getNumOperands())
-      return "there is no such operand";
-    return canChange(get(variant)) ? nullptr : "the operand must stay as it is";
-  }
-  Use &get(const Variant &variant) const {
-    return variant.find(at)->getOperandUse(number);
-  }
-
-  Site at;
-  uint32_t number = 0;
-};
 
 /// Sends an operand along a route.
 template <bool IsForPointers>
@@ -115,15 +51,7 @@ struct SpillValue : Transformation {
   Refusal check(const Variant &variant) const override {
     if (Refusal refusal = operand.check(variant))
       return refusal;
-    Instruction *user = variant.find(operand.at);
-    Value *value = operand.get(variant);
-    auto *definition = dyn_cast<Instruction>(value);
-    if (definition ? definition->isTerminator() : !isa<Argument>(value))
-      return "there is no place after the definition";
-    // The slot would be indeterminate after `longjmp`.
-    if (user->getFunction()->callsFunctionThatReturnsTwice())
-      return "the function calls setjmp";
-    return checkType(value->getType(), user->getDataLayout());
+    return checkSpill(operand.get(variant));
   }
   void apply(Variant &variant) const override {
     Instruction *user = variant.find(operand.at);
@@ -132,9 +60,7 @@ struct SpillValue : Transformation {
     Editor editor(variant, user);
     AllocaInst *slot = editor.createSlot(value->getType());
     use.set(editor.CreateLoad(value->getType(), slot));
-    auto *definition = dyn_cast<Instruction>(value);
-    editor.SetInsertPoint(
-        *(definition ? definition : slot)->getInsertionPointAfterDef());
+    editor.moveAfterDefinition(value, slot);
     editor.CreateStore(value, slot);
   }
 
@@ -309,15 +235,6 @@ struct DetourStore : Transformation {
   static constexpr StringLiteral kWriters[] = {"store",   "callee",   "memcpy",
                                                "outside", "callback", "later"};
 
-  static Constant *getJunk(Type *type) {
-    if (type->isPtrOrPtrVectorTy())
-      return Constant::getNullValue(type);
-    if (type->isFPOrFPVectorTy())
-      return ConstantFP::get(type, 90.0);
-    return ConstantInt::get(
-        type, APInt::getSplat(type->getScalarSizeInBits(), APInt(8, 90)));
-  }
-
   void describe(Fields &fields) override {
     fields.text("at", at);
     route.describe(fields, Route::all());
@@ -332,9 +249,7 @@ struct DetourStore : Transformation {
   }
   Refusal check(const Variant &variant) const override {
     auto *store = variant.find<StoreInst>(at);
-    if (Refusal refusal = checkPoint(store))
-      return refusal;
-    if (Refusal refusal = checkPlainAccess(store))
+    if (Refusal refusal = checkStore(store))
       return refusal;
     return route.check(variant, store, store->getPointerOperandType());
   }

@@ -8,6 +8,9 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace memopt;
@@ -73,15 +76,22 @@ bool fuzz::runsOnlyUnderMain(const Function &function) {
   return true;
 }
 
-Refusal fuzz::checkHeap(const Function &function) {
-  const Module &module = *function.getParent();
-  for (StringRef name : {"malloc", "realloc", "free"}) {
-    const GlobalValue *symbol = module.getNamedValue(name);
+Refusal fuzz::checkAllocator(const Function &function,
+                             ArrayRef<StringRef> names) {
+  for (StringRef name : names) {
+    const GlobalValue *symbol = function.getParent()->getNamedValue(name);
     if ((symbol && (!isa<Function>(symbol) || !symbol->isDeclaration())) ||
         function.hasFnAttribute("no-builtins") ||
         function.hasFnAttribute(("no-builtin-" + name).str()))
       return "the allocator may be the program's own";
   }
+  return nullptr;
+}
+
+Refusal fuzz::checkHeap(const Function &function) {
+  if (Refusal refusal = checkAllocator(function, {"malloc", "realloc", "free"}))
+    return refusal;
+  const Module &module = *function.getParent();
   for (StringRef name : {"signal", "sigaction", "sigset", "bsd_signal",
                          "sysv_signal", "__sysv_signal"})
     if (module.getNamedValue(name) && !runsOnlyUnderMain(function))
@@ -99,6 +109,42 @@ Refusal fuzz::checkType(Type *type, const DataLayout &layout) {
       layout.getTypeStoreSize(type) > 64)
     return "the type does not have 1 to 64 whole bytes";
   return nullptr;
+}
+
+Refusal fuzz::checkPlainAccess(Instruction *access) {
+  if (access->isVolatile() || access->isAtomic())
+    return "the access is volatile or atomic";
+  if (access->hasMetadata(LLVMContext::MD_invariant_group) ||
+      getLoadStorePointerOperand(access)->isSwiftError() ||
+      getLoadStoreAddressSpace(access) != 0)
+    return "the memory has special rules";
+  return checkType(getLoadStoreType(access), access->getDataLayout());
+}
+
+Refusal fuzz::checkStore(StoreInst *store) {
+  if (Refusal refusal = checkPoint(store))
+    return refusal;
+  return checkPlainAccess(store);
+}
+
+Refusal fuzz::checkSpill(const Use &use) {
+  auto *user = cast<Instruction>(use.getUser());
+  auto *definition = dyn_cast<Instruction>(use.get());
+  if (definition ? definition->isTerminator() : !isa<Argument>(use.get()))
+    return "there is no place after the definition";
+  // The slot would be indeterminate after `longjmp`.
+  if (user->getFunction()->callsFunctionThatReturnsTwice())
+    return "the function calls setjmp";
+  return checkType(use->getType(), user->getDataLayout());
+}
+
+Constant *fuzz::getJunk(Type *type) {
+  if (type->isPtrOrPtrVectorTy())
+    return Constant::getNullValue(type);
+  if (type->isFPOrFPVectorTy())
+    return ConstantFP::get(type, 90.0);
+  return ConstantInt::get(
+      type, APInt::getSplat(type->getScalarSizeInBits(), APInt(8, 90)));
 }
 
 static bool isAvailable(Value &value, Instruction *at, Type *type,
@@ -135,6 +181,64 @@ Site fuzz::pickAvailable(const Variant &variant, Random &random,
     return (takesGlobals || !isa<GlobalVariable>(value)) &&
            isAvailable(value, at, type, dominators);
   });
+}
+
+//===----------------------------------------------------------------------===//
+// Operand
+//===----------------------------------------------------------------------===//
+
+static bool canChange(Use &use) {
+  auto *user = cast<Instruction>(use.getUser());
+  // Assembly and most intrinsics may look at more than the value.
+  if (auto *call = dyn_cast<CallBase>(user))
+    if (call->isInlineAsm() || !call->isArgOperand(&use) ||
+        call->hasInAllocaArgument() ||
+        (isa<IntrinsicInst>(call) && !isa<MemIntrinsic>(call)))
+      return false;
+  return !isa<AllocaInst>(user) &&
+         canReplaceOperandWithVariable(user, use.getOperandNo());
+}
+
+void Operand::describe(Fields &fields) {
+  fields.text("at", at);
+  fields.number("operand", number);
+}
+
+void Operand::chooseIf(const Variant &variant, Random &random,
+                       function_ref<bool(Value &)> isWanted) {
+  auto fits = [&](Use &use) { return isWanted(*use) && canChange(use); };
+  at = variant.pickValue(random, [&](Value &value) {
+    auto *user = dyn_cast<Instruction>(&value);
+    return user && !isa<PHINode>(user) && any_of(user->operands(), fits);
+  });
+  if (Instruction *user = variant.find(at)) {
+    SmallVector<uint32_t> numbers;
+    for (Use &use : user->operands())
+      if (fits(use))
+        numbers.push_back(use.getOperandNo());
+    number = random.pick(numbers);
+  }
+}
+
+void Operand::choose(const Variant &variant, Random &random,
+                     bool wantsPointer) {
+  chooseIf(variant, random, [&](Value &value) {
+    return wantsPointer ? value.getType()->isPointerTy()
+                        : value.getType()->isSingleValueType();
+  });
+}
+
+Refusal Operand::check(const Variant &variant) const {
+  Instruction *user = variant.find(at);
+  if (Refusal refusal = checkPoint(user))
+    return refusal;
+  if (number >= user->getNumOperands())
+    return "there is no such operand";
+  return canChange(get(variant)) ? nullptr : "the operand must stay as it is";
+}
+
+Use &Operand::get(const Variant &variant) const {
+  return variant.find(at)->getOperandUse(number);
 }
 
 //===----------------------------------------------------------------------===//
@@ -226,6 +330,31 @@ Value *Editor::createSize(uint64_t bytes) {
 
 Value *Editor::createMalloc(uint64_t bytes) {
   return callOutside("malloc", getPtrTy(), createSize(bytes));
+}
+
+void Editor::moveAfterDefinition(Value *value, AllocaInst *slot) {
+  auto *definition = dyn_cast<Instruction>(value);
+  SetInsertPoint(
+      *(definition ? definition : slot)->getInsertionPointAfterDef());
+}
+
+void Editor::createLoop(Value *count, function_ref<void(Value *)> fill) {
+  Instruction *next = &*GetInsertPoint();
+  auto [body, index] =
+      SplitBlockAndInsertSimpleForLoop(count, next->getIterator());
+  SetInsertPoint(body);
+  fill(index);
+  SetInsertPoint(next);
+}
+
+BasicBlock *Editor::createIf(Value *condition, function_ref<void()> fill) {
+  Instruction *next = &*GetInsertPoint();
+  Instruction *end =
+      SplitBlockAndInsertIfThen(condition, next, /*Unreachable=*/false);
+  SetInsertPoint(end);
+  fill();
+  SetInsertPoint(next);
+  return end->getParent();
 }
 
 CallInst *Editor::callOutside(StringRef name, Type *result,

@@ -18,12 +18,28 @@ Refusal checkPoint(llvm::Instruction *at);
 /// second thread nor a signal handler can run it.
 bool runsOnlyUnderMain(const llvm::Function &function);
 
+/// Whether each of `names` is the library's function when `function` calls it.
+Refusal checkAllocator(const llvm::Function &function,
+                       llvm::ArrayRef<llvm::StringRef> names);
+
 /// Whether `function` may call `malloc` and `free` unnoticed.
 Refusal checkHeap(const llvm::Function &function);
 
 /// Whether a value of `type` comes back from memory as it went in, whatever
 /// copied its bytes.
 Refusal checkType(llvm::Type *type, const llvm::DataLayout &layout);
+
+/// Whether the instruction is a load or store that may become several.
+Refusal checkPlainAccess(llvm::Instruction *access);
+
+/// Whether `store` is one, is plain, and may get code before it.
+Refusal checkStore(llvm::StoreInst *store);
+
+/// Whether the value of `use` may wait in a stack slot from its definition on.
+Refusal checkSpill(const llvm::Use &use);
+
+/// A constant that a program is unlikely to compute.
+llvm::Constant *getJunk(llvm::Type *type);
 
 /// Whether `site` is empty, or names a value of `type` that `at` may use.
 Refusal checkAvailable(const Variant &variant, const Site &site,
@@ -56,6 +72,19 @@ public:
   llvm::Value *createSize(uint64_t bytes);
   llvm::Value *createMalloc(uint64_t bytes);
 
+  /// Goes to where both `value` and its new `slot` have just been defined.
+  void moveAfterDefinition(llvm::Value *value, llvm::AllocaInst *slot);
+
+  /// Adds a loop, and calls `fill` with this editor inside it and with the
+  /// index. `count` is not zero, so the body dominates what follows.
+  void createLoop(llvm::Value *count,
+                  llvm::function_ref<void(llvm::Value *)> fill);
+
+  /// Adds a branch, and calls `fill` with this editor inside it. That adds no
+  /// block. Returns the branch's block.
+  llvm::BasicBlock *createIf(llvm::Value *condition,
+                             llvm::function_ref<void()> fill);
+
   /// Calls a function of libc, or of `getOutsideCode`. It must not unwind.
   llvm::CallInst *callOutside(llvm::StringRef name, llvm::Type *result,
                               llvm::ArrayRef<llvm::Value *> arguments);
@@ -73,6 +102,19 @@ public:
 private:
   Variant &variant;
   llvm::Module &module;
+};
+
+/// An operand that is to get an equal value.
+struct Operand {
+  void describe(Fields &fields);
+  void chooseIf(const Variant &variant, Random &random,
+                llvm::function_ref<bool(llvm::Value &)> isWanted);
+  void choose(const Variant &variant, Random &random, bool wantsPointer);
+  Refusal check(const Variant &variant) const;
+  llvm::Use &get(const Variant &variant) const;
+
+  Site at;
+  uint32_t number = 0;
 };
 
 /// A way for a value to travel, and to arrive unchanged.

@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Editing.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace memopt;
@@ -125,13 +124,10 @@ static Value *emitValueRoute(Editor &editor, StringRef via, Value *value,
 
   assert(via == "phi" && "unknown route");
   Value *never = editor.createFalse();
-  Instruction *at = &*editor.GetInsertPoint();
-  BasicBlock *head = at->getParent();
-  Instruction *dead =
-      SplitBlockAndInsertIfThen(never, at, /*Unreachable=*/false);
-  editor.SetInsertPoint(at);
+  BasicBlock *head = editor.GetInsertBlock();
+  BasicBlock *dead = editor.createIf(never, [] {});
   PHINode *phi = editor.CreatePHI(type, 2);
-  phi->addIncoming(decoy, dead->getParent());
+  phi->addIncoming(decoy, dead);
   phi->addIncoming(value, head);
   return phi;
 }

@@ -19,11 +19,10 @@ constexpr uint32_t kVersion = 1;
 constexpr unsigned kMaxNesting = 32;
 
 const Kind *fuzz::findKind(StringRef name) {
-  for (ArrayRef<Kind> kinds :
-       {getControlFlowKinds(), getDataFlowKinds(), getCollectionKinds()})
-    for (const Kind &kind : kinds)
-      if (kind.name == name)
-        return &kind;
+  for (bool isColl : {false, true})
+    for (const Kind *kind : getKindsFor(isColl, {}))
+      if (kind->name == name)
+        return kind;
   return nullptr;
 }
 
@@ -214,8 +213,9 @@ SmallVector<const Kind *> fuzz::getKindsFor(bool isColl,
                                             ArrayRef<const Kind *> only) {
   SmallVector<const Kind *> all;
   for (ArrayRef<Kind> kinds :
-       isColl ? SmallVector{getCollectionKinds()}
-              : SmallVector{getControlFlowKinds(), getDataFlowKinds()})
+       isColl ? SmallVector{getCollectionKinds(), getBufferKinds()}
+              : SmallVector{getControlFlowKinds(), getDataFlowKinds(),
+                            getCopyKinds(), getFillKinds(), getHeapKinds()})
     for (const Kind &kind : kinds)
       if (only.empty() || is_contained(only, &kind))
         all.push_back(&kind);

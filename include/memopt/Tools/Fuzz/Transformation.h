@@ -90,9 +90,13 @@ std::unique_ptr<Transformation> create() {
 /// The kinds for LLVM IR.
 llvm::ArrayRef<Kind> getControlFlowKinds();
 llvm::ArrayRef<Kind> getDataFlowKinds();
+llvm::ArrayRef<Kind> getCopyKinds();
+llvm::ArrayRef<Kind> getFillKinds();
+llvm::ArrayRef<Kind> getHeapKinds();
 
-/// The kinds for programs on `coll`.
+/// The kinds for programs on `coll` and `memref`.
 llvm::ArrayRef<Kind> getCollectionKinds();
+llvm::ArrayRef<Kind> getBufferKinds();
 
 /// Makes each assoc with an unspecified order `ordered`, where a step could.
 /// Returns false if there is none.
