@@ -36,6 +36,7 @@ for purpose in "$@"; do
     ;;
   bench)
     wanted+=(dpkg-dev tcl libboost1.81-dev libabsl-dev pkg-config valgrind)
+    wanted+=(librust-pulldown-cmark-dev)
     want_llvm libclang-rt-22-dev libomp-22-dev
     pypi+=(numpy==2.4.6)
     ;;

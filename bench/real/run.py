@@ -4,7 +4,6 @@
 Usage: run.py BUILD [NAME...]
 """
 
-import json
 import random
 import re
 import sys
@@ -13,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.programs import get_source, run, use_tools_of
+from harness.programs import get_source, run, use_tools_of, write_json_records, write_ninja_project
 from harness.timing import Command, Timer, print_heading, print_row
 
 REMARKS = "-Rpass=coll-[ln] -Rpass-missed=coll-[ln] -fno-caret-diagnostics"
@@ -31,9 +30,8 @@ class Package:
 
 
 def load_manifests(source: Path, folder: Path) -> Command:
-    """Plans the build of a project of Chromium's size, which Ninja's own script makes up."""
-    if not (folder / "build.ninja").exists():
-        run(sys.executable, source / "misc/write_fake_manifests.py", "-s", "-t", "600", folder)
+    """Plans the build of a project of Chromium's size."""
+    write_ninja_project(source, folder, targets=600)
     return ["-C", folder, "-n", "--quiet"]
 
 
@@ -44,10 +42,7 @@ def train_tokenizer(source: Path, folder: Path) -> Command:
 
 
 def rewrite_json(source: Path, folder: Path) -> Command:
-    pick = random.Random(1).randrange
-    records = [{f"field{pick(40)}": pick(1000) for _ in range(20)} for _ in range(20000)]
-    (folder / "records.json").write_text(json.dumps(records))
-    return [folder / "records.json"]
+    return [write_json_records(folder, records=20000)]
 
 
 def rewrite_yaml(source: Path, folder: Path) -> Command:

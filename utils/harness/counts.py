@@ -11,16 +11,31 @@ from harness.programs import run
 @dataclass(frozen=True)
 class Counts:
     instructions: int
-    # Zero unless asked for, since counting them is slower.
+    # These two are zero unless asked for, since counting them is slower.
     data_accesses: int
+    # The calls of `malloc` and `calloc`, which those of `operator new` and of Rust end in.
+    mallocs: int
     output: bytes
 
 
-def count(*command: str | Path, stdin: bytes = b"", data: bool = False) -> Counts:
+def count(
+    *command: str | Path,
+    stdin: bytes = b"",
+    cwd: Path | None = None,
+    data: bool = False,
+    mallocs: bool = False,
+) -> Counts:
+    # Callgrind sees calls without replacing the allocator, which our code would notice.
+    tool = "callgrind" if mallocs else "cachegrind"
+    options = [f"--tool={tool}", f"--cache-sim={'yes' if data else 'no'}"]
+    options.append("--compress-strings=no" if mallocs else "--branch-sim=yes")
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "counts"
-        tool = ["--tool=cachegrind", f"--cache-sim={'yes' if data else 'no'}", "--branch-sim=yes"]
-        output = run("valgrind", *tool, f"--cachegrind-out-file={report}", *command, stdin=stdin)
-        names, totals = re.findall(r"^(?:events|summary):(.*)", report.read_text(), re.MULTILINE)
+        options.append(f"--{tool}-out-file={report}")
+        output = run("valgrind", *options, *command, stdin=stdin, cwd=cwd)
+        text = report.read_text()
+    names, totals = re.findall(r"^(?:events|summary):(.*)", text, re.MULTILINE)
     events = dict(zip(names.split(), map(int, totals.split()), strict=True))
-    return Counts(events["Ir"], events.get("Dr", 0) + events.get("Dw", 0), output)
+    calls = re.findall(r"^cfn=[mc]alloc(?:'\d+)?\ncalls=(\d+)", text, re.MULTILINE)
+    accesses = events.get("Dr", 0) + events.get("Dw", 0)
+    return Counts(events["Ir"], accesses, sum(map(int, calls)), output)

@@ -5,7 +5,9 @@ The sources are Debian's source packages, downloaded into the build folder. As a
 """
 
 import fcntl
+import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -89,6 +91,20 @@ def get_source(package: str, build: Path) -> Path:
         if not (folder / "src").exists():
             _download(package, folder)
     return folder / "src"
+
+
+def write_ninja_project(source: Path, folder: Path, targets: int) -> None:
+    """Has a script in Ninja's `source` make up a project, always the same one."""
+    if not (folder / "build.ninja").exists():
+        script = source / "misc/write_fake_manifests.py"
+        run(sys.executable, script, "-s", "-t", str(targets), folder)
+
+
+def write_json_records(folder: Path, records: int) -> Path:
+    pick = random.Random(1).randrange
+    rows = [{f"field{pick(40)}": pick(1000) for _ in range(20)} for _ in range(records)]
+    (folder / "records.json").write_text(json.dumps(rows))
+    return folder / "records.json"
 
 
 @dataclass(frozen=True)
