@@ -1,4 +1,4 @@
-"""Runs mem-fuzz on the hazards, the workloads and the examples.
+"""Runs mem-fuzz on the hazards, the workloads, the programs on memref and the examples.
 
 The variants are shared evenly among the programs. Each has its own seed, counted from the first.
 Failures are saved in BUILD/variants/failures.
@@ -55,6 +55,9 @@ def find_programs() -> Iterator[Program]:
         name, flags = f"workloads/{source.stem}", ["-std=c++20", "-DUSE_MEMOPT"]
         yield Program(name, source, [WORKLOAD_SIZE], flags)
         yield Program(f"{name}-lifted", source, [WORKLOAD_SIZE], flags, lift_first=True)
+    memrefs = ROOT / "test/Integration/Memref/Inputs"
+    for source in sorted([*memrefs.glob("hazards/*.mlir"), *memrefs.glob("opportunities/*.mlir")]):
+        yield Program(f"memref/{source.stem}", source)
     examples = ROOT / "examples"
     for source in sorted([*examples.glob("*.c"), *examples.glob("coll/*.mlir")]):
         if re.search(r"\bmain\(", source.read_text()):

@@ -342,6 +342,12 @@ void Editor::createLoop(Value *count, function_ref<void(Value *)> fill) {
   Instruction *next = &*GetInsertPoint();
   auto [body, index] =
       SplitBlockAndInsertSimpleForLoop(count, next->getIterator());
+  // Without this, another thread could wait to see what came before the loop.
+  MDNode *progress = MDNode::get(
+      getContext(), MDString::get(getContext(), "llvm.loop.mustprogress"));
+  MDNode *loop = MDNode::getDistinct(getContext(), {nullptr, progress});
+  loop->replaceOperandWith(0, loop);
+  body->getParent()->getTerminator()->setMetadata(LLVMContext::MD_loop, loop);
   SetInsertPoint(body);
   fill(index);
   SetInsertPoint(next);

@@ -92,6 +92,8 @@ struct PassThroughHeap : Transformation {
                                 align);
     };
     auto take = [&](Value *block, Value *offset) {
+      // If the load could be forwarded, the block would just be deleted.
+      offset = editor.CreateAdd(offset, createHiddenSize(editor, 0));
       Value *value = editor.CreateAlignedLoad(
           type, editor.CreatePtrAdd(block, offset), align);
       emitFree(editor, block);
