@@ -104,7 +104,9 @@ def prepare_tinyxml2(build: Path, folder: Path) -> Subject:
 
     def run_jobs(program: Path) -> dict[str, Counts]:
         counts = count_all(program, cwd=folder)
-        return {"TinyXML-2": replace(counts, output=re.sub(rb".*milli-seconds", b"", counts.output))}
+        return {
+            "TinyXML-2": replace(counts, output=re.sub(rb".*milli-seconds", b"", counts.output))
+        }
 
     return Subject(CXX, [source / "tinyxml2.cpp", source / "xmltest.cpp"], ["-DNDEBUG"], run_jobs)
 

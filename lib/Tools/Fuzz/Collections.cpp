@@ -369,6 +369,10 @@ static Refusal checkType(const Variant &variant, const TypeUses &uses,
     return refusal;
   if (!type)
     return "no op yields such a type";
+  // It has a second spelling, within its tuple or outside, which must agree.
+  if (type.walk([](coll::SelfType) { return WalkResult::interrupt(); })
+          .wasInterrupted())
+    return "the type is recursive";
   return uses.exposed.contains(type) ? "other code may know the type" : nullptr;
 }
 
