@@ -2,6 +2,7 @@ memopt_library(MemOptAnalysis
   Alias/Addresses.cpp
   Alias/AliasAnalysis.cpp
   Alias/AliasQueries.cpp
+  Alias/LocationModRef.cpp
   Alias/Subscripts.cpp
   CallGraph/CallGraph.cpp
   ControlFlow/EndlessLoops.cpp
@@ -21,7 +22,6 @@ memopt_library(MemOptAnalysis
   Library/Symbols.cpp
   ModRef/AsyncAccesses.cpp
   ModRef/Fields.cpp
-  ModRef/LocationModRef.cpp
   ModRef/MemoryAnalysis.cpp
   ModRef/MergePartitions.cpp
   ModRef/ModRef.cpp

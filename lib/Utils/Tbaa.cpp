@@ -94,10 +94,3 @@ bool memopt::detail::mayAccessPlainInt(ArrayAttr tags) {
   return tag.getBaseType() == tag.getAccessType() &&
          tag.getAccessType().getId() == "int";
 }
-
-bool memopt::detail::isVectorFieldAccess(ArrayAttr tags) {
-  TBAATagAttr tag = getOnlyTag(tags);
-  StringRef name = tag ? tag.getBaseType().getId() : "";
-  return name.starts_with("_ZTSNSt12_Vector_baseI") &&
-         name.ends_with("17_Vector_impl_dataE");
-}

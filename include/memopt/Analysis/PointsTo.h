@@ -95,8 +95,8 @@ public:
 
   llvm::ArrayRef<Object> getObjects() const { return objects; }
 
-  /// A set that holds `kAllEscaped` lists no other escaped object. Equal sets
-  /// are one object in memory.
+  /// A set that holds `kAllEscaped` need list no other escaped object. Equal
+  /// sets are one object in memory.
   const ObjectSet &getPointsTo(mlir::Value value) const;
   /// The same with offsets. An object may come up more than once.
   llvm::SmallVector<Place> getPlaces(mlir::Value value) const;

@@ -9,7 +9,7 @@
 #define MEMOPT_ANALYSIS_WRITELIVENESS_H
 
 #include "memopt/Analysis/ControlFlow/LoopInfo.h"
-#include "memopt/Analysis/ModRef/LocationModRef.h"
+#include "memopt/Analysis/LocationModRef.h"
 
 namespace memopt {
 
@@ -30,6 +30,9 @@ public:
   /// The same, if `write` ran on `edge`, which it dominates.
   mlir::Operation *findReader(const LocationModRef &written,
                               mlir::Operation *write, FlowEdge edge);
+
+  /// Says that `function` will not be asked about again.
+  void release(mlir::FunctionOpInterface function);
 
   /// Whether `node` ends an iteration of a loop that may never end.
   bool maySpin(FlowNode *node);

@@ -19,9 +19,6 @@ bool isNumberAccess(mlir::ArrayAttr tags);
 /// Whether the tag is clang's for a pointer type.
 bool isPointerAccess(mlir::ArrayAttr tags);
 
-/// Whether the tag is for one of the three pointers of libstdc++'s `vector`.
-bool isVectorFieldAccess(mlir::ArrayAttr tags);
-
 /// Whether the tag allows an access to a lone `int`.
 bool mayAccessPlainInt(mlir::ArrayAttr tags);
 

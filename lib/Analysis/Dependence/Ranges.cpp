@@ -9,6 +9,9 @@ using namespace mlir;
 using namespace memopt;
 using namespace memopt::loops;
 
+/// How many ops are looked at to show that a loop does not change a value.
+static constexpr unsigned kMaxFixedSteps = 64;
+
 /// The size of `buffer` in `dimension`, if the function has a value for it.
 static std::optional<Poly> findDimension(Value buffer, MemRefType type,
                                          unsigned dimension,
@@ -79,13 +82,35 @@ std::optional<AccessRange> loops::findRange(const Access &access, Operation *op,
                      span.mayWrap};
 }
 
+static bool isFixedValue(Value value, const Loop &loop, Function &function,
+                         unsigned &steps) {
+  // One value stands for all that are computed alike, and may lie anywhere. So
+  // only its operands say whether the loop changes it.
+  Invariants &whole = function.getInvariants(nullptr);
+  value = whole.getCanonical(value);
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getNumResults() != 1 || !whole.isRepeatable(op))
+    return !loop.contains(value) ||
+           function.getInvariants(&loop).isInvariant(value);
+  return ++steps < kMaxFixedSteps &&
+         llvm::all_of(
+             op->getOperands(),
+             [&](Value operand) {
+               return isFixedValue(operand, loop, function, steps);
+             });
+}
+
+bool loops::isFixedIn(Value value, const Loop &loop, Evaluator &evaluator) {
+  unsigned steps = 0;
+  return isFixedValue(value, loop, evaluator.function, steps);
+}
+
 bool loops::isFixedIn(const Poly &poly, const Loop &loop,
                       Evaluator &evaluator) {
   return llvm::all_of(poly.getVariables(), [&](unsigned number) {
     Atom atom = evaluator.getAtom(number);
     return atom.loop ? !loop.contains(atom.loop)
-                     : evaluator.function.getInvariants(&loop).isInvariant(
-                           atom.variable.value);
+                     : isFixedIn(atom.variable.value, loop, evaluator);
   });
 }
 

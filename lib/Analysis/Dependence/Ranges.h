@@ -40,7 +40,8 @@ struct Progression {
   Poly first, stride;
 };
 
-/// Whether `poly` has one value in all iterations of `loop`.
+/// Whether it has one value in all iterations of `loop`.
+bool isFixedIn(mlir::Value value, const Loop &loop, Evaluator &evaluator);
 bool isFixedIn(const Poly &poly, const Loop &loop, Evaluator &evaluator);
 
 /// Restates `poly` in the iterations of `loop`. The counters of the loops

@@ -40,6 +40,8 @@ using namespace memopt::loops;
 
 /// The limits of one search, with all that it looks at in callees.
 static constexpr unsigned kSteps = 1500, kQuestions = 48, kCallDepth = 3;
+/// Ops that touch no memory take no step, but count towards this.
+static constexpr unsigned kMaxOps = 6000;
 /// A single store is worth less.
 static constexpr unsigned kStepsForStore = 200, kQuestionsForStore = 16;
 /// How many ranges may be pending, and in how many states a node is entered.
@@ -55,7 +57,9 @@ struct WriteLiveness::FunctionInfo {
   Program program;
   Function function;
   Evaluator evaluator;
-  std::optional<SmallVector<Operation *>> endlessLoops;
+  std::optional<DenseSet<Operation *>> endlessLoops;
+  /// A search has entered it from a call, so another one well may.
+  bool isCallee = false;
 };
 
 namespace {
@@ -76,6 +80,7 @@ struct SearchBudget {
   unsigned steps, questions;
   /// The op that has made the search fail.
   Operation *reader = nullptr;
+  unsigned ops = 0;
 };
 } // namespace
 
@@ -118,6 +123,7 @@ private:
   bool hasRoot(Value value) const { return root && getRoot(value) == root; }
   std::optional<AccessRange> findOwnRange(Operation *op, bool writes);
 
+  bool isInSameObject(Value address) const;
   bool destroys(Operation *op, const Pending &pending) const;
   bool mayBeSeenDuring(Operation *op) const;
   bool mayRead(Operation *op, const Pending &pending);
@@ -154,6 +160,8 @@ private:
   /// Whether the call may read the location, and whether it may be seen if the
   /// call does not return.
   bool callMayRead = true, callMayBeSeen = true;
+  /// Whether the parameter is sure to point into the object that was written.
+  bool rootIsInObject = true;
   /// What the caller knows of the arguments.
   Facts assumed;
   /// What is pending at each return.
@@ -176,13 +184,23 @@ std::optional<AccessRange> WriteLiveness::Search::findOwnRange(Operation *op,
              : std::nullopt;
 }
 
+/// A variable offset may lead from a pointer to another object.
+bool WriteLiveness::Search::isInSameObject(Value address) const {
+  if (!rootIsInObject || !hasRoot(address))
+    return false;
+  if (isBuffer(address))
+    return true;
+  Address parts = liveness.queries.decompose(lookThroughPhis(address));
+  return parts.base == root && parts.terms.empty();
+}
+
 bool WriteLiveness::Search::destroys(Operation *op,
                                      const Pending &pending) const {
   Value ended = isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op)
                     ? op->getOperand(0)
                     : memopt::detail::getFreed(
                           op, liveness.modRef.getPointsTo().getSymbols());
-  return ended && pending.hasRoot && hasRoot(ended);
+  return ended && pending.hasRoot && isInSameObject(ended);
 }
 
 bool WriteLiveness::Search::mayBeSeenDuring(Operation *op) const {
@@ -297,6 +315,8 @@ WriteLiveness::Search::searchCallee(Operation *call, const Pending &pending) {
                           liveness.modRef, liveness.queries);
   Search callee(liveness, liveness.getInfo(function), inCallee, budget, false);
   callee.root = parameter;
+  callee.rootIsInObject = isInSameObject(*passed);
+  callee.info.isCallee = true;
   callee.origin = AccessRange{parameter};
   callee.depth = depth + 1;
   callee.callMayRead = callMayRead && location.mayRead(call);
@@ -329,6 +349,8 @@ WriteLiveness::Search::searchCallee(Operation *call, const Pending &pending) {
 bool WriteLiveness::Search::visit(Operation *op, Pending &pending) {
   if (location.mayCapture(op))
     return fail(op);
+  if (!isDebugOp(op) && ++budget.ops > kMaxOps)
+    return fail(nullptr);
   if (!liveness.modRef.getEffects(op))
     return true;
   if (!budget.steps)
@@ -391,6 +413,8 @@ bool WriteLiveness::Search::visit(FlowNode *node, Operation *first,
       return true;
   }
   Operation *end = node->end;
+  if (end->getNumRegions() && !isStructured(end) && !visitRegions(end, pending))
+    return false;
   if ((depth ? callMayBeSeen : location.isShared()) && liveness.maySpin(node))
     return fail(end);
   if (node->outgoing.empty()) {
@@ -483,7 +507,7 @@ void WriteLiveness::Search::widen(Pending &pending, const Loop *loop) {
       llvm::all_of(location.getAccess().address.getValues(), isOutside);
   if (!pending.ranges)
     return;
-  if (!loop || (origin->base && !isOutside(origin->base)))
+  if (!loop || (origin->base && !isFixedIn(origin->base, *loop, evaluator)))
     return pending.ranges.reset();
   for (Interval &range : *pending.ranges) {
     std::optional<Progression> begin =
@@ -512,7 +536,7 @@ void WriteLiveness::Search::widen(Pending &pending, const Loop *loop) {
 /// restates `pending` for the header, and returns a scope with the goal.
 std::optional<WriteLiveness::Search::Scope>
 WriteLiveness::Search::guessInduction(const Loop &loop, Pending &pending) {
-  if (!pending.ranges)
+  if (!pending.ranges || loop.getOps().size() > kMaxOps)
     return std::nullopt;
   for (Operation *op : loop.getOps()) {
     if (!location.mayWrite(op, /*inAnyIteration=*/true))
@@ -585,8 +609,9 @@ bool WriteLiveness::Search::take(FlowEdge edge, Pending pending, Scope &scope) {
 
   const Loop *loop = loops.getLoopFor(edge.to);
   loop = loop && loop->getHeader() == edge.to ? loop : nullptr;
+  bool isEntered = loop && !loop->contains(edge.from);
   if (edge.goesBack())
-    widen(pending, loop);
+    widen(pending, isEntered ? nullptr : loop);
   SmallVector<Pending, 1> &states = scope.seen[edge.to];
   if (llvm::is_contained(states, pending))
     return true;
@@ -594,7 +619,7 @@ bool WriteLiveness::Search::take(FlowEdge edge, Pending pending, Scope &scope) {
     return fail(nullptr);
   --budget.steps;
   states.push_back(pending);
-  return loop ? searchLoop(*loop, pending, !edge.goesBack(), scope)
+  return loop ? searchLoop(*loop, pending, isEntered, scope)
               : visit(edge.to, nullptr, std::move(pending), scope);
 }
 
@@ -657,15 +682,30 @@ const LoopInfo &WriteLiveness::getLoops(FunctionOpInterface function) {
   return getInfo(function).function.nest.loops;
 }
 
+void WriteLiveness::release(FunctionOpInterface function) {
+  if (!getInfo(function).isCallee)
+    functions.erase(function);
+}
+
 bool WriteLiveness::maySpin(FlowNode *node) {
-  if (isLLVMOp(node->end) &&
-      llvm::none_of(node->outgoing, std::mem_fn(&FlowEdge::goesBack)))
+  if (!node->graph->hasCycle())
     return false;
   FunctionInfo &info =
       getInfo(node->end->getParentOfType<FunctionOpInterface>());
   if (!info.endlessLoops)
-    info.endlessLoops = findEndlessLoops(info.op);
-  return llvm::is_contained(*info.endlessLoops, node->end);
+    info.endlessLoops.emplace(llvm::from_range, findEndlessLoops(info.op));
+  if (!info.endlessLoops->contains(node->end))
+    return false;
+  // A loop that counts up to a limit needs no promise that it ends.
+  const LoopInfo &loops = info.function.nest.loops;
+  const Loop *loop = loops.getLoopFor(node);
+  if (!loop || loops.hasOtherCycle() ||
+      llvm::any_of(node->outgoing, [&](FlowEdge edge) {
+        return edge.goesBack() && edge.to != loop->getHeader();
+      }))
+    return true;
+  const InductionVariables &counters = info.function.getCounters(*loop);
+  return !counters.limit || !counters.getExactMain();
 }
 
 Operation *WriteLiveness::findReader(const LocationModRef &written,

@@ -18,7 +18,6 @@
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Dialect/Mem/IR/Tokens.h"
-#include "memopt/Utils/Tbaa.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -131,16 +130,6 @@ static Value stripOffsets(Value pointer) {
   return pointer;
 }
 
-/// Whether the two are loads of different fields of one `std::vector`.
-static bool areEndsOfVector(Value first, Value second) {
-  auto one = first.getDefiningOp<LLVM::LoadOp>(),
-       other = second.getDefiningOp<LLVM::LoadOp>();
-  return one && other && one.getTbaaAttr() != other.getTbaaAttr() &&
-         isVectorFieldAccess(one.getTbaaAttr()) &&
-         isVectorFieldAccess(other.getTbaaAttr()) &&
-         stripOffsets(one.getAddr()) == stripOffsets(other.getAddr());
-}
-
 namespace {
 /// Proves that two pointers are in one object, by induction over their phis. So
 /// the two ends of a buffer are, even if a loop moves both to a new block.
@@ -157,7 +146,7 @@ bool SameObjectProof::holds(Value first, Value second) {
     return false;
   first = stripOffsets(first);
   second = stripOffsets(second);
-  if (first == second || areEndsOfVector(first, second) ||
+  if (first == second ||
       (first.getDefiningOp<LLVM::ZeroOp>() &&
        second.getDefiningOp<LLVM::ZeroOp>()) ||
       llvm::is_contained(assumed, std::pair(first, second)))

@@ -58,21 +58,22 @@ solveAt(Precision precision, ModuleConstraints &problem, unsigned stepsEach) {
   return solution;
 }
 
-static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
+static std::unique_ptr<PointsToSets> makeSets(ArrayRef<Object> objects,
+                                              ModuleConstraints problem,
                                               Solution solution) {
   auto sets = std::make_unique<PointsToSets>(std::move(problem),
                                              std::move(solution.places));
   DenseMap<const PlaceSet *, const ObjectSet *> projections;
   auto intern = [&](const PlaceSet &set) -> PointsToSets::Entry {
     const PlaceSet *places = sets->pool.intern(set);
-    const ObjectSet *&objects = projections[places];
-    if (!objects) {
+    const ObjectSet *&known = projections[places];
+    if (!known) {
       ObjectSet projected;
       for (PlaceId place : set)
         projected.set(sets->places.getObject(place));
-      objects = sets->pool.intern(projected);
+      known = sets->pool.intern(projected);
     }
-    return {places, objects};
+    return {places, known};
   };
   sets->ofNode.resize(solution.sets.size());
   for (auto [node, representative] :
@@ -83,6 +84,14 @@ static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
     sets->ofNode[node] = entry;
   }
 
+  // The solver binds a call to an escaped function, and its arguments do not
+  // escape then. So where a set is widened below, it goes on listing functions.
+  PlaceSet escapedData;
+  for (PlaceId place : solution.escaped)
+    if (objects[sets->places.getObject(place)].kind !=
+        mem::ObjectKind::Function)
+      escapedData.set(place);
+
   // A value in a wrapper holds what it does in any copy.
   for (auto &[value, nodes] : sets->problem.copiedNodes) {
     Term &term = sets->problem.terms[value];
@@ -90,7 +99,7 @@ static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
     for (Node node : nodes)
       all |= solution.get(node);
     if (holdsAllEscaped(all)) {
-      all.intersectWithComplement(solution.escaped);
+      all.intersectWithComplement(escapedData);
       all.set(kAllEscaped);
     }
     term.node = sets->ofNode.size();
@@ -104,7 +113,7 @@ static std::unique_ptr<PointsToSets> makeSets(ModuleConstraints problem,
     PlaceSet escaped = *entry.places & solution.escaped;
     if (escaped.empty())
       continue;
-    PlaceSet wide = *entry.places - escaped;
+    PlaceSet wide = *entry.places - escapedData;
     wide.set(kAllEscaped);
     bool hasMoved = false;
     for (PlaceId place : escaped)
@@ -141,7 +150,7 @@ PointsToAnalysis::PointsToAnalysis(ModuleOp module,
     objects = std::move(problem.objects);
     for (PlaceId place : solution->escaped)
       objects[solution->places.getObject(place)].escaped = true;
-    sets = makeSets(std::move(problem), std::move(*solution));
+    sets = makeSets(objects, std::move(problem), std::move(*solution));
     break;
   }
   markShared();

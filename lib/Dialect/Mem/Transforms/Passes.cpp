@@ -31,10 +31,10 @@ void mem::pruneTokens(FunctionOpInterface function) {
 
 void mem::simplify(FunctionOpInterface function, const AliasQueries &queries) {
   forwardLoads(function, queries);
-  eliminateRedundantStores(function, queries);
   // A dead load keeps stores alive, and a dead store keeps loads alive.
   eliminateDeadLoads(function);
   eliminateDeadStores(function, queries);
+  eliminateRedundantStores(function, queries);
   // Loads that have left a loop may be equal, and so may addresses made of
   // them.
   if (hoistLoads(function, queries))

@@ -92,7 +92,7 @@ def SimplifyWritesPass : Mem_Pass<"mem-simplify-writes"> {
 def WeighGrowthPass : Mem_Pass<"mem-weigh-growth"> {
   let summary = "Give branch weights to the test that makes a buffer grow";
   let description = [{
-    A comparison of two variables that guards a `realloc`, or an allocation into which
+    In a loop, a comparison of two variables that guards a `realloc`, or an allocation into which
     a freed block is copied, is taken to lead there once in 65 times. The growth may be
     up to two calls away. Weights that a branch already has stay.
   }];
@@ -137,8 +137,8 @@ def PruneTokensPass : Mem_Pass<"mem-prune-tokens"> {
 def SimplifyPass : Mem_Pass<"mem-simplify"> {
   let summary = "Run all the optimizations on tokens";
   let description = [{
-    Does what `--mem-forward-loads`, `--mem-eliminate-redundant-stores`,
-    `--mem-eliminate-dead-loads`, `--mem-eliminate-dead-stores`, `--mem-hoist-loads`,
+    Does what `--mem-forward-loads`, `--mem-eliminate-dead-loads`,
+    `--mem-eliminate-dead-stores`, `--mem-eliminate-redundant-stores`, `--mem-hoist-loads`,
     `--mem-promote-locations`, `--mem-eliminate-dead-allocations` and
     `--mem-prune-tokens` do in that order, and repeats some where others have made
     room. It finishes one function before it starts the next.

@@ -57,6 +57,20 @@ static bool replacesBlock(Operation *call) {
          });
 }
 
+/// Whether both sides of `branch` soon lead back to it. Elsewhere a guess has
+/// little to gain, and a wrong one may keep LLVM from inlining.
+static bool isChoiceInLoop(Operation *branch) {
+  constexpr unsigned kMaxLoopBlocks = 128;
+  return llvm::all_of(branch->getSuccessors(), [&](Block *side) {
+    llvm::SmallSetVector<Block *, 16> reached;
+    reached.insert(side);
+    for (size_t next = 0; next < reached.size() && next < kMaxLoopBlocks;
+         ++next)
+      reached.insert_range(reached[next]->getSuccessors());
+    return reached.contains(branch->getBlock());
+  });
+}
+
 /// Weighs the nearest test before `growth` that compares two variables. Returns
 /// whether there is one in its function.
 static bool weighTestBefore(Operation *growth, DominanceInfo &dominance,
@@ -75,7 +89,8 @@ static bool weighTestBefore(Operation *growth, DominanceInfo &dominance,
     // The other side of a check for overflow stops the program.
     if (test && !matchPattern(test.getRhs(), m_Constant()) &&
         !isa<LLVM::UnreachableOp>(branch.getSuccessor(isFirst)->back())) {
-      if (branch.getBranchWeightsAttr() || !reporter.mayRewrite(branch))
+      if (branch.getBranchWeightsAttr() || !isChoiceInLoop(branch) ||
+          !reporter.mayRewrite(branch))
         return true;
       reporter.passed(branch, "Rare", "a buffer is taken to grow seldom here");
       branch.setBranchWeights(ArrayRef<int32_t>{isFirst ? 1 : kHasRoomWeight,

@@ -71,20 +71,47 @@ LLVM::LLVMFuncOp AllocationFinder::findCopyableCallee(Operation *call) {
   return entry->second ? callee : nullptr;
 }
 
-/// An allocation of `wrapper` whose object it may return.
+/// The allocation of `wrapper` whose object it returns, if it returns nothing
+/// else but null, and that only if it has no object.
 std::optional<Allocation>
 AllocationFinder::findReturned(LLVM::LLVMFuncOp wrapper, unsigned depth) {
-  llvm::SmallSetVector<Value, 8> values;
-  wrapper.walk([&](LLVM::ReturnOp end) { values.insert(end.getArg()); });
-  for (size_t next = 0; next < values.size(); ++next) {
-    for (OpOperand *incoming : getIncoming(values[next]))
-      values.insert(incoming->get());
-    Operation *op = values[next].getDefiningOp();
-    if (std::optional<Allocation> found = op ? find(op, depth) : std::nullopt;
-        found && !mayOverlapItself(op, FlowGraph(wrapper.getBody())))
-      return found;
+  llvm::SmallSetVector<OpOperand *, 8> returns;
+  wrapper.walk(
+      [&](LLVM::ReturnOp end) { returns.insert(&end->getOpOperand(0)); });
+  Value block;
+  DenseSet<Operation *> returnsNull;
+  for (size_t next = 0; next < returns.size(); ++next) {
+    Value value = returns[next]->get();
+    SmallVector<OpOperand *> incoming = getIncoming(value);
+    returns.insert_range(incoming);
+    if (value.getDefiningOp<LLVM::ZeroOp>())
+      returnsNull.insert(returns[next]->getOwner());
+    else if (incoming.empty() && block && block != value)
+      return std::nullopt;
+    else if (incoming.empty())
+      block = value;
   }
-  return std::nullopt;
+  Operation *op = block ? block.getDefiningOp() : nullptr;
+  std::optional<Allocation> found = op ? find(op, depth) : std::nullopt;
+  if (!found)
+    return std::nullopt;
+  FlowGraph graph(wrapper.getBody());
+  if (mayOverlapItself(op, graph))
+    return std::nullopt;
+  auto givesNull = [&](FlowEdge edge) {
+    return llvm::any_of(edge.to->getInputs(),
+                        [&](Value phi) {
+                          Value passed = edge.getPassed(phi);
+                          return returnsNull.contains(edge.getSender()) &&
+                                 passed && passed.getDefiningOp<LLVM::ZeroOp>();
+                        }) ||
+           (edge.to->outgoing.empty() && returnsNull.contains(edge.to->end));
+  };
+  FlowNode *home = graph.findNode(block);
+  if ((home->outgoing.empty() && returnsNull.contains(home->end)) ||
+      mayMissFree(block, home, givesNull, depth))
+    return std::nullopt;
+  return found;
 }
 
 std::optional<Allocation> AllocationFinder::find(Operation *call,
@@ -217,12 +244,17 @@ bool AllocationFinder::mayFree(Operation *call, const ObjectSet &objects,
 }
 
 std::string AllocationFinder::addFrees(Operation *function,
-                                       const ObjectSet &objects, CallPath &path,
+                                       const Allocation &allocation,
+                                       CallPath &path,
                                        SmallVectorImpl<CallPath> &frees) {
   std::string obstacle;
   function->walk([&](Operation *op) {
     DenseSet<Operation *> seen;
-    if (!mayFree(op, objects, seen))
+    // The effects of a call leave out an object that it both makes and frees.
+    bool allocates =
+        llvm::any_of(allocation.path.steps,
+                     [&](CallPath::Step step) { return step.call == op; });
+    if (!allocates && !mayFree(op, allocation.objects, seen))
       return WalkResult::advance();
     LLVM::LLVMFuncOp callee =
         path.steps.size() < kMaxPathDepth ? findCopyableCallee(op) : nullptr;
@@ -230,7 +262,7 @@ std::string AllocationFinder::addFrees(Operation *function,
       frees.push_back({path.steps, op});
     } else if (callee) {
       path.steps.push_back({op, callee});
-      obstacle = addFrees(callee, objects, path, frees);
+      obstacle = addFrees(callee, allocation, path, frees);
       path.steps.pop_back();
     } else {
       obstacle = describeOp(op) + " may release it";
@@ -244,7 +276,7 @@ std::string AllocationFinder::findAllFrees(const Allocation &allocation,
                                            SmallVectorImpl<CallPath> &frees) {
   CallPath path{{}, nullptr};
   Operation *owner = allocation.getCall()->getParentOfType<LLVM::LLVMFuncOp>();
-  return addFrees(owner, allocation.objects, path, frees);
+  return addFrees(owner, allocation, path, frees);
 }
 
 /// The parameter of `callee` that receives `use`, or null.
@@ -293,16 +325,25 @@ bool AllocationFinder::isSureToFree(Operation *op, Value pointer,
            if (!parameter)
              return false;
            FlowGraph graph(callee.getBody());
-           return graph.isComplete() &&
-                  !mayMissFree(parameter, &graph.front(), /*untilReturn=*/true,
-                               depth + 1);
+           auto returnsUnfreed = [&](FlowNode *node) {
+             return isa<LLVM::ReturnOp>(node->end) &&
+                    llvm::none_of(node->getOps(), [&](Operation &inner) {
+                      return isSureToFree(&inner, parameter, depth + 1);
+                    });
+           };
+           return graph.isComplete() && !returnsUnfreed(&graph.front()) &&
+                  !mayMissFree(
+                      parameter, &graph.front(),
+                      [&](FlowEdge edge) { return returnsUnfreed(edge.to); },
+                      depth + 1);
          });
 }
 
 /// Whether a path on which `pointer` is not null leads from the node that
-/// defines it back there, or `untilReturn` to a return, with no free of it.
+/// defines it to an edge that `isTooLate`, with no free of it.
 bool AllocationFinder::mayMissFree(Value pointer, FlowNode *from,
-                                   bool untilReturn, unsigned depth) {
+                                   function_ref<bool(FlowEdge)> isTooLate,
+                                   unsigned depth) {
   llvm::SmallSetVector<FlowNode *, 16> reached;
   reached.insert(from);
   for (size_t next = 0; next < reached.size(); ++next) {
@@ -312,14 +353,14 @@ bool AllocationFinder::mayMissFree(Value pointer, FlowNode *from,
           return isSureToFree(&op, pointer, depth);
         }))
       continue;
-    if (untilReturn && isa<LLVM::ReturnOp>(node->end))
-      return true;
+    // An allocator that throws has made no object, but a wrapper may have.
+    bool mayFail = node->end == pointer.getDefiningOp() &&
+                   findCallModel(node->end, symbols);
     for (FlowEdge edge : node->outgoing) {
-      if (edge.needsNull(pointer) ||
-          (edge.index == 0 && isSureToFree(node->end, pointer, depth)) ||
-          (edge.index == 1 && node->end == pointer.getDefiningOp()))
+      if (edge.needsNull(pointer) || (edge.index == 1 && mayFail) ||
+          (edge.index == 0 && isSureToFree(node->end, pointer, depth)))
         continue;
-      if (edge.to == from)
+      if (isTooLate(edge))
         return true;
       reached.insert(edge.to);
     }
@@ -332,7 +373,9 @@ bool AllocationFinder::mayOverlapItself(Operation *call,
   Value pointer = call->getResult(0);
   FlowNode *home = graph.findNode(pointer);
   return !home || !graph.isComplete() ||
-         mayMissFree(pointer, home, /*untilReturn=*/false, /*depth=*/0);
+         mayMissFree(
+             pointer, home, [&](FlowEdge edge) { return edge.to == home; },
+             /*depth=*/0);
 }
 
 bool AllocationFinder::canBypass(const Allocation &allocation,

@@ -63,11 +63,12 @@ private:
   std::optional<Allocation> findReturned(mlir::LLVM::LLVMFuncOp wrapper,
                                          unsigned depth);
   bool isSureToFree(mlir::Operation *op, mlir::Value pointer, unsigned depth);
-  bool mayMissFree(mlir::Value pointer, FlowNode *from, bool untilReturn,
+  bool mayMissFree(mlir::Value pointer, FlowNode *from,
+                   llvm::function_ref<bool(FlowEdge)> isTooLate,
                    unsigned depth);
   bool mayFree(mlir::Operation *call, const ObjectSet &objects,
                llvm::DenseSet<mlir::Operation *> &seen) const;
-  std::string addFrees(mlir::Operation *function, const ObjectSet &objects,
+  std::string addFrees(mlir::Operation *function, const Allocation &allocation,
                        CallPath &path, llvm::SmallVectorImpl<CallPath> &frees);
 
   const ObjectContext &context;
@@ -122,7 +123,8 @@ uint64_t planSlots(llvm::ArrayRef<Allocation> allocations,
                    AllocationFinder &finder, const ObjectContext &context,
                    llvm::SmallVectorImpl<StackSlot> &slots);
 void moveToStack(const StackSlot &slot, bool isWholeProgram, CallCopies &copies,
-                 mlir::SymbolTable &symbols);
+                 mlir::SymbolTable &symbols,
+                 llvm::SmallVectorImpl<mlir::Operation *> &erased);
 
 /// An allocation in a loop that is to keep its block for the next iteration.
 struct SpareBlock {

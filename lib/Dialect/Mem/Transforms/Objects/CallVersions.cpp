@@ -83,17 +83,11 @@ std::array<Operation *, 2> mem::detail::versionCall(Operation *call,
 
 void mem::detail::bypassCall(Operation *call, Value test,
                              function_ref<Value(OpBuilder &)> buildInstead) {
-  OpBuilder builder(call);
-  // A landing pad keeps its edge, for LLVM to remove.
-  auto invoke = dyn_cast<LLVM::InvokeOp>(call);
-  if (invoke && !test)
-    test = LLVM::ConstantOp::create(builder, call->getLoc(),
-                                    builder.getBoolAttr(true));
-  Operation *skipped = test ? versionCall(call, test)[0] : call;
-  builder.setInsertionPoint(skipped);
+  Operation *skipped = versionCall(call, test)[0];
+  OpBuilder builder(skipped);
   if (Value result = buildInstead(builder))
     skipped->getResult(0).replaceAllUsesWith(result);
-  if (invoke)
+  if (isa<LLVM::InvokeOp>(call))
     LLVM::BrOp::create(builder, skipped->getLoc(), skipped->getSuccessor(0));
   skipped->erase();
 }

@@ -19,8 +19,7 @@ std::array<mlir::Operation *, 2> versionCall(mlir::Operation *call,
                                              mlir::Value test);
 
 /// Where `test` is true, runs what `buildInstead` builds in the place of
-/// `call`. That returns its result, if it has one. If `test` is null, `call`
-/// may be erased.
+/// `call`. That returns its result, if it has one.
 void bypassCall(
     mlir::Operation *call, mlir::Value test,
     llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead);

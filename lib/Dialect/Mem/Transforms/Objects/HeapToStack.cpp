@@ -120,7 +120,8 @@ uint64_t mem::detail::planSlots(ArrayRef<Allocation> allocations,
 }
 
 void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
-                              CallCopies &copies, SymbolTable &symbols) {
+                              CallCopies &copies, SymbolTable &symbols,
+                              SmallVectorImpl<Operation *> &erased) {
   const Allocation &allocation = plan.allocation;
   Operation *first = allocation.getCall();
   auto function = first->getParentOfType<LLVM::LLVMFuncOp>();
@@ -158,6 +159,18 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
     offered = LLVM::SelectOp::create(
         builder, loc, isStock, slot,
         LLVM::ZeroOp::create(builder, loc, slot.getType()));
+  // A landing pad keeps its edge, for LLVM to remove.
+  auto replace = [&](Operation *op, Value test,
+                     function_ref<Value(OpBuilder &)> build) {
+    builder.setInsertionPoint(op);
+    if (!test && isa<LLVM::InvokeOp>(op))
+      test = LLVM::ConstantOp::create(builder, loc, builder.getBoolAttr(true));
+    if (test)
+      return bypassCall(op, test, build);
+    if (Value result = build(builder))
+      op->getResult(0).replaceAllUsesWith(result);
+    detach(op, erased);
+  };
   auto reachFlag = [&](const CallPath &path) {
     return isFree ? copies.reach(path, isFree).second : Value();
   };
@@ -182,7 +195,7 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
   if (flag)
     test = buildBoth(builder, test,
                      LLVM::LoadOp::create(builder, call->getLoc(), bit, flag));
-  bypassCall(call, test, [&](OpBuilder &at) {
+  replace(call, test, [&](OpBuilder &at) {
     if (address == slot)
       LLVM::LifetimeStartOp::create(at, loc, slot);
     else if (!startsInOwner)
@@ -194,6 +207,9 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
 
   for (const CallPath &path : plan.frees) {
     auto [free, own] = copies.reach(path, slot);
+    // It has turned out to get only the slot of another object.
+    if (!free->getBlock())
+      continue;
     flag = reachFlag(path);
     builder.setInsertionPoint(free);
     Value isSlot;
@@ -201,7 +217,7 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
       isSlot =
           LLVM::ICmpOp::create(builder, free->getLoc(), LLVM::ICmpPredicate::eq,
                                free->getOperand(0), own);
-    bypassCall(free, isSlot, [&](OpBuilder &at) {
+    replace(free, isSlot, [&](OpBuilder &at) {
       if (own == slot && startsInOwner)
         LLVM::LifetimeEndOp::create(at, free->getLoc(), slot);
       setFree(at, flag, true);

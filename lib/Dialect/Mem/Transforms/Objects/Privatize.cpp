@@ -16,7 +16,7 @@
 // Other files can name a vtable too, so to points-to its entries are unknown.
 // An internal copy lists the copies of its functions. But `dynamic_cast` may
 // compare the address of a vtable, so the copy is given up if it turns out to
-// escape.
+// escape or to be compared.
 //
 //===----------------------------------------------------------------------===//
 
@@ -237,6 +237,12 @@ bool Privatizer::restoreVtables(const PointsToAnalysis *pointsTo) {
        pointsTo ? pointsTo->getObjects() : ArrayRef<Object>())
     if (object.escaped)
       escaped.insert(object.site);
+  if (pointsTo)
+    module.walk([&](LLVM::ICmpOp test) {
+      for (Value side : test->getOperands())
+        for (ObjectId object : pointsTo->getPointsTo(side))
+          escaped.insert(pointsTo->getObjects()[object].site);
+    });
   size_t before = vtables.size();
   vtables.remove_if([&](std::pair<Operation *, VtableCopy> &entry) {
     auto &[original, own] = entry;

@@ -246,6 +246,12 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
     keeps =
         buildBoth(builder, keeps,
                   buildIsAtMost(builder, here.getCapacity(), kMaxSpareBytes));
+    // A wrapper may return null, and leave the spare as it is.
+    if (!allocation.path.isDirect())
+      keeps = buildBoth(
+          builder, keeps,
+          LLVM::ICmpOp::create(builder, here.loc, LLVM::ICmpPredicate::ne,
+                               free->getOperand(0), here.getNull()));
     bypassCall(free, keeps, [&](OpBuilder &at) {
       SpareState{at, here.loc, type, inner}.setSpare(free->getOperand(0));
       return Value();

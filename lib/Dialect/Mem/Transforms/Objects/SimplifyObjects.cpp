@@ -116,6 +116,14 @@ static HeapPlans planHeapObjects(const ObjectContext &context) {
           return 0;
         FlowGraph graph(function.getFunctionBody());
         LoopInfo loops(graph);
+        // Each costs a walk of the function.
+        constexpr size_t kMaxAllocations = 32;
+        auto found = std::exchange(allocations, {});
+        for (bool isInLoop : {true, false})
+          for (const Allocation &each : found)
+            if (bool(loops.getLoopFor(each.getCall()->getBlock())) == isInLoop)
+              allocations.push_back(each);
+        allocations.truncate(std::min(allocations.size(), kMaxAllocations));
         size_t slots = plans.slots.size(), spares = plans.spares.size();
         uint64_t taken = planSlots(allocations, loops, isRecursive, room,
                                    finder, context, plans.slots);
@@ -244,12 +252,15 @@ struct SimplifyCallsPass
       return preserveAnalyses();
     SymbolTable symbols(module);
     CallCopies copies(symbols);
+    SmallVector<Operation *> erased;
     bool isWholeProgram = context.pointsTo.isWholeProgram();
     for (const StackSlot &slot : heap.slots)
-      moveToStack(slot, isWholeProgram, copies, symbols);
+      moveToStack(slot, isWholeProgram, copies, symbols, erased);
     for (const SpareBlock &spare : heap.spares)
       keepSpareBlock(spare, isWholeProgram, copies, symbols);
     llvm::for_each(calls, makeDirect);
+    for (Operation *op : erased)
+      op->destroy();
   }
 };
 

@@ -26,7 +26,7 @@
 
 #include "memopt/Analysis/ControlFlow/EndlessLoops.h"
 #include "memopt/Analysis/ControlFlow/Phis.h"
-#include "memopt/Analysis/ModRef/LocationModRef.h"
+#include "memopt/Analysis/LocationModRef.h"
 #include "memopt/Utils/Speculation.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
@@ -50,16 +50,23 @@ struct WholeCopy {
   Value source, target;
 };
 
+/// What is known of the control flow of one function.
+struct FunctionFlow {
+  DominanceInfo dominance;
+  /// The terminators of the loops that may never end, once they are needed.
+  std::optional<DenseSet<Operation *>> spins;
+};
+
 /// A temporary, and one copy into or out of it. Ops in regions count as the op
 /// that holds them in the region of the temporary.
 class CopyRemover {
 public:
   CopyRemover(const AddressUses &uses, WholeCopy copy,
-              const ObjectContext &context, DominanceInfo &dominance)
+              const ObjectContext &context, FunctionFlow &flow)
       : uses(uses), copy(copy.op), isFilled(copy.target == uses.address),
         other(isFilled ? copy.source : copy.target),
         region(*copy.op->getParentRegion()), context(context),
-        dominance(dominance), start(copy.op) {}
+        dominance(flow.dominance), spins(flow.spins), start(copy.op) {}
 
   /// Returns why the rewrite cannot be made, or nothing.
   std::string check() {
@@ -95,6 +102,7 @@ private:
   Region &region;
   const ObjectContext &context;
   DominanceInfo &dominance;
+  std::optional<DenseSet<Operation *>> &spins;
   /// It dominates all accesses, and the temporary holds nothing of use before.
   Operation *start;
   /// A copy of the target that the temporary starts with.
@@ -243,7 +251,12 @@ bool CopyRemover::makeAvailable() {
     moved.insert(op);
     return true;
   };
-  if (!reach(reach, other, 4))
+  // A pointer that is carried to the next run of `place` would still point into
+  // the other object of this one.
+  if (!reach(reach, other, 4) ||
+      llvm::any_of(uses.phis, [&](BlockArgument phi) {
+        return !dominance.properlyDominates(place->getBlock(), phi.getOwner());
+      }))
     return false;
   return llvm::all_of(uses.others, [&](Operation *op) {
     if (dominance.dominates(place, op))
@@ -358,12 +371,14 @@ std::string CopyRemover::checkWritingTarget() {
     return "it is used again after the copy";
 
   LocationModRef target = watchOther();
-  SmallVector<Operation *> spins =
-      findEndlessLoops(copy->getParentOfType<FunctionOpInterface>());
+  if (!spins)
+    spins.emplace(
+        llvm::from_range,
+        findEndlessLoops(copy->getParentOfType<FunctionOpInterface>()));
   auto mayNotReachCopy = [&](Operation *op) {
     const Effects *effects = context.modRef.getEffects(op);
     return (effects && (effects->mayExit || effects->observable)) ||
-           llvm::is_contained(spins, op) || isa<LLVM::UnreachableOp>(op);
+           spins->contains(op) || isa<LLVM::UnreachableOp>(op);
   };
   // A path that leaves the region, or starts again, has missed the copy.
   auto missesCopy = [&](Operation *op) {
@@ -418,9 +433,10 @@ void CopyRemover::apply(MemoryAnalysis &memory,
 }
 
 static bool removeTemporary(Operation *allocation, const ObjectContext &context,
-                            MemoryAnalysis &memory, DominanceInfo &dominance,
+                            MemoryAnalysis &memory, FunctionFlow &flow,
                             SmallVectorImpl<Operation *> &erased) {
   Value own = allocation->getResult(0);
+  const DominanceInfo &dominance = flow.dominance;
   SmallVector<WholeCopy> copies;
   for (Operation *user : own.getUsers())
     if (auto copy = matchWholeCopy(user, own, context.queries.getLayout());
@@ -445,7 +461,7 @@ static bool removeTemporary(Operation *allocation, const ObjectContext &context,
   for (const WholeCopy &copy : copies) {
     std::optional<CopyRemover> remover;
     if (uses)
-      remover.emplace(*uses, copy, context, dominance);
+      remover.emplace(*uses, copy, context, flow);
     std::string obstacle =
         uses ? remover->check() : "its address may be kept or compared";
     if (!obstacle.empty()) {
@@ -466,8 +482,8 @@ static bool removeTemporary(Operation *allocation, const ObjectContext &context,
 void memopt::mem::detail::removeTemporaries(
     SmallVectorImpl<Operation *> &allocations, const ObjectContext &context,
     MemoryAnalysis &memory, SmallVectorImpl<Operation *> &erased) {
-  DominanceInfo dominance;
+  FunctionFlow flow;
   llvm::erase_if(allocations, [&](Operation *allocation) {
-    return removeTemporary(allocation, context, memory, dominance, erased);
+    return removeTemporary(allocation, context, memory, flow, erased);
   });
 }

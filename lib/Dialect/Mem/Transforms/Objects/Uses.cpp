@@ -135,7 +135,9 @@ bool UseFinder::addPointerUse(OpOperand &use) {
     receivers = {op->getResult(0)};
   if (!receivers.empty()) {
     uses.others.insert(op);
-    derived.insert_range(receivers);
+    for (Value receiver : receivers)
+      if (derived.insert(receiver) && isa<BlockArgument>(receiver))
+        uses.phis.push_back(cast<BlockArgument>(receiver));
   } else if (isDebugOp(op)) {
     uses.debugUses.push_back(&use);
   } else if (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp>(op)) {

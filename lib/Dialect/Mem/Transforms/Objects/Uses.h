@@ -38,6 +38,8 @@ struct AddressUses {
   /// The ops that free it, or that start or end its life.
   llvm::SmallSetVector<mlir::Operation *, 2> markers = {};
   llvm::SmallVector<mlir::OpOperand *, 0> debugUses = {};
+  /// The block arguments that may receive it.
+  llvm::SmallVector<mlir::BlockArgument, 0> phis = {};
 
   /// Each operand that is accessed or lent, in callees too.
   llvm::SmallVector<mlir::OpOperand *> operands = {};

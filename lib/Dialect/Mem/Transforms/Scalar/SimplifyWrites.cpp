@@ -130,7 +130,9 @@ bool Sinker::canPass(Operation *op) {
 }
 
 bool Sinker::canPass(FlowNode *node, Operation *first) {
-  if (node->outgoing.empty() || (written.isShared() && liveness.maySpin(node)))
+  if (node->outgoing.empty() ||
+      (node->end->getNumRegions() && !isStructured(node->end)) ||
+      (written.isShared() && liveness.maySpin(node)))
     return false;
   // An address and a value that are kept across a call would cost more than
   // their store.
@@ -218,7 +220,13 @@ static double choosePlaces(WritePlan &plan, bool isLocal,
   bool isStore = isSingleStore(plan.write);
   double total = 0;
   for (FlowEdge edge : edges) {
-    if (holdsAllInto(edge.to, edges)) {
+    bool isAtTarget = holdsAllInto(edge.to, edges);
+    // The body of a loop op may dominate what follows, but its values end with
+    // it.
+    if (!plan.write->getParentRegion()->isAncestor(
+            (isAtTarget ? edge.to : edge.from)->block->getParent()))
+      return kNever;
+    if (isAtTarget) {
       if (edge == edge.to->incoming.front())
         plan.places.push_back({edge.to->end, std::nullopt});
       total += frequencies.get(edge.to) / double(edge.to->incoming.size());
@@ -257,9 +265,9 @@ static std::string describeReader(Operation *write, Operation *reader) {
 
 static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
                                             bool isLastRound,
+                                            WriteLiveness &liveness,
                                             const ModRefAnalysis &modRef,
                                             const AliasQueries &queries) {
-  WriteLiveness liveness(modRef, queries);
   const LoopInfo &loops = liveness.getLoops(function);
   std::optional<Frequencies> frequencies;
   SmallVector<WritePlan, 0> plans;
@@ -295,6 +303,7 @@ static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
         plans.push_back(std::move(plan));
       }
     }
+  liveness.release(function);
   if (!sinksAny(plans))
     for (auto [write, reader] : readers)
       kWrites.missed(write, "WriteStays",
@@ -351,10 +360,13 @@ struct SimplifyWritesPass
              (!isLLVMOp(function) && !modRef.getPointsTo().isExact(function));
     });
     for (unsigned round = 0; !functions.empty(); ++round) {
+      std::optional<WriteLiveness> liveness(std::in_place, modRef, queries);
       auto plans =
           llvm::map_to_vector(functions, [&](FunctionOpInterface each) {
-            return planWrites(each, round == kSinkRounds, modRef, queries);
+            return planWrites(each, round == kSinkRounds, *liveness, modRef,
+                              queries);
           });
+      liveness.reset();
       SmallVector<FunctionOpInterface> changed;
       SmallVector<Operation *> erased;
       for (auto [function, own] : llvm::zip_equal(functions, plans)) {

@@ -1,7 +1,8 @@
 // RUN: %front-end %s | mem-opt --mem-privatize --emit-llvm > %t
 // RUN: FileCheck %s < %t
 // RUN: FileCheck %s --check-prefix=KEPT < %t
-// RUN: clang -O2 -flto -Xclang -disable-llvm-passes -c %s -o - | mem-opt --mem-privatize --emit-llvm | not grep '\.private'
+// RUN: mem-c++ -O2 -fno-inline -c %s -o %t.o -Rpass=mem-privatize 2>&1 | grep private
+// RUN: mem-c++ -O2 -fno-inline -flto -c %s -o %t.o -Rpass=mem-privatize 2>&1 | not grep private
 
 extern "C" {
 void outside(void *);

@@ -1,5 +1,5 @@
 // RUN: mem-cc -O1 -fno-builtin-memset -c %s -o %t -Rpass=mem-simplify-objects -Rpass-missed=mem-simplify-objects \
-// RUN:   -fno-caret-diagnostics 2>&1 | grep block | FileCheck %s --implicit-check-not=block
+// RUN:   -fno-caret-diagnostics 2>&1 | grep "remark: block" | FileCheck %s --implicit-check-not="block "
 // RUN: %front-end %s | mem-opt --mem-simplify-calls --emit-llvm | FileCheck %s --check-prefix=IR
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ void outside(void);
 // IR-DAG:     fence syncscope("singlethread")
 void kept(int n, size_t size) {
   for (int i = 0; i < n; i++) {
-    // CHECK: :[[@LINE+1]]:{{.*}} block kept for the next iteration
+    // CHECK: :[[@LINE+1]]:{{[0-9]+}}: remark: block kept for the next iteration
     char *p = malloc(size + i);
     use(p);
     free(p);
@@ -22,7 +22,7 @@ void kept(int n, size_t size) {
 
 void not_with_jump(int n, size_t size) {
   for (int i = 0; i < n; i++) {
-    // CHECK: :[[@LINE+1]]:{{.*}} block is not kept for the next iteration: the call of 'outside' {{.*}} may leave the loop
+    // CHECK: :[[@LINE+1]]:{{[0-9]+}}: remark: block is not kept for the next iteration: the call of 'outside' {{.*}} may leave the loop
     char *p = malloc(size);
     use(p);
     free(p);

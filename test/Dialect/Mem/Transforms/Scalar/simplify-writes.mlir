@@ -64,3 +64,18 @@ func.func @to_rare_path(%rare: i1, %i: index, %x: f32) -> f32 {
   }
   return %r : f32
 }
+
+// CHECK-LABEL: func @not_out_of_its_region(
+// CHECK:         scf.for
+// CHECK:           linalg.fill
+// CHECK-NEXT:    }
+func.func @not_out_of_its_region(%m: memref<64xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c9 = arith.constant 9 : index
+  scf.for %i = %c0 to %c9 step %c1 {
+    %v = arith.index_cast %i : index to i32
+    linalg.fill ins(%v : i32) outs(%m : memref<64xi32>)
+  }
+  return
+}

@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "memopt/Analysis/ModRef/LocationModRef.h"
+#include "memopt/Analysis/LocationModRef.h"
 
 #include "memopt/Analysis/ControlFlow/Phis.h"
 #include "memopt/Analysis/Library/Behavior.h"
@@ -216,11 +216,8 @@ bool LocationModRef::mayBeSeenDuring(Operation *op) const {
     return false;
   if (isShared())
     return true;
-  // A caller's `longjmp` target, or its handler, sees no part of our frame and
-  // no result that is half built.
-  if (!effects->mayExit || endsWithFunction() ||
-      (isUncaptured() &&
-       isParameterWith(root, LLVM::LLVMDialect::getStructRetAttrName())))
+  // A caller's handler or `setjmp` sees no part of our frame.
+  if (!effects->mayExit || endsWithFunction())
     return modRef.mayResume(start->getParentOfType<FunctionOpInterface>());
   return shared || modRef.mayResume() ||
          mayUnwindAtOnce(op, modRef.getPointsTo().getSymbols().getCallGraph());
