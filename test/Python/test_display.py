@@ -32,7 +32,7 @@ def test_highlighting(shop: Module) -> None:
     assert '<i class="ours">mem.load</i>' in markup
     assert '<i class="token s1">%s1</i>' in markup
     assert re.search(r'<i class="token s1">%s1_\d+</i>', markup)
-    assert re.search(r'<i class="token s\d">%\d+</i>: ', markup), "a block's argument"
+    assert re.search(r'<i class="token s\d">%s\d_bb\d+</i>: ', markup), "a block's argument"
     text = get_text(markup)
     assert "llvm.func @sums(%arg0: !llvm.ptr {…}, %arg1: i32 {…}) attributes {…} {" in text
     for hidden in ("dbg.value", "remainder", "#di_"):

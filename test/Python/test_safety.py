@@ -184,6 +184,12 @@ def get_heap_bytes() -> int:
     return int(mapped + in_use)
 
 
+def count_blocks() -> int:
+    # The cache of attribute lookups keeps up to 4,096 names alive.
+    sys._clear_type_cache()
+    return sys.getallocatedblocks()
+
+
 def test_reruns_do_not_grow_memory() -> None:
     kept = Module.parse(make_ir(0))
 
@@ -201,9 +207,9 @@ def test_reruns_do_not_grow_memory() -> None:
 
     for number in range(50):
         cell(number)
-    heap, blocks = get_heap_bytes(), sys.getallocatedblocks()
+    heap, blocks = get_heap_bytes(), count_blocks()
     for number in range(50, 1050):
         cell(number)
     # The allocator counts its own caches, which fill up to about this size.
     assert get_heap_bytes() - heap < 256 << 10
-    assert sys.getallocatedblocks() - blocks < 500
+    assert count_blocks() - blocks < 500

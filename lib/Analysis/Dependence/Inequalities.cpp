@@ -11,6 +11,7 @@
 #include "Evaluator.h"
 #include "memopt/Analysis/ControlFlow/IntegerRanges.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace memopt;
@@ -32,6 +33,8 @@ Facts Evaluator::getFactsOf(unsigned number) {
   }
 
   Operation *op = atom.variable.value.getDefiningOp();
+  if (isa_and_present<memref::DimOp>(op))
+    return {self};
   // The size of a last, partial tile is such a minimum.
   if (isa_and_present<affine::AffineMinOp, arith::MinSIOp>(op) &&
       !atom.isUnsigned()) {

@@ -82,6 +82,14 @@ std::optional<AccessRange> loops::findRange(const Access &access, Operation *op,
                      span.mayWrap};
 }
 
+void loops::substitute(Intervals &ranges, unsigned number, const Poly &value) {
+  for (Interval &range : ranges)
+    for (Poly *end : {&range.begin, &range.end})
+      *end = end->substitute([&](unsigned each) {
+        return each == number ? value : Poly::variable(each);
+      });
+}
+
 static bool isFixedValue(Value value, const Loop &loop, Function &function,
                          unsigned &steps) {
   // One value stands for all that are computed alike, and may lie anywhere. So
@@ -184,6 +192,24 @@ bool RangeProver::areDisjoint(const Interval &first, const Interval &second) {
 
 bool RangeProver::contains(const Interval &outer, const Interval &inner) {
   return isAtMost(outer.begin, inner.begin) && isAtMost(inner.end, outer.end);
+}
+
+Poly RangeProver::openSize(const Poly &size) {
+  SmallVector<unsigned> atoms = size.getVariables();
+  std::optional<Poly> opened = atoms.size() == 1 &&
+                                       size == Poly::variable(atoms[0]) &&
+                                       !evaluator.getAtom(atoms[0]).loop
+                                   ? evaluator.getUnwrapped(atoms[0])
+                                   : std::nullopt;
+  if (!opened || isAtMost(size, *opened))
+    return opened.value_or(size);
+  Poly asUnsigned = opened->substitute([&](unsigned number) {
+    Atom atom = evaluator.getAtom(number);
+    return atom.loop
+               ? Poly::variable(number)
+               : evaluator.evaluate(atom.variable.value, /*isUnsigned=*/true);
+  });
+  return isAtMost(size, asUnsigned) ? asUnsigned : size;
 }
 
 Intervals RangeProver::subtract(const Intervals &ranges,

@@ -35,6 +35,9 @@ struct AccessRange {
 std::optional<AccessRange> findRange(const Access &access, mlir::Operation *op,
                                      Evaluator &evaluator);
 
+/// Replaces the atom `number` with `value` in each end of `ranges`.
+void substitute(Intervals &ranges, unsigned number, const Poly &value);
+
 /// A polynomial that is `first` plus `stride` for each iteration of a loop.
 struct Progression {
   Poly first, stride;
@@ -65,6 +68,8 @@ public:
   }
   bool areDisjoint(const Interval &first, const Interval &second);
   bool contains(const Interval &outer, const Interval &inner);
+  /// An upper bound of `size` without its wrapping arithmetic, or else `size`.
+  Poly openSize(const Poly &size);
   /// Ranges that hold all of `ranges` that is not in `removed`.
   Intervals subtract(const Intervals &ranges, const Interval &removed);
 

@@ -164,6 +164,7 @@ private:
   bool rootIsInObject = true;
   /// What the caller knows of the arguments.
   Facts assumed;
+  SmallVector<std::pair<unsigned, Poly>, 0> constants;
   /// What is pending at each return.
   SmallVector<Pending, 1> returned;
 };
@@ -258,18 +259,15 @@ bool WriteLiveness::Search::translate(Operation *call, Value argument,
       Poly there = callee.evaluator.evaluate(parameter, isUnsigned);
       if (here.getIfConstant()) {
         callee.assumed.append({there - here, here - there});
+        for (unsigned atom : there.getVariables())
+          callee.constants.emplace_back(atom, here);
         break;
       }
       for (unsigned atom : here.getVariables()) {
         auto [factor, rest] = here.divide(atom);
         if (factor != 1)
           continue;
-        Poly solved = renumber(there, kInCallee) - rest;
-        for (Interval &range : *pending.ranges)
-          for (Poly *bound : {&range.begin, &range.end})
-            *bound = bound->substitute([&](unsigned number) {
-              return number == atom ? solved : Poly::variable(number);
-            });
+        substitute(*pending.ranges, atom, renumber(there, kInCallee) - rest);
         break;
       }
     }
@@ -331,9 +329,11 @@ WriteLiveness::Search::searchCallee(Operation *call, const Pending &pending) {
     return std::nullopt;
 
   Pending after{Intervals(), pending.hasRoot, pending.hasAddress};
-  for (const Pending &each : callee.returned) {
+  for (Pending &each : callee.returned) {
     if (!each.ranges)
       return pending;
+    for (const auto &[atom, value] : callee.constants)
+      substitute(*each.ranges, atom, value);
     for (const Interval &range : *each.ranges) {
       if (!range.begin.getIfConstant() || !range.end.getIfConstant())
         return pending;
@@ -452,21 +452,19 @@ void WriteLiveness::Search::learn(FlowEdge edge, Pending &pending,
   if (facts.empty())
     return;
   RangeProver prover = getProver(edge.from->block, facts);
-  // At the exit of a loop, the test may give the counter's last value.
+  // At the exit of a loop, the test may give the counter's last value. Where a
+  // loop is skipped, it may give a size of zero.
   for (const Poly &fact : facts)
     for (unsigned atom : fact.getVariables()) {
       const Loop *loop = evaluator.getAtom(atom).loop;
       auto [factor, rest] = fact.divide(atom);
-      if (!loop || !loop->contains(edge.from) || loop->contains(edge.to) ||
-          (factor != 1 && factor != -1) || !isFixedIn(rest, *loop, evaluator) ||
-          !(llvm::is_contained(facts, fact * -1) || prover.isAtMost(fact, 0)))
-        continue;
-      Poly last = rest * factor * -1;
-      for (Interval &range : *pending.ranges)
-        for (Poly *bound : {&range.begin, &range.end})
-          *bound = bound->substitute([&](unsigned number) {
-            return number == atom ? last : Poly::variable(number);
-          });
+      bool isWorthIt = loop ? loop->contains(edge.from) &&
+                                  !loop->contains(edge.to) &&
+                                  isFixedIn(rest, *loop, evaluator)
+                            : rest == 0 && factor == -1;
+      if (isWorthIt && (factor == 1 || factor == -1) &&
+          (llvm::is_contained(facts, fact * -1) || prover.isAtMost(fact, 0)))
+        substitute(*pending.ranges, atom, rest * factor * -1);
     }
   llvm::erase_if(*pending.ranges,
                  [&](const Interval &range) { return prover.isEmpty(range); });
@@ -563,6 +561,13 @@ WriteLiveness::Search::guessInduction(const Loop &loop, Pending &pending) {
     });
     range = range == ranges.end() ? &ranges.back() : range;
     std::swap(*range, ranges.front());
+    // The loop may start in the middle of it.
+    if (std::optional<Integer> skipped =
+            (moves->first - ranges.front().begin).getIfConstant();
+        step && *step > 0 && skipped && *skipped >= *step) {
+      ranges.push_back({ranges.front().begin, moves->first});
+      ranges.front().begin = moves->first;
+    }
     ranges.front().*side += moves->stride * evaluator.getIteration(loop);
     Scope scope{&loop, ranges};
     scope.goal->front().*side += moves->stride;
@@ -648,8 +653,11 @@ Operation *WriteLiveness::Search::run(WriteLiveness &liveness,
     Pending pending;
     if (!isRough)
       search.origin = findRange(written.getAccess(), write, info.evaluator);
-    if (search.origin)
-      pending.ranges = Intervals{search.origin->range};
+    if (search.origin) {
+      auto [begin, end] = search.origin->range;
+      Poly size = search.getProver(write->getBlock()).openSize(end - begin);
+      pending.ranges = Intervals{{begin, begin + size}};
+    }
     Scope scope;
     if (edge)
       scope.edges.emplace_back(*edge, pending);

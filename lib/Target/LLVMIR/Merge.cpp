@@ -215,13 +215,20 @@ void Merger::restoreNotes() {
       op.value = target;
   restoreDebugRecords(view.debugOps);
 
-  // In a function with debug info, a call must have a place.
-  for (Function *function : moved)
-    if (DISubprogram *scope = function->getSubprogram())
+  // In a function with debug info, a call must have a place if its callee has
+  // debug info. So must one of a new function, from which LLVM may inline such
+  // a call.
+  auto needsPlace = [&](Function *callee) {
+    return callee && (callee->getSubprogram() ||
+                      (!callee->empty() &&
+                       !remainder.symbols.contains(callee->getName())));
+  };
+  for (Function &function : module)
+    if (DISubprogram *scope = function.getSubprogram())
       for (Instruction &instruction : instructions(function))
         if (auto *call = dyn_cast<CallBase>(&instruction);
-            call && !call->getDebugLoc() && call->getCalledFunction() &&
-            call->getCalledFunction()->getSubprogram())
+            call && !call->getDebugLoc() &&
+            needsPlace(call->getCalledFunction()))
           call->setDebugLoc(DILocation::get(module.getContext(), 0, 0, scope));
 }
 

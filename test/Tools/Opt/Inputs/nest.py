@@ -94,7 +94,7 @@ func.func @f(%i0: index) -> index {
     "llvm-structs": chain("%t0 = type { i8 }", "%tNEW = type { %tOLD }", COPIES),
     "llvm-doubled-structs": chain("%t0 = type { i8 }", "%tNEW = type { %tOLD, %tOLD }", COPIES),
     "llvm-expressions": nest(
-        "@g = global i8 0\ndefine i64 @f() {\n  ret i64 NEST\n}",
+        "@g = global i8 0\ndefine i64 @f() {\n  store i8 1, ptr @g\n  ret i64 NEST\n}",
         "sub (i64 ",
         "ptrtoint (ptr @g to i64)",
         ", i64 ptrtoint (ptr @f to i64))",

@@ -116,7 +116,8 @@ memopt::mem::detail::planDirectCalls(const ObjectContext &context) {
     for (Operation *target : targets.functions) {
       plans.back().callees.push_back(FlatSymbolRefAttr::get(target));
       plans.back().inlines.push_back(
-          call && isWorthInlining(caller, cast<LLVM::LLVMFuncOp>(target)));
+          call && !effects->observable &&
+          isWorthInlining(caller, cast<LLVM::LLVMFuncOp>(target)));
     }
   }
   return plans;

@@ -1,5 +1,5 @@
 // RUN: mem-cc -O1 -fno-builtin-memset -c %s -o %t -Rpass=mem-simplify-objects -Rpass-missed=mem-simplify-objects \
-// RUN:   -fno-caret-diagnostics 2>&1 | grep "remark: block" | FileCheck %s --implicit-check-not="block "
+// RUN:   -fno-caret-diagnostics 2>&1 | grep "remark: block" | sort -t: -k2n | FileCheck %s --implicit-check-not=remark
 // RUN: %front-end %s | mem-opt --mem-simplify-calls --emit-llvm | FileCheck %s --check-prefix=IR
 
 #include <stdlib.h>
