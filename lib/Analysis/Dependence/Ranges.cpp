@@ -225,12 +225,12 @@ Intervals RangeProver::subtract(const Intervals &ranges,
     bool endsAlike = (removed.end - range.end).getIfConstant().has_value();
     if (isKnownAtMost(range.end, removed.begin) ||
         isKnownAtMost(removed.end, range.begin) ||
-        (!startsAlike && !endsAlike && !contains(removed, range))) {
+        (!startsAlike && !endsAlike &&
+         !(isAtMost(removed.begin, range.begin) &&
+           isAtMost(range.begin, removed.end)))) {
       rest.push_back(range);
       continue;
     }
-    if (!startsAlike && !endsAlike)
-      continue;
     if (!isAtMost(removed.begin, range.begin))
       rest.push_back({range.begin, removed.begin});
     if (!isAtMost(range.end, removed.end))

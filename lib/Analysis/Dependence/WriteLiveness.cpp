@@ -220,9 +220,14 @@ bool WriteLiveness::Search::mayRead(Operation *op, const Pending &pending) {
     return true;
   RangeProver prover = getProver(op->getBlock());
   return !llvm::all_of(*pending.ranges, [&](const Interval &range) {
-    return ((!read->mayWrap && !origin->mayWrap) ||
-            ((range.begin - read->range.begin).getIfConstant() &&
-             (range.end - read->range.begin).getIfConstant())) &&
+    // An address that may wrap is still known to lie just beside a range.
+    auto isNear = [&](const Poly &end) {
+      std::optional<Integer> gap = (end - read->range.begin).getIfConstant();
+      return gap && abs(*gap) < powerOfTwo(20);
+    };
+    return (origin->mayWrap
+                ? isNear(range.begin) && isNear(range.end)
+                : !read->mayWrap || isNear(range.begin) || isNear(range.end)) &&
            prover.areDisjoint(range, read->range);
   });
 }
@@ -443,6 +448,16 @@ bool WriteLiveness::Search::visit(FlowNode *node, Operation *first,
 /// Narrows the ranges by the condition on which `edge` is taken.
 void WriteLiveness::Search::learn(FlowEdge edge, Pending &pending,
                                   const Scope &scope) {
+  // A constant argument may rule the edge out.
+  if (!constants.empty())
+    for (const Poly &fact : evaluator.getFactsOn(edge)) {
+      Intervals claim{{0, fact}};
+      for (const auto &[atom, value] : constants)
+        substitute(claim, atom, value);
+      if (std::optional<Integer> known = claim[0].end.getIfConstant();
+          known && *known < 0)
+        pending.ranges = Intervals();
+    }
   if (!pending.ranges || edge.from->outgoing.size() < 2 ||
       llvm::all_of(*pending.ranges, [&](const Interval &range) {
         return range.begin.getIfConstant() && range.end.getIfConstant();
@@ -561,11 +576,15 @@ WriteLiveness::Search::guessInduction(const Loop &loop, Pending &pending) {
     });
     range = range == ranges.end() ? &ranges.back() : range;
     std::swap(*range, ranges.front());
-    // The loop may start in the middle of it.
+    // The loop may start in the middle of it, or before it.
     if (std::optional<Integer> skipped =
             (moves->first - ranges.front().begin).getIfConstant();
         step && *step > 0 && skipped && *skipped >= *step) {
       ranges.push_back({ranges.front().begin, moves->first});
+      ranges.front().begin = moves->first;
+    } else if (step && *step > 0 &&
+               getProver(loop.getHeaderBlock())
+                   .isAtMost(moves->first + *step, ranges.front().begin)) {
       ranges.front().begin = moves->first;
     }
     ranges.front().*side += moves->stride * evaluator.getIteration(loop);
