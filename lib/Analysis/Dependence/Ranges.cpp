@@ -100,7 +100,8 @@ static bool isFixedValue(Value value, const Loop &loop, Function &function,
   if (!op || op->getNumResults() != 1 || !whole.isRepeatable(op))
     return !loop.contains(value) ||
            function.getInvariants(&loop).isInvariant(value);
-  return ++steps < kMaxFixedSteps &&
+  ++steps;
+  return steps < kMaxFixedSteps &&
          llvm::all_of(
              op->getOperands(),
              [&](Value operand) {

@@ -11,7 +11,7 @@
 #include <vector>
 #define NI __attribute__((noinline))
 extern long allocations, deallocations; // Counted by the replaced operators.
-typedef long Pair __attribute__((vector_size(16)));
+using Pair = long __attribute__((vector_size(16)));
 struct alignas(256) Line {
   long v[4];
 };

@@ -30,7 +30,7 @@ int expression() {
 // CHECK-LABEL: @bounded_array(
 // CHECK:         alloca [199 x i8]
 int bounded_array(unsigned long n) {
-  char *p = new char[n % 200]();
+  auto *p = new unsigned char[n % 200]();
   int r = p[0];
   delete[] p;
   return r;
