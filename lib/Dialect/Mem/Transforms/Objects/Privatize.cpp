@@ -112,6 +112,14 @@ bool Privatizer::canCopy(LLVMFuncOp function) {
          countOps(function) <= kMaxCopiedOps && !findObstacleToClone(function);
 }
 
+/// Whether the block of `op` ends by throwing or by stopping the program.
+static bool leadsToStop(Operation *op) {
+  Operation *end = &op->getBlock()->back();
+  if (auto invoke = dyn_cast<LLVM::InvokeOp>(end))
+    end = &invoke.getNormalDest()->front();
+  return isa<LLVM::UnreachableOp>(end);
+}
+
 bool Privatizer::isSelfContained(LLVMFuncOp function, unsigned depth) {
   // A recursion finds its own entry, which is still false.
   if (auto [entry, isNew] = selfContained.try_emplace(function); !isNew)
@@ -124,10 +132,7 @@ bool Privatizer::isSelfContained(LLVMFuncOp function, unsigned depth) {
   }
   auto isKnown = [&](Operation *op) {
     LLVMFuncOp callee = getCallee(op);
-    Operation *end = &op->getBlock()->back();
-    if (auto invoke = dyn_cast<LLVM::InvokeOp>(end))
-      end = &invoke.getNormalDest()->front();
-    return !isCall(op) || isa<LLVM::UnreachableOp>(end) ||
+    return !isCall(op) || leadsToStop(op) ||
            (callee && isSelfContained(callee, depth + 1));
   };
   bool holds = depth < kMaxCopyDepth &&
@@ -157,7 +162,10 @@ bool Privatizer::onlyReadsLargeCopy(LLVMFuncOp function) {
 
 template <typename SymbolT>
 static void keepInFile(SymbolT original) {
-  if (original.getLinkage() == LLVM::Linkage::LinkonceODR)
+  // Each file that uses a function of our runtime defines it.
+  StringRef name = original.getName();
+  if (original.getLinkage() == LLVM::Linkage::LinkonceODR &&
+      !name.starts_with("memopt_") && !name.starts_with("_ZN8__memopt"))
     original.setLinkage(LLVM::Linkage::WeakODR);
 }
 
@@ -275,7 +283,7 @@ void Privatizer::redirectCalls(LLVMFuncOp caller) {
     if (!callee || callee.isExternal())
       return;
     if (!copies.contains(callee)) {
-      if (budget <= 0 ||
+      if (budget <= 0 || leadsToStop(op) ||
           !(isInline(callee) ? isSelfContained(callee)
                              : onlyReadsLargeCopy(callee)) ||
           !kPrivatize.mayRewrite(op))
