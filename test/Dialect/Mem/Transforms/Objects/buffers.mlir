@@ -209,3 +209,32 @@ func.func @vector_element_with_stride(%source: memref<400xvector<2xi32>, strided
   %found = vector.transfer_read %copy[%i], %padding : memref<400xvector<2xi32>>, vector<2xi32>
   return %found : vector<2xi32>
 }
+
+func.func private @borrows(%m: !large, %i: index) -> f32 {
+  %v = memref.load %m[%i] : !large
+  return %v : f32
+}
+// CHECK-LABEL: func @lent_to_callee(
+// CHECK-NOT:     memref.copy
+// CHECK:         call @borrows(%arg0,
+func.func @lent_to_callee(%a: !large, %i: index) -> f32 {
+  %t = memref.alloc() : !large
+  memref.copy %a, %t : !large to !large
+  %v = call @borrows(%t, %i) : (!large, index) -> f32
+  memref.dealloc %t : !large
+  return %v : f32
+}
+
+func.func private @returns_it(%m: !large) -> !large {
+  return %m : !large
+}
+// CHECK-LABEL: func @not_returned_by_callee(
+// CHECK:         memref.copy
+func.func @not_returned_by_callee(%a: !large, %i: index, %x: f32) {
+  %t = memref.alloc() : !large
+  memref.copy %a, %t : !large to !large
+  %u = call @returns_it(%t) : (!large) -> !large
+  memref.store %x, %u[%i] : !large
+  memref.dealloc %t : !large
+  return
+}
