@@ -1,5 +1,4 @@
-//===- ConstraintSystem.cpp - Whether inequalities have an integer solution
-//-===//
+//===- ConstraintSystem.cpp - Solve inequalities in the integers ----------===//
 //
 // MLIR's Presburger library decides the linear ones. A product is one more
 // unknown to it, which can only add solutions.
@@ -13,6 +12,9 @@
 // library's search for an integer point can take minutes on those. So the few
 // values of each multiple are tried in turn, and the search gets only the
 // constraints whose numbers are then small.
+//
+// Those large numbers also make each pivot slow. Most systems have a solution
+// without them, in which nothing wraps, so that is looked for first.
 //
 // Dropping a constraint is always sound, and limits do so.
 //
@@ -101,7 +103,7 @@ void ConstraintSystem::requireZeroExactly(const Poly &poly) {
 class ConstraintSystem::Solver {
 public:
   explicit Solver(const ConstraintSystem &system);
-  bool maySolve() { return tryProducts(base, 0); }
+  bool maySolve() { return hasSmallSolution() || tryProducts(base, 0); }
 
 private:
   using Polyhedron = presburger::IntegerPolyhedron;
@@ -109,6 +111,9 @@ private:
   SmallVector<Integer> toRow(const Poly &poly) const;
   bool tryProducts(const Polyhedron &known, size_t first);
   bool tryWraps(const Polyhedron &known, size_t first);
+  Polyhedron keepSmall(const Polyhedron &known,
+                       const std::map<unsigned, Integer> &values) const;
+  bool hasSmallSolution() const;
   bool mayHoldInteger(const Polyhedron &known) const;
 
   const ConstraintSystem &system;
@@ -145,26 +150,64 @@ ConstraintSystem::Solver::Solver(const ConstraintSystem &system)
     base.addEquality(toRow(poly));
 }
 
-bool ConstraintSystem::Solver::mayHoldInteger(const Polyhedron &known) const {
-  if (!system.needsIntegers ||
-      columns.size() > kMaxIntegerUnknowns + tried.size())
-    return !known.isEmptyByGCDTest();
-  auto shrink = [&](ArrayRef<Integer> original) {
-    SmallVector<Integer> row(original);
-    for (const auto &[column, value] : tried)
+/// Puts `values` into their columns, and leaves out each constraint that then
+/// has a large number.
+presburger::IntegerPolyhedron ConstraintSystem::Solver::keepSmall(
+    const Polyhedron &known, const std::map<unsigned, Integer> &values) const {
+  SmallVector<Integer> row;
+  auto shrinks = [&](ArrayRef<Integer> original) {
+    row.assign(original.begin(), original.end());
+    for (const auto &[column, value] : values)
       row.back() += std::exchange(row[column], Integer(0)) * value;
-    if (llvm::any_of(row, [](const Integer &number) {
-          return abs(number) > kMaxSearchedNumber;
-        }))
-      llvm::fill(row, Integer(0));
-    return row;
+    return llvm::all_of(row, [](const Integer &number) {
+      return abs(number) <= kMaxSearchedNumber;
+    });
   };
   Polyhedron small(known.getSpace());
   for (unsigned index : llvm::seq(known.getNumInequalities()))
-    small.addInequality(shrink(known.getInequality(index)));
+    if (shrinks(known.getInequality(index)))
+      small.addInequality(row);
   for (unsigned index : llvm::seq(known.getNumEqualities()))
-    small.addEquality(shrink(known.getEquality(index)));
-  return !known.isEmptyByGCDTest() && !small.isIntegerEmpty();
+    if (shrinks(known.getEquality(index)))
+      small.addEquality(row);
+  return small;
+}
+
+/// Solves the small constraints with no wraps, and tests the others on the
+/// result.
+bool ConstraintSystem::Solver::hasSmallSolution() const {
+  if (system.needsIntegers)
+    return false;
+  std::map<unsigned, Integer> none;
+  for (unsigned unknown : system.wraps)
+    none[columns.at({unknown})] = 0;
+  auto sample = presburger::Simplex(keepSmall(base, none)).getRationalSample();
+  if (!sample)
+    return false;
+  Integer scale(1);
+  for (const presburger::Fraction &each : *sample)
+    scale = lcm(scale, each.den);
+  auto evaluate = [&](const Poly &poly) {
+    Integer sum(0);
+    for (const auto &[monomial, coefficient] : poly.getTerms()) {
+      presburger::Fraction value =
+          monomial.empty() ? 1 : (*sample)[columns.at(monomial)];
+      sum += coefficient * (scale / value.den * value.num);
+    }
+    return sum;
+  };
+  return llvm::all_of(system.inequalities,
+                      [&](const Poly &poly) { return evaluate(poly) >= 0; }) &&
+         llvm::all_of(system.equalities,
+                      [&](const Poly &poly) { return evaluate(poly) == 0; }) &&
+         !base.isEmptyByGCDTest();
+}
+
+bool ConstraintSystem::Solver::mayHoldInteger(const Polyhedron &known) const {
+  return !known.isEmptyByGCDTest() &&
+         (!system.needsIntegers ||
+          columns.size() > kMaxIntegerUnknowns + tried.size() ||
+          !keepSmall(known, tried).isIntegerEmpty());
 }
 
 bool ConstraintSystem::Solver::tryWraps(const Polyhedron &known, size_t first) {

@@ -11,6 +11,8 @@ using namespace memopt::loops;
 
 /// How many ops are looked at to show that a loop does not change a value.
 static constexpr unsigned kMaxFixedSteps = 64;
+/// The bytes of the widest common load or store.
+static constexpr int64_t kMaxSingleAccess = 16;
 
 /// The size of `buffer` in `dimension`, if the function has a value for it.
 static std::optional<Poly> findDimension(Value buffer, MemRefType type,
@@ -219,6 +221,12 @@ Intervals RangeProver::subtract(const Intervals &ranges,
     std::optional<Integer> gap = (right - left).getIfConstant();
     return gap && *gap >= 0;
   };
+  // Two single accesses at a variable distance are hardly ever proved to be
+  // one, and there are many such pairs.
+  auto isSingle = [](const Interval &range) {
+    std::optional<Integer> size = (range.end - range.begin).getIfConstant();
+    return size && *size <= kMaxSingleAccess;
+  };
   Intervals rest;
   for (const Interval &range : ranges) {
     bool startsAlike =
@@ -227,8 +235,9 @@ Intervals RangeProver::subtract(const Intervals &ranges,
     if (isKnownAtMost(range.end, removed.begin) ||
         isKnownAtMost(removed.end, range.begin) ||
         (!startsAlike && !endsAlike &&
-         !(isAtMost(removed.begin, range.begin) &&
-           isAtMost(range.begin, removed.end)))) {
+         ((isSingle(range) && isSingle(removed)) ||
+          !isAtMost(removed.begin, range.begin) ||
+          !isAtMost(range.begin, removed.end)))) {
       rest.push_back(range);
       continue;
     }
