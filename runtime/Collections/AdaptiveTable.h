@@ -213,7 +213,7 @@ private:
 
   /// Moves the elements of `from` here, whose keys count from `first`.
   template <typename Table>
-  COLL_INLINE void moveIn(Table from, Word first, Site site) {
+  COLL_OUTLINE void moveIn(Table from, Word first, Site site) {
     Word ahead = 0, key = 0;
     for (Cursor cursor = kNone; (cursor = from.scan(cursor, ahead)) != kNone;) {
       from.key(cursor, &key);

@@ -3,6 +3,7 @@
 #include "memopt/Conversion/CollToLLVM/CollToLLVM.h"
 
 #include "Emitter.h"
+#include "memopt/Analysis/ControlFlow/LoopInfo.h"
 #include "memopt/Dialect/Coll/IR/Coll.h"
 #include "memopt/Dialect/Coll/Transforms/Passes.h"
 #include "memopt/Utils/ModulePass.h"
@@ -120,6 +121,37 @@ static void detachInvokeResults(ModuleOp module) {
   });
 }
 
+/// Whether the code of `op` is a search, or may grow a collection.
+static bool hasLargeCode(Operation *op) {
+  auto insert = dyn_cast<InsertOp>(op);
+  return insert ? !insert.getPath().back().value
+                : isa<CursorFindOp, ClaimOp>(op);
+}
+
+/// The ops that are not worth inlining: those outside loops, after the first
+/// few of each function. Its callers may have loops, unless it is `main`.
+static DenseSet<Operation *> findColdOps(ArrayRef<Operation *> ops) {
+  constexpr unsigned kMostInlined = 32, kMostInlinedInMain = 4;
+  DenseMap<LLVM::LLVMFuncOp, SmallVector<Operation *>> byFunction;
+  for (Operation *op : llvm::make_filter_range(ops, hasLargeCode))
+    byFunction[op->getParentOfType<LLVM::LLVMFuncOp>()].push_back(op);
+  DenseSet<Operation *> cold;
+  for (auto &[function, large] : byFunction) {
+    unsigned most =
+        function.getName() == "main" ? kMostInlinedInMain : kMostInlined;
+    if (large.size() <= most)
+      continue;
+    FlowGraph graph(function.getBody(), FlowGraph::Regions::All);
+    LoopInfo loops(graph);
+    llvm::erase_if(large, [&](Operation *op) {
+      return loops.hasOtherCycle() || loops.getLoopFor(op->getBlock());
+    });
+    if (large.size() > most)
+      cold.insert_range(llvm::drop_begin(large, most));
+  }
+  return cold;
+}
+
 namespace {
 struct ConvertCollToLLVMPass
     : memopt::ModulePass<impl::ConvertCollToLLVMBase<ConvertCollToLLVMPass>> {
@@ -151,8 +183,9 @@ struct ConvertCollToLLVMPass
                                         portable,    allocator, hugePages,
                                         faultHandler};
     Runtime runtime(module, layouts, options, fitsTarget(module, host));
+    DenseSet<Operation *> cold = findColdOps(ops);
     for (Operation *op : ops)
-      lowerOp(runtime, op);
+      lowerOp(runtime, op, cold.contains(op));
     retypeTheRest(module, layouts);
     detachInvokeResults(module);
   }

@@ -91,10 +91,14 @@ void Emitter::check(Value condition, runtime::Fault fault) {
 /// Each op has slots of its own, so that one whose address escapes does not
 /// keep the others out of registers.
 Value Emitter::createSlot(Type type) {
-  InsertionGuard guard(*this);
+  InsertPoint here = saveInsertionPoint();
   setInsertionPointToStart(&function.front());
-  return LLVM::AllocaOp::create(*this, getPointerType(),
-                                layouts.getMemoryType(type), word(1));
+  Value slot = LLVM::AllocaOp::create(*this, getPointerType(),
+                                      layouts.getMemoryType(type), word(1));
+  restoreInsertionPoint(here);
+  if (liveSlots)
+    LLVM::LifetimeStartOp::create(*this, liveSlots->emplace_back(slot));
+  return slot;
 }
 
 Value Emitter::allocate(Type type, bool zeroed) {

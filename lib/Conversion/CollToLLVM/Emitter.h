@@ -118,6 +118,9 @@ protected:
   Runtime &runtime;
   Layouts &layouts;
   mlir::LLVM::LLVMFuncOp function;
+  /// If present, the life of each new slot starts here, and it is listed. Slots
+  /// whose addresses escape can then share their bytes of the frame.
+  std::optional<llvm::SmallVector<Value, 2>> liveSlots;
 
 private:
   mlir::LLVM::LLVMFuncOp getHelper(Subject subject, llvm::StringRef name,
@@ -163,8 +166,9 @@ private:
   Value getSortWord(Type type, Value address);
 };
 
-/// Replaces a coll op with LLVM dialect ops, between casts.
-void lowerOp(Runtime &runtime, mlir::Operation *op);
+/// Replaces a coll op with LLVM dialect ops, between casts. With `isCold`, it
+/// calls the runtime's code, which is otherwise inlined.
+void lowerOp(Runtime &runtime, mlir::Operation *op, bool isCold);
 
 } // namespace memopt::coll
 

@@ -26,6 +26,12 @@ Value OpLowering::castTo(Type type, Value value) {
   return UnrealizedConversionCastOp::create(*this, type, value).getResult(0);
 }
 
+Value OpLowering::callLarge(Type type, StringRef name, ValueRange arguments) {
+  Value result = call(type, name, arguments);
+  result.getDefiningOp<LLVM::CallOp>().setNoInline(liveSlots.has_value());
+  return result;
+}
+
 //===----------------------------------------------------------------------===//
 // Paths
 //===----------------------------------------------------------------------===//
@@ -217,7 +223,7 @@ Values OpLowering::lower(InsertOp op) {
     check(compare(Predicate::ule, position, sizeOf(seq)), Fault::BadPosition);
     address = call(seq.type, "insert", {seq.address, position, getSite()});
   } else {
-    address = call(seq.type, "append", {seq.address, getSite()});
+    address = callLarge(seq.type, "append", {seq.address, getSite()});
   }
   if (op.getValue())
     moveIn(getElementType(seq.type), lowered(op.getValue()), address);
@@ -229,7 +235,8 @@ Values OpLowering::lower(InsertOp op) {
 Values OpLowering::lower(ClaimOp op) {
   auto [type, address, isElement] = follow(op, 1);
   Value key = spillKey(getKeyType(type), lowered(getLastStep(op).value));
-  Value cursor = call(type, "claim", {address, key, op.getFound(), getSite()});
+  Value cursor =
+      callLarge(type, "claim", {address, key, op.getFound(), getSite()});
   return {updated(), cursor};
 }
 
@@ -323,7 +330,7 @@ Values OpLowering::lower(CursorFindOp op) {
       isOrdered(claim.getTypeAt(claim.getSteps().size() - 1)))
     return {word(kNoCursor)};
   auto [type, address, isElement] = follow(op, 1);
-  return {call(
+  return {callLarge(
       type, "find",
       {address, spillKey(getKeyType(type), lowered(getLastStep(op).value))})};
 }
@@ -480,15 +487,20 @@ Values OpLowering::dispatch(Operation *operation) {
       .DefaultUnreachable("flattening leaves no other op");
 }
 
-void OpLowering::run(Operation *op) {
+void OpLowering::run(Operation *op, bool isCold) {
+  if (isCold)
+    liveSlots.emplace();
   isProved = op->hasAttr(kUncheckedAttrName);
   for (auto [result, value] : llvm::zip_equal(op->getResults(), dispatch(op)))
     result.replaceAllUsesWith(castTo(result.getType(), value));
+  if (isCold)
+    for (Value slot : *liveSlots)
+      LLVM::LifetimeEndOp::create(*this, slot);
   op->erase();
 }
 
-void lowerOp(Runtime &runtime, Operation *op) {
-  OpLowering(runtime, op).run(op);
+void lowerOp(Runtime &runtime, Operation *op, bool isCold) {
+  OpLowering(runtime, op).run(op, isCold);
 }
 
 } // namespace memopt::coll

@@ -1,5 +1,4 @@
-//===- OpLowering.h - Replace one op with code of the LLVM dialect -*- C++
-//-*-===//
+//===- OpLowering.h - Replace one op with LLVM dialect ops ------*- C++ -*-===//
 
 #ifndef MEMOPT_LIB_CONVERSION_COLLTOLLVM_OPLOWERING_H
 #define MEMOPT_LIB_CONVERSION_COLLTOLLVM_OPLOWERING_H
@@ -16,7 +15,7 @@ class OpLowering : Emitter {
 public:
   using Emitter::Emitter;
 
-  void run(mlir::Operation *op);
+  void run(mlir::Operation *op, bool isCold);
 
 private:
   /// A value in memory.
@@ -31,6 +30,9 @@ private:
   Value lowered(Value value) {
     return castTo(layouts.getValueType(value.getType()), value);
   }
+
+  /// As `call`, but for a cold op the call is never inlined.
+  Value callLarge(Type type, llvm::StringRef name, mlir::ValueRange arguments);
 
   Value load(Place place);
   Place readOnly(Place container);
