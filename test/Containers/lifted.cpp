@@ -128,6 +128,13 @@ static void meetsAnother() {
   SHOW(map == global);
 }
 
+static void tooManyTables() {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} container is not lifted: its function has too many tables
+  Map a, b, c, d, e, f, g, h, i, j, k, l, m;
+  SHOW(a[1] + b[1] + c[1] + d[1] + e[1] + f[1] + g[1] + h[1] + i[1] + j[1] +
+       k[1] + l[1] + m[1]);
+}
+
 int main() {
   searched();
   notWorthIt();
@@ -145,4 +152,5 @@ int main() {
   nullData();
   rangeOfBytes();
   meetsAnother();
+  tooManyTables();
 }

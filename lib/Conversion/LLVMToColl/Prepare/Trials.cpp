@@ -24,8 +24,11 @@ namespace memopt::coll::lift {
 using containers::getPlace;
 
 constexpr unsigned kMostTrials = 6;
-/// Each use of a lifted table is inlined, which costs compile time.
+/// Each use of a lifted table in a loop is inlined, which costs compile time.
 constexpr size_t kMostTableUses = 200;
+/// Each landing pad frees all lifted containers that are live, so the code of a
+/// function grows with the square of their number.
+constexpr unsigned kMostTablesInFunction = 12;
 
 namespace {
 /// A stack slot in which standard containers are constructed.
@@ -36,6 +39,7 @@ struct Candidate {
   bool isOurs = false;
   /// One of them gains from being lifted on its own.
   bool pays = false;
+  bool hasTable = false;
   bool waivesOrder = true;
   /// Why it is not on trial, in its own function and in the binder's copies.
   std::string refusals[2];
@@ -52,6 +56,7 @@ private:
   void findCandidates();
   size_t countTableUses();
   void refuseCaught();
+  void refuseCrowded();
   std::set<int64_t> chooseSeeds();
   std::unique_ptr<Module> prepare(const std::set<int64_t> &seeds);
   std::string &getRefusal(int64_t number) {
@@ -104,6 +109,7 @@ void Trials::findCandidates() {
         Candidate &candidate = candidates[known->second];
         candidate.place = std::min(candidate.place, getPlace(site));
         candidate.isOurs |= isOurs;
+        candidate.hasTable |= !type->has(__memopt::IsVector);
         candidate.pays |= isOurs || summary.isForced || type->paysToLift();
         candidate.waivesOrder &= !type->holdsOrderedRows &&
                                  (isOurs || type->has(__memopt::IsVector));
@@ -137,6 +143,16 @@ void Trials::refuseCaught() {
       candidate.refusals[0] = candidate.refusals[1] =
           "a caller that is not known, or a handler, may catch "
           "'std::bad_alloc'";
+}
+
+void Trials::refuseCrowded() {
+  DenseMap<Function *, unsigned> counts;
+  for (const Candidate &candidate : candidates)
+    counts[candidate.slot->getFunction()] += candidate.hasTable;
+  for (Candidate &candidate : candidates)
+    if (counts[candidate.slot->getFunction()] > kMostTablesInFunction)
+      candidate.refusals[0] = candidate.refusals[1] =
+          "its function has too many tables";
 }
 
 /// The candidates that do not pay are tried beside one that does, since keys
@@ -224,13 +240,15 @@ detail::TrialResults
 Trials::run(function_ref<bool(Module &, detail::Trial &)> lift) {
   promoteLocals(*base);
   findCandidates();
-  if (!summary.mustLift && !summary.isForced &&
-      countTableUses() > kMostTableUses) {
+  bool hasLimits = !summary.mustLift && !summary.isForced;
+  if (hasLimits && countTableUses() > kMostTableUses) {
     for (Candidate &candidate : candidates)
       candidate.refusals[0] = "the file uses its tables in too many places";
   } else if (!mayStop) {
     refuseCaught();
   }
+  if (hasLimits)
+    refuseCrowded();
   detail::Trial blank = {summary.allowsAnyOrder};
   blank.mustLift = summary.mustLift;
   for (auto [number, candidate] : enumerate(candidates)) {
