@@ -15,8 +15,9 @@ target_include_directories(MemOptOptions INTERFACE
   $<INSTALL_INTERFACE:include>)
 target_include_directories(MemOptOptions SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${MLIR_INCLUDE_DIRS};${LLVM_INCLUDE_DIRS}>")
+# Code that chases pointers gains nothing from unrolling or from SLP, and builds faster without.
 set(own_flags -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
-  -fno-exceptions -fvisibility-inlines-hidden
+  -fno-exceptions -fvisibility-inlines-hidden -fno-unroll-loops -fno-tree-slp-vectorize
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_compile_options(MemOptOptions INTERFACE "$<BUILD_INTERFACE:${own_flags}>"
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
@@ -32,13 +33,14 @@ if(MEMOPT_HAVE_LLD)
   add_link_options(-fuse-ld=lld)
 endif()
 
+add_custom_target(MemOptGenerated)
+add_custom_target(MemOptReference)
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(MemOptPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(MemOptPrecompiled PRIVATE MemOptOptions)
 target_precompile_headers(MemOptPrecompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
-
-add_custom_target(MemOptGenerated)
-add_custom_target(MemOptReference)
+add_dependencies(MemOptPrecompiled MemOptGenerated)
 
 function(memopt_run_tablegen source output)
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)

@@ -115,7 +115,7 @@ Function *ClosureUnpacker::getVariant(Function &callee, const Words &words) {
     if (!count)
       continue;
     AllocaInst *slot =
-        code.CreateAlloca(ArrayType::get(code.getInt64Ty(), count));
+        code.CreateAlloca(llvm::ArrayType::get(code.getInt64Ty(), count));
     slot->setAlignment(Align(2 * kWord));
     argument.replaceAllUsesWith(slot);
     variant->setAttributes(variant->getAttributes().removeParamAttributes(
