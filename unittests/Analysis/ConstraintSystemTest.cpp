@@ -65,6 +65,28 @@ TEST(ConstraintSystem, KnowsWhenACounterWraps) {
   EXPECT_TRUE(bytesMayRepeat(257));
 }
 
+/// Whether `x + 1` may be below `x` in 32 bits, if `x` is below `limit`.
+static bool sumMayFall(const Poly &limit) {
+  ConstraintSystem system;
+  Poly x = addBelow(system, limit), sum = addBelow(system, powerOfTwo(32));
+  system.requireZero(x + 1 + system.addWraps(32) - sum);
+  system.requireAtLeastZero(x - sum - 1);
+  return system.maySolve();
+}
+
+TEST(ConstraintSystem, FindsASolutionThatMustWrap) {
+  EXPECT_TRUE(sumMayFall(powerOfTwo(32)));
+  EXPECT_FALSE(sumMayFall(powerOfTwo(32) - 1));
+}
+
+TEST(ConstraintSystem, HeedsLargeBounds) {
+  ConstraintSystem system;
+  Poly x = addBelow(system, 10);
+  EXPECT_TRUE(system.maySolve());
+  system.requireAtLeastZero(x - powerOfTwo(40));
+  EXPECT_FALSE(system.maySolve());
+}
+
 // The equation is `a * n * x + b * x + c * y + d == 0`, with each unknown from
 // 0 to 5.
 TEST(ConstraintSystem, AgreesWithASearch) {

@@ -46,14 +46,17 @@ std::optional<double> memopt::getEntryCount(Operation *function) {
              : std::nullopt;
 }
 
-/// Whether control goes from `node` only to a stop or to an exception handler.
-static bool isCold(FlowNode *node) {
-  Operation *end = node->end;
+bool memopt::stopsOrThrows(Operation *end) {
   // A call that throws is an invoke whose normal successor cannot be reached.
   if (end->getNumSuccessors() == 2 && !isConditionalBranch(end) &&
       isa<LLVM::LandingpadOp>(end->getSuccessor(1)->front()))
     end = &end->getSuccessor(0)->front();
-  return isa<LLVM::UnreachableOp>(end) ||
+  return isa<LLVM::UnreachableOp>(end);
+}
+
+/// Whether control goes from `node` only to a stop or to an exception handler.
+static bool isCold(FlowNode *node) {
+  return stopsOrThrows(node->end) ||
          (!node->after && isa<LLVM::LandingpadOp>(node->block->front()));
 }
 

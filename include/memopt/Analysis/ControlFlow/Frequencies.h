@@ -26,6 +26,9 @@ std::optional<double> getBranchWeight(mlir::Operation *branch, unsigned index);
 /// How often `function` was called, by a profile.
 std::optional<double> getEntryCount(mlir::Operation *function);
 
+/// Whether a block that ends in `end` stops the program, or throws.
+bool stopsOrThrows(mlir::Operation *end);
+
 class Frequencies {
 public:
   /// Returns a better guess than `kGuessedTripCount`, or that.

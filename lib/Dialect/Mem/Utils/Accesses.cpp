@@ -29,6 +29,17 @@ bool accesses::mayNotReturn(Operation *op) {
           isa<IOType>(op->getResults().back().getType()) && !isa<EntryOp>(op));
 }
 
+bool accesses::isPlainAccess(Operation *op) {
+  if (isForeign(op)) {
+    MemoryModel model = getMemoryModel(op);
+    return model.onlyAccesses() &&
+           op->getNumResults() == (model.kind == MemoryModel::Kind::Load);
+  }
+  return isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::MemcpyOp, LLVM::MemmoveOp,
+             LLVM::MemsetOp>(op) &&
+         !isVolatileOrAtomic(op);
+}
+
 bool accesses::isCallOrBarrier(Operation *op) {
   return mayNotReturn(op) || isa<CallOp, AllocOp, FreeOp>(op) ||
          (isa<WrapOp>(op) && isAnyCall(unwrap(op)));

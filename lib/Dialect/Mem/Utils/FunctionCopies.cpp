@@ -66,10 +66,7 @@ LLVM::LLVMFuncOp mem::detail::cloneAsInternal(LLVM::LLVMFuncOp function,
   for (unsigned number = 1; symbols.lookup(name); ++number)
     name = (function.getName() + "." + suffix + "." + Twine(number)).str();
   copy.setName(name);
-  copy.setLinkage(LLVM::Linkage::Internal);
-  copy.setVisibility_(LLVM::Visibility::Default);
-  copy.setDsoLocal(true);
-  copy.removeComdatAttr();
+  makeInternal(copy);
   markAsCopy(copy, function, keepsPromises);
   if (!keepsPromises)
     copy.removeMemoryEffectsAttr();

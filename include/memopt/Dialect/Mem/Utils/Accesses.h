@@ -24,6 +24,9 @@ TokenMask getPartitions(mlir::ValueRange values);
 /// for the reasons in DirectCalls.cpp.
 bool isFunctionAddress(mlir::Value value, const AliasQueries &queries);
 
+/// Whether `op`, which has no tokens, only reads and writes memory, and neither
+/// as volatile nor as atomic. It has a result only if it is a load.
+bool isPlainAccess(mlir::Operation *op);
 /// Whether `op` is a call, takes the I/O token, or hides ops in its regions.
 bool isCallOrBarrier(mlir::Operation *op);
 /// Whether the op after `op` may never run.

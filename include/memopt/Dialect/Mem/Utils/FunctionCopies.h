@@ -21,6 +21,15 @@ unsigned countOps(mlir::LLVM::LLVMFuncOp function);
 void markAsCopy(mlir::Operation *copy, mlir::LLVM::LLVMFuncOp original,
                 bool keepsPromises);
 
+/// Hides a function or a global from all other files.
+template <typename SymbolT>
+void makeInternal(SymbolT symbol) {
+  symbol.setLinkage(mlir::LLVM::Linkage::Internal);
+  symbol.setVisibility_(mlir::LLVM::Visibility::Default);
+  symbol.setDsoLocal(true);
+  symbol.removeComdatAttr();
+}
+
 /// Adds an internal copy of `function` to `symbols`, with `suffix` on its name.
 mlir::LLVM::LLVMFuncOp cloneAsInternal(mlir::LLVM::LLVMFuncOp function,
                                        llvm::StringRef suffix,

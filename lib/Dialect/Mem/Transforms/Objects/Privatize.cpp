@@ -11,7 +11,8 @@
 //
 // The originals call only each other, so that the pointers of other files do
 // not reach the copies. Each stays in the file, since a program that forgets to
-// instantiate a template elsewhere still links with clang.
+// instantiate a template elsewhere still links with clang. Only those of our
+// own runtime may go.
 //
 // Other files can name a vtable too, so to points-to its entries are unknown.
 // An internal copy lists the copies of its functions. But `dynamic_cast` may
@@ -22,6 +23,7 @@
 
 #include "Objects.h"
 
+#include "memopt/Analysis/ControlFlow/Frequencies.h"
 #include "memopt/Analysis/Library/Behavior.h"
 #include "memopt/Dialect/Mem/Transforms/Passes.h"
 #include "memopt/Dialect/Mem/Utils/FunctionCopies.h"
@@ -112,14 +114,6 @@ bool Privatizer::canCopy(LLVMFuncOp function) {
          countOps(function) <= kMaxCopiedOps && !findObstacleToClone(function);
 }
 
-/// Whether the block of `op` ends by throwing or by stopping the program.
-static bool leadsToStop(Operation *op) {
-  Operation *end = &op->getBlock()->back();
-  if (auto invoke = dyn_cast<LLVM::InvokeOp>(end))
-    end = &invoke.getNormalDest()->front();
-  return isa<LLVM::UnreachableOp>(end);
-}
-
 bool Privatizer::isSelfContained(LLVMFuncOp function, unsigned depth) {
   // A recursion finds its own entry, which is still false.
   if (auto [entry, isNew] = selfContained.try_emplace(function); !isNew)
@@ -132,7 +126,7 @@ bool Privatizer::isSelfContained(LLVMFuncOp function, unsigned depth) {
   }
   auto isKnown = [&](Operation *op) {
     LLVMFuncOp callee = getCallee(op);
-    return !isCall(op) || leadsToStop(op) ||
+    return !isCall(op) || stopsOrThrows(&op->getBlock()->back()) ||
            (callee && isSelfContained(callee, depth + 1));
   };
   bool holds = depth < kMaxCopyDepth &&
@@ -165,7 +159,7 @@ static void keepInFile(SymbolT original) {
   // Each file that uses a function of our runtime defines it.
   StringRef name = original.getName();
   if (original.getLinkage() == LLVM::Linkage::LinkonceODR &&
-      !name.starts_with("memopt_") && !name.starts_with("_ZN8__memopt"))
+      !name.starts_with("memopt_") && !name.contains("8__memopt"))
     original.setLinkage(LLVM::Linkage::WeakODR);
 }
 
@@ -223,10 +217,7 @@ void Privatizer::redirectVtable(LLVM::AddressOfOp address) {
       return;
     auto copy = cast<LLVM::GlobalOp>(vtable->clone());
     copy.setName((vtable.getName() + ".private").str());
-    copy.setLinkage(LLVM::Linkage::Internal);
-    copy.setVisibility_(LLVM::Visibility::Default);
-    copy.setDsoLocal(true);
-    copy.removeComdatAttr();
+    makeInternal(copy);
     copy.removeDbgExprsAttr();
     symbols.insert(copy, std::next(vtable->getIterator()));
     vtables[vtable].copy = copy;
@@ -283,7 +274,7 @@ void Privatizer::redirectCalls(LLVMFuncOp caller) {
     if (!callee || callee.isExternal())
       return;
     if (!copies.contains(callee)) {
-      if (budget <= 0 || leadsToStop(op) ||
+      if (budget <= 0 || stopsOrThrows(&op->getBlock()->back()) ||
           !(isInline(callee) ? isSelfContained(callee)
                              : onlyReadsLargeCopy(callee)) ||
           !kPrivatize.mayRewrite(op))

@@ -36,17 +36,6 @@ CallTargets ObjectContext::getTargets(Operation *call) const {
   return {{}, /*isComplete=*/false};
 }
 
-static bool isPlainAccess(Operation *op) {
-  if (isForeign(op)) {
-    MemoryModel model = getMemoryModel(op);
-    return model.onlyAccesses() &&
-           op->getNumResults() == (model.kind == MemoryModel::Kind::Load);
-  }
-  return isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::MemcpyOp, LLVM::MemmoveOp,
-             LLVM::MemsetOp>(op) &&
-         !isVolatileOrAtomic(op);
-}
-
 ObjectContext::ObjectContext(ModuleOp module, const ModRefAnalysis &modRef,
                              const AliasQueries &queries)
     : modRef(modRef), pointsTo(modRef.getPointsTo()), queries(queries) {

@@ -110,13 +110,9 @@ static bool isSingleStore(Operation *op) {
 
 /// Whether `op` is a plain store, fill or copy of any dialect.
 static bool isPlainWrite(Operation *op) {
-  if (!isForeign(op))
-    return isa<LLVM::StoreOp, LLVM::MemsetOp, LLVM::MemcpyOp, LLVM::MemmoveOp>(
-               op) &&
-           !isVolatileOrAtomic(op);
-  using enum MemoryModel::Kind;
-  return !op->getNumResults() &&
-         llvm::is_contained({Store, Fill, Copy}, getMemoryModel(op).kind);
+  return !op->getNumResults() && isPlainAccess(op) &&
+         (!isForeign(op) ||
+          getMemoryModel(op).kind != MemoryModel::Kind::Compute);
 }
 
 static bool isInFrame(const LocationModRef &location) {
