@@ -134,14 +134,16 @@ static DenseSet<Operation *> findColdOps(ArrayRef<Operation *> ops) {
   constexpr unsigned kMostInlined = 32, kMostInlinedInMain = 4;
   DenseMap<LLVM::LLVMFuncOp, SmallVector<Operation *>> byFunction;
   for (Operation *op : llvm::make_filter_range(ops, hasLargeCode))
-    byFunction[op->getParentOfType<LLVM::LLVMFuncOp>()].push_back(op);
+    // An op in a region may run at the same time as another.
+    if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op->getParentOp()))
+      byFunction[function].push_back(op);
   DenseSet<Operation *> cold;
   for (auto &[function, large] : byFunction) {
     unsigned most =
         function.getName() == "main" ? kMostInlinedInMain : kMostInlined;
     if (large.size() <= most)
       continue;
-    FlowGraph graph(function.getBody(), FlowGraph::Regions::All);
+    FlowGraph graph(function.getBody());
     LoopInfo loops(graph);
     llvm::erase_if(large, [&](Operation *op) {
       return loops.hasOtherCycle() || loops.getLoopFor(op->getBlock());
@@ -184,8 +186,10 @@ struct ConvertCollToLLVMPass
                                         faultHandler};
     Runtime runtime(module, layouts, options, fitsTarget(module, host));
     DenseSet<Operation *> cold = findColdOps(ops);
+    DenseMap<Operation *, ColdSlots> slots;
     for (Operation *op : ops)
-      lowerOp(runtime, op, cold.contains(op));
+      lowerOp(runtime, op,
+              cold.contains(op) ? &slots[op->getParentOp()] : nullptr);
     retypeTheRest(module, layouts);
     detachInvokeResults(module);
   }

@@ -88,16 +88,25 @@ void Emitter::check(Value condition, runtime::Fault fault) {
          {condition, constant(getI32Type(), APInt(32, int(fault))), getSite()});
 }
 
-/// Each op has slots of its own, so that one whose address escapes does not
-/// keep the others out of registers.
+/// Each op that is not cold has slots of its own, so that one whose address
+/// escapes does not keep the others out of registers.
 Value Emitter::createSlot(Type type) {
-  InsertPoint here = saveInsertionPoint();
+  Type stored = layouts.getMemoryType(type);
+  if (coldSlots) {
+    auto *found = llvm::find_if(coldSlots->free, [&](LLVM::AllocaOp slot) {
+      return slot.getElemType() == stored;
+    });
+    if (found != coldSlots->free.end()) {
+      coldSlots->inUse.push_back(*found);
+      coldSlots->free.erase(found);
+      return coldSlots->inUse.back();
+    }
+  }
+  InsertionGuard guard(*this);
   setInsertionPointToStart(&function.front());
-  Value slot = LLVM::AllocaOp::create(*this, getPointerType(),
-                                      layouts.getMemoryType(type), word(1));
-  restoreInsertionPoint(here);
-  if (liveSlots)
-    LLVM::LifetimeStartOp::create(*this, liveSlots->emplace_back(slot));
+  auto slot = LLVM::AllocaOp::create(*this, getPointerType(), stored, word(1));
+  if (coldSlots)
+    coldSlots->inUse.push_back(slot);
   return slot;
 }
 

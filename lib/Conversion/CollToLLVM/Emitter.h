@@ -26,6 +26,12 @@ struct SortWord {
   bool isExact = false;
 };
 
+/// The address of a cold op's slot escapes, so each would add to the frame. The
+/// cold ops of a function therefore use the same slots, one op after another.
+struct ColdSlots {
+  llvm::SmallVector<mlir::LLVM::AllocaOp> free, inUse;
+};
+
 /// A `type` below is a coll element type, a `value` is of its lowered type, and
 /// an `address` points to one in memory.
 class Emitter : public mlir::ImplicitLocOpBuilder {
@@ -118,9 +124,8 @@ protected:
   Runtime &runtime;
   Layouts &layouts;
   mlir::LLVM::LLVMFuncOp function;
-  /// If present, the life of each new slot starts here, and it is listed. Slots
-  /// whose addresses escape can then share their bytes of the frame.
-  std::optional<llvm::SmallVector<Value, 2>> liveSlots;
+  /// If the op is cold, the slots that its function's cold ops share.
+  ColdSlots *coldSlots = nullptr;
 
 private:
   mlir::LLVM::LLVMFuncOp getHelper(Subject subject, llvm::StringRef name,
@@ -166,9 +171,9 @@ private:
   Value getSortWord(Type type, Value address);
 };
 
-/// Replaces a coll op with LLVM dialect ops, between casts. With `isCold`, it
-/// calls the runtime's code, which is otherwise inlined.
-void lowerOp(Runtime &runtime, mlir::Operation *op, bool isCold);
+/// Replaces a coll op with LLVM dialect ops, between casts. With `coldSlots`,
+/// it calls the runtime's code, which is otherwise inlined.
+void lowerOp(Runtime &runtime, mlir::Operation *op, ColdSlots *coldSlots);
 
 } // namespace memopt::coll
 

@@ -28,7 +28,7 @@ Value OpLowering::castTo(Type type, Value value) {
 
 Value OpLowering::callLarge(Type type, StringRef name, ValueRange arguments) {
   Value result = call(type, name, arguments);
-  result.getDefiningOp<LLVM::CallOp>().setNoInline(liveSlots.has_value());
+  result.getDefiningOp<LLVM::CallOp>().setNoInline(coldSlots != nullptr);
   return result;
 }
 
@@ -487,20 +487,18 @@ Values OpLowering::dispatch(Operation *operation) {
       .DefaultUnreachable("flattening leaves no other op");
 }
 
-void OpLowering::run(Operation *op, bool isCold) {
-  if (isCold)
-    liveSlots.emplace();
+void OpLowering::run(Operation *op, ColdSlots *slots) {
+  coldSlots = slots;
   isProved = op->hasAttr(kUncheckedAttrName);
   for (auto [result, value] : llvm::zip_equal(op->getResults(), dispatch(op)))
     result.replaceAllUsesWith(castTo(result.getType(), value));
-  if (isCold)
-    for (Value slot : *liveSlots)
-      LLVM::LifetimeEndOp::create(*this, slot);
+  if (slots)
+    slots->free.append(std::exchange(slots->inUse, {}));
   op->erase();
 }
 
-void lowerOp(Runtime &runtime, Operation *op, bool isCold) {
-  OpLowering(runtime, op).run(op, isCold);
+void lowerOp(Runtime &runtime, Operation *op, ColdSlots *coldSlots) {
+  OpLowering(runtime, op).run(op, coldSlots);
 }
 
 } // namespace memopt::coll

@@ -15,7 +15,7 @@ class OpLowering : Emitter {
 public:
   using Emitter::Emitter;
 
-  void run(mlir::Operation *op, bool isCold);
+  void run(mlir::Operation *op, ColdSlots *slots);
 
 private:
   /// A value in memory.
