@@ -1,4 +1,9 @@
 //===- DataFlow.cpp - Transformations of values and accesses --------------===//
+//
+// These reroute values and accesses, and keep what the program does. They
+// expose an optimizer that loses track of a pointer.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Editing.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -2,7 +2,8 @@
 //
 // Replaces each use of a pointer into a container with `coll` ops. Beside such
 // a pointer travel its *places*: for each of its shapes, the positions, keys
-// and cursors that complete the address.
+// and cursors that complete the address. Analysis/Plan.h defines roots and
+// shapes.
 //
 //     %p = llvm.call @memopt_impl_element(%v, %type, %i)
 //     %x = llvm.load %p           becomes   %x = coll.read %seq[%i]
