@@ -16,6 +16,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -24,10 +25,29 @@
 using namespace llvm;
 using namespace memopt::detail;
 
+/// Returns the files of IR that `jobs` read and that no earlier job writes. The
+/// others may be empty or stale until that job has run.
+static SmallVector<StringRef> getGivenIR(ArrayRef<Command> jobs) {
+  SmallVector<StringRef> paths;
+  StringSet<> written;
+  for (const Command &job : jobs) {
+    if (readsIR(job) && !written.contains(job.back()))
+      paths.push_back(job.back());
+    written.insert(getOutput(job));
+    // The offload bundler has several outputs.
+    for (StringRef word : job)
+      if (word.consume_front("-output="))
+        written.insert(word);
+  }
+  return paths;
+}
+
 /// A back end of ThinLTO may be given an empty file on purpose.
-static bool mustRefuse(const Command &job) {
-  return readsIR(job) && !hasWordStarting(job, "-fthinlto-index=") &&
-         isEmptyOrNewerIR(job.back());
+static bool mustRefuse(ArrayRef<Command> jobs) {
+  auto isBackEnd = [](const Command &job) {
+    return hasWordStarting(job, "-fthinlto-index=");
+  };
+  return none_of(jobs, isBackEnd) && any_of(getGivenIR(jobs), isEmptyOrNewerIR);
 }
 
 /// Returns the absolute form of a path that starts at this program's folder.
@@ -40,20 +60,23 @@ static std::string findInstalled(const char *self, StringRef relative) {
   return std::string(path);
 }
 
-/// Adds what the messages of a failed `job` may lack. clang does not name a
-/// file of bad IR, GNU ld not the one that filled the disk, and lld crashes
-/// there.
-static void explainFailure(const char *self, const Command &job) {
-  if (readsIR(job) && sys::fs::is_regular_file(job.back())) {
-    std::string printed = captureErrors(
-        {findInstalled(self, "mem-opt"), "-o", "/dev/null", "--", job.back()});
-    for (StringRef line : split(printed, '\n'))
-      if (line.contains("error: cannot read LLVM IR") ||
-          line.contains("error: invalid LLVM IR") ||
-          line.contains("error: the file is") ||
-          line.contains("error: this is"))
-        errs() << line << '\n';
-  }
+/// Says what is wrong with the IR in `path`, if anything. clang does not name
+/// such a file.
+static void explainBadIR(const char *self, StringRef path) {
+  if (!sys::fs::is_regular_file(path))
+    return;
+  std::string printed = captureErrors(
+      {findInstalled(self, "mem-opt"), "-o", "/dev/null", "--", path.str()});
+  for (StringRef line : split(printed, '\n'))
+    if (line.contains("error: cannot read LLVM IR") ||
+        line.contains("error: invalid LLVM IR") ||
+        line.contains("error: the file is") || line.contains("error: this is"))
+      errs() << line << '\n';
+}
+
+/// Says so if the disk that `job` writes to is full. GNU ld does not name the
+/// file, and lld crashes there.
+static void explainFullDisk(const char *self, const Command &job) {
   if (isCompile(job) || getOutput(job).empty())
     return;
   // What was written is removed by now, so some space is free again.
@@ -160,7 +183,7 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
   std::optional<OldOutputs> oldOutputs;
   auto prepare = [&](std::vector<Command> planned) -> std::optional<Amendment> {
     jobs = std::move(planned);
-    if (any_of(jobs, mustRefuse))
+    if (mustRefuse(jobs))
       return std::nullopt;
     if (arguments.mustLift && any_of(jobs, makesCode) &&
         none_of(jobs, isOptimizingCompile))
@@ -172,9 +195,12 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
   auto cleanUp = [&](bool wasInterrupted) {
     if (oldOutputs)
       oldOutputs->restore(wasInterrupted);
-    if (!wasInterrupted)
-      for (const Command &job : jobs)
-        explainFailure(self, job);
+    if (wasInterrupted)
+      return;
+    for (StringRef path : getGivenIR(jobs))
+      explainBadIR(self, path);
+    for (const Command &job : jobs)
+      explainFullDisk(self, job);
   };
   return supervise(std::move(command), findInstalled(self, paths.driverHook),
                    {prepare, cleanUp});

@@ -20,6 +20,8 @@ FILES = {
     "late.c": 'void g(void) __attribute__((error("no")));\nvoid f(void) { g(); }\n',
     "assembly.c": 'void f(void) { __asm__("nonsense"); }\n',
     "a.s": "nop\n",
+    "a.bc": "",
+    "bad.bc": "stale",
     "b.S": "#define N nop\nN\n",
     "a.cpp": "#include <new>\nint main() { delete new int; }\n",
     "flags": "-O2 -c\n@more",
@@ -48,6 +50,9 @@ COMMAND_LINES = """
     -O2 -Werror -c a.c a.s
     -O2 -Werror -x c-header a.h -o a.pch
     -O2 -Werror -save-temps a.c
+    -O2 -save-temps -c bad.c
+    -O2 -Werror -fembed-bitcode -c a.c
+    -O2 -Werror -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -c a.c
     -O2 -Werror -g -gsplit-dwarf -c a.c
     -O2 -Werror -flto -c a.c
     -O2 -Werror -flto a.c
