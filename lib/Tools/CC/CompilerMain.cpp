@@ -183,13 +183,13 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
   std::optional<OldOutputs> oldOutputs;
   auto prepare = [&](std::vector<Command> planned) -> std::optional<Amendment> {
     jobs = std::move(planned);
+    oldOutputs.emplace(jobs);
     if (mustRefuse(jobs))
       return std::nullopt;
     if (arguments.mustLift && any_of(jobs, makesCode) &&
         none_of(jobs, isOptimizingCompile))
       WithColor::warning(errs(), sys::path::filename(self))
           << "'" << kRequireLift << "' has no effect without optimization\n";
-    oldOutputs.emplace(jobs);
     return getAmendment(self, arguments, jobs, paths);
   };
   auto cleanUp = [&](bool wasInterrupted) {

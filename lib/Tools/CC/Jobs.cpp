@@ -98,13 +98,6 @@ bool memopt::detail::isLTOLink(const Command &job) {
   return !isCompile(job) && hasWordStarting(job, "-plugin");
 }
 
-StringRef memopt::detail::getValue(const Command &job, StringRef option) {
-  for (auto [word, next] : zip(job, drop_begin(job)))
-    if (word == option)
-      return next;
-  return "";
-}
-
 StringRef memopt::detail::getOutput(const Command &job) {
   // A linker takes the last, which may come from `-Wl,-o,FILE`.
   auto last = find(reverse(job), "-o");

@@ -43,9 +43,6 @@ bool isLTOLink(const Command &job);
 
 bool hasWordStarting(const Command &job, llvm::StringRef start);
 
-/// Returns the word that follows `option` in `job`, or the empty string.
-llvm::StringRef getValue(const Command &job, llvm::StringRef option);
-
 /// Returns the path of the file that `job` makes, or the empty string.
 llvm::StringRef getOutput(const Command &job);
 

@@ -1,11 +1,10 @@
 //===- OldOutputs.cpp - Undoes what a failed command wrote ----------------===//
 //
 // Invariant: after a failure, each output is complete, or is absent, or has its
-// old contents and modification time. So make never takes a bad one as fresh.
+// old contents and is dated 1970. So make never takes a bad one as fresh.
 //
-// An old output is right only together with its side files. For example, a
-// compile that misses a header removes `x.d`. If `x.o` alone came back, make
-// would no longer know that it depends on the header that was edited.
+// The old date would not do, since make may no longer know why the output was
+// out of date. For example, the recipe may have removed the dependency file.
 //
 // The old contents are held in memory. A second hard link would not keep them,
 // since assemblers write into the existing file, and a copy on disk could be
@@ -18,13 +17,14 @@
 #include "Jobs.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <fcntl.h>
 #include <filesystem>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -42,21 +42,15 @@ static bool isOrdinaryFile(StringRef path) {
   return !sys::fs::exists(path) || sys::fs::is_regular_file(path);
 }
 
-namespace {
 /// What was at a path: nothing, a regular file, or a symbolic link to one.
-class Snapshot {
+class memopt::detail::Snapshot {
 public:
   explicit Snapshot(StringRef path);
 
-  bool existed() const { return sys::fs::exists(old); }
   /// Whether the path now leads to a file that was written since.
   bool isNew() const { return sys::fs::exists(path) && !isIntact(path); }
   /// Makes the path lead to the old contents again. Returns false if it cannot.
   bool putBack() const;
-  void removeIfNew() const {
-    if (isNew())
-      std::ignore = sys::fs::remove(path);
-  }
 
   std::string path;
 
@@ -74,7 +68,6 @@ private:
   /// has removed ours.
   std::string handle;
 };
-} // namespace
 
 Snapshot::Snapshot(StringRef path) : path(path) {
   if (sys::fs::status(path, old) || sys::fs::real_path(path, realPath) ||
@@ -94,8 +87,8 @@ Snapshot::Snapshot(StringRef path) : path(path) {
 
 bool Snapshot::isIntact(const Twine &name) const {
   sys::fs::file_status now;
-  return existed() && !sys::fs::status(name, now) && equivalent(old, now) &&
-         now.getSize() == old.getSize() &&
+  return sys::fs::exists(old) && !sys::fs::status(name, now) &&
+         equivalent(old, now) && now.getSize() == old.getSize() &&
          now.getLastModificationTime() == old.getLastModificationTime();
 }
 
@@ -141,41 +134,17 @@ bool Snapshot::putBack() const {
   return !sys::fs::create_link(link.native(), path);
 }
 
-/// An output that no later job reads, with the side files of the jobs that lead
-/// to it.
-struct OldOutputs::Output {
-  Snapshot file;
-  std::vector<Snapshot> sideFiles;
-};
-
-/// The files that describe the output of `job`: its dependencies, split debug
-/// info and coverage notes.
-static SmallVector<StringRef> getSideFiles(const Command &job) {
-  SmallVector<StringRef> paths = {getValue(job, "-dependency-file"),
-                                  getValue(job, "-split-dwarf-output")};
-  for (StringRef word : job)
-    if (word.consume_front("-coverage-notes-file="))
-      paths.push_back(word);
-  return paths;
-}
-
 OldOutputs::OldOutputs(ArrayRef<Command> jobs)
     : start(std::chrono::floor<std::chrono::seconds>(
           std::chrono::system_clock::now())) {
-  // For each word of a later job, the output which that job leads to.
-  StringMap<size_t> leadsTo;
+  StringSet<> laterWords;
   for (const Command &job : reverse(jobs)) {
     StringRef path = getOutput(job);
     if (!isOrdinaryFile(path))
       continue;
-    size_t index = leadsTo.try_emplace(path, outputs.size()).first->second;
-    if (index == outputs.size())
-      outputs.push_back({.file = Snapshot(path)});
-    for (StringRef word : job)
-      leadsTo[word] = index;
-    for (StringRef side : getSideFiles(job))
-      if (isOrdinaryFile(side) && sys::fs::exists(side))
-        outputs[index].sideFiles.emplace_back(side);
+    if (laterWords.insert(path).second)
+      outputs.emplace_back(path);
+    laterWords.insert_range(job);
   }
 }
 
@@ -207,18 +176,22 @@ static void removeUnfinished(StringRef output, sys::TimePoint<> start) {
   }
 }
 
+/// Makes the file at `path` older than any source. Returns false if it cannot.
+static bool backdate(const std::string &path) {
+  const timespec accessAndModification[] = {{.tv_nsec = UTIME_OMIT}, {}};
+  return !utimensat(AT_FDCWD, path.c_str(), accessAndModification, /*flags=*/0);
+}
+
 void OldOutputs::restore(bool wasInterrupted) const {
-  for (const auto &[file, sideFiles] : outputs) {
+  for (const Snapshot &file : outputs) {
     if (wasInterrupted)
       removeUnfinished(file.path, start);
     // clang removes the output of a job that fails, so one that is new belongs
     // to a job that succeeded, as for `-c good.c bad.c`.
     else if (outputs.size() > 1 && file.isNew())
       continue;
-    if (!file.existed())
-      file.removeIfNew();
-    else if (!all_of(sideFiles, std::mem_fn(&Snapshot::putBack)) ||
-             !file.putBack())
+    bool isKept = file.putBack() && backdate(file.path);
+    if (!isKept && sys::fs::exists(file.path))
       std::ignore = sys::fs::remove(file.path);
   }
 }

@@ -9,19 +9,21 @@
 
 namespace memopt::detail {
 
+class Snapshot;
+
 /// The files that some jobs are about to replace, as they are before that.
 class OldOutputs {
 public:
   explicit OldOutputs(llvm::ArrayRef<Command> jobs);
   ~OldOutputs();
 
-  /// Puts back each output that the jobs did not complete, or else removes it.
-  /// After an interrupt, none counts as complete.
+  /// Puts back each output that the jobs did not complete, dated 1970, or else
+  /// removes it. After an interrupt, none counts as complete.
   void restore(bool wasInterrupted) const;
 
 private:
-  struct Output;
-  std::vector<Output> outputs;
+  /// The outputs that no later job reads.
+  std::vector<Snapshot> outputs;
   llvm::sys::TimePoint<std::chrono::seconds> start;
 };
 

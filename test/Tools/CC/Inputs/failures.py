@@ -1,4 +1,4 @@
-"""Has mem-cc fail where outputs exist: `failures.py FOLDER`. All must stay as they were."""
+"""Has mem-cc fail where outputs exist: `failures.py FOLDER`. Each must stay, dated 1970."""
 
 import os
 import shutil
@@ -9,21 +9,24 @@ from pathlib import Path
 FILES = {
     "good.c": "int main(void) { return 0; }\n",
     "bad.c": "int f(void) { return undeclared; }\n",
+    "empty.ll": "",
     "bad.s": "not_an_instruction\n",
     "late.c": 'void f(void) { __asm__("nonsense"); }\n',
     "missing.c": '#include "missing.h"\n',
     "unlinked.c": "int g(void);\nint main(void) { return g(); }\n",
-    **{name: f"the old {name}" for name in ("x.o", "x.d", "x.dwo", "good.o", "bad.o")},
+    **{name: f"the old {name}" for name in ("x.o", "good.o", "bad.o")},
 }
 
 COMMAND_LINES = """
     -c bad.c
+    -c empty.ll
     -c bad.s
     -c bad.s -fno-integrated-as
     -c bad.c -fno-temp-file
     -c late.c -g -gsplit-dwarf
     -c missing.c -MD -MF x.d
     -c missing.c -MD -MF x.d -fno-integrated-as
+    bad.c
     unlinked.c
     unlinked.c -fuse-ld=lld
 """
@@ -44,7 +47,6 @@ def observe() -> dict[str, object]:
     return {
         file.name: (
             file.read_bytes(),
-            file.stat().st_mtime_ns,
             file.stat().st_nlink,
             file.stat().st_mode,
             file.is_symlink(),
@@ -53,8 +55,12 @@ def observe() -> dict[str, object]:
     }
 
 
+def get_backdated() -> set[str]:
+    return {file.name for file in folder.iterdir() if file.stat().st_mtime_ns == 0}
+
+
 def fail(line: str) -> set[str]:
-    """Returns the names of the files that the command has changed, made or removed."""
+    """Returns the names of the files that the command has rewritten, made or removed."""
     before = observe()
     done = subprocess.run(["mem-cc", *line.split()], cwd=folder, capture_output=True, check=False)
     assert done.returncode == 1, (line, done)
@@ -68,12 +74,15 @@ for line in COMMAND_LINES.strip().splitlines():
         if link:
             (folder / "x.o").rename(folder / "other")
             link(folder / "other", folder / "x.o")
-        changed = fail(f"{line} -o x.o")
+        # Side files are left to clang.
+        changed = fail(f"{line} -o x.o") - {"x.dwo"}
         assert not changed, (line, link, changed)
+        assert get_backdated() == ({"x.o", "other"} if link else {"x.o"}), (line, link)
 
 # The output of a job that succeeded stays, and so do the files that -save-temps asks for.
 prepare()
 assert fail("-c good.c bad.c") == {"good.o"}
+assert get_backdated() == {"bad.o"}
 assert fail("-c late.c -save-temps -o x.o") <= {"late.i", "late.bc", "late.s"}
 
 # With -save-temps, clang itself would keep what a failed linker wrote.

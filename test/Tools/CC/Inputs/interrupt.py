@@ -1,6 +1,6 @@
 """Sends signals to mem-cc while a job is running: `interrupt.py FOLDER`.
 
-Every job must end, the old output must stay, and no other file may be left.
+Every job must end, the old output must stay, dated 1970, and no other file may be left.
 """
 
 import os
@@ -35,7 +35,7 @@ def start(line: str, *launcher: str) -> subprocess.Popen[bytes]:
     for name, text in FILES.items():
         (folder / name).write_text(text)
         (folder / name).chmod(0o755)
-        os.utime(folder / name, (0, 0))
+        os.utime(folder / name, (1000, 1000))
     os.mkfifo(folder / "pipe")
     return subprocess.Popen(
         [*launcher, "mem-cc", *line.split(), "-o", "out"],
