@@ -16,7 +16,9 @@
 #include "clang/Options/Options.h"
 
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
 
 using namespace clang;
 using memopt::detail::Amendment;
@@ -31,6 +33,26 @@ using memopt::detail::Command;
 [[gnu::visibility("default")]] int
 executeCompilation(driver::Driver &self, driver::Compilation &compilation,
                    void *failures) asm(EXECUTE_COMPILATION);
+
+/// The socket to mem-cc, or -1.
+static int hookSocket = -1;
+
+/// Hides the hook from the programs that clang starts. Some, like
+/// `offload-arch`, run while the driver is still planning.
+[[gnu::constructor]] static void leaveEnvironment() {
+  const char *number = getenv(memopt::detail::kHookSocketVariable);
+  const char *preload = getenv("LD_PRELOAD");
+  if (!number || !preload)
+    return;
+  hookSocket = static_cast<int>(std::strtol(number, nullptr, 10));
+  fcntl(hookSocket, F_SETFD, FD_CLOEXEC);
+  unsetenv(memopt::detail::kHookSocketVariable);
+  // mem-cc has put this library last.
+  if (const char *colon = std::strrchr(preload, ':'))
+    setenv("LD_PRELOAD", std::string(preload, colon).c_str(), /*replace=*/1);
+  else
+    unsetenv("LD_PRELOAD");
+}
 
 static std::vector<Command> getJobs(const driver::Compilation &compilation) {
   std::vector<Command> jobs;
@@ -62,18 +84,14 @@ static void amend(driver::Compilation &compilation,
         nullptr,
         compilation.getDriver().getOpts().getOption(options::OPT_Xclang), flag);
 
-  if (amendment.preload.empty())
-    unsetenv("LD_PRELOAD");
-  else
+  if (!amendment.preload.empty())
     setenv("LD_PRELOAD", amendment.preload[0].c_str(), /*replace=*/1);
 }
 
 int executeCompilation(driver::Driver &self, driver::Compilation &compilation,
                        void *failures) {
   using namespace memopt::detail;
-  if (const char *number = getenv(kHookSocketVariable)) {
-    int socket = static_cast<int>(std::strtol(number, nullptr, 10));
-    unsetenv(kHookSocketVariable);
+  if (int socket = std::exchange(hookSocket, -1); socket >= 0) {
     sendCommands(socket, getJobs(compilation));
     std::optional<Amendment> amendment = receiveAmendment(socket);
     close(socket);

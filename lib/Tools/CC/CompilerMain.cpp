@@ -149,8 +149,6 @@ static Amendment getAmendment(const char *self, const Arguments &arguments,
   }
   if (any_of(jobs, isLTOLink))
     preload.push_back(addToPreload(findInstalled(self, paths.ltoHook)));
-  else if (const char *theirs = getenv("LD_PRELOAD"))
-    preload.emplace_back(theirs);
   return amendment;
 }
 

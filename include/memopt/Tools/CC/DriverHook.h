@@ -33,7 +33,7 @@ struct Amendment {
   /// The flags that each `clang -cc1` gets before its own, which can thus
   /// override them, and after its own.
   Command firstFlags, lastFlags;
-  /// The jobs' LD_PRELOAD, as one word or none.
+  /// The jobs' LD_PRELOAD as one word, or none if it is the caller's.
   Command preload;
 };
 
