@@ -19,6 +19,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <filesystem>
 
 using namespace clang;
 using memopt::detail::Amendment;
@@ -29,10 +30,13 @@ using memopt::detail::Command;
   "_ZN5clang6driver6Driver18ExecuteCompilationERNS0_11CompilationERN4llvm15Sm" \
   "allVectorImplISt4pairIiPKNS0_7CommandEEEE"
 
+/// The exit status of each job that failed, and the job.
+using Failures = SmallVectorImpl<std::pair<int, const driver::Command *>>;
+
 /// That function as the Itanium ABI lowers it: `this` comes first.
 [[gnu::visibility("default")]] int
 executeCompilation(driver::Driver &self, driver::Compilation &compilation,
-                   void *failures) asm(EXECUTE_COMPILATION);
+                   Failures &failures) asm(EXECUTE_COMPILATION);
 
 /// The socket to mem-cc, or -1.
 static int hookSocket = -1;
@@ -88,18 +92,35 @@ static void amend(driver::Compilation &compilation,
     setenv("LD_PRELOAD", amendment.preload[0].c_str(), /*replace=*/1);
 }
 
+static Command getPositions(const driver::Compilation &compilation,
+                            const Failures &failures) {
+  Command positions;
+  for (auto [position, job] : llvm::enumerate(compilation.getJobs()))
+    if (llvm::is_contained(llvm::make_second_range(failures), &job))
+      positions.push_back(std::to_string(position));
+  return positions;
+}
+
 int executeCompilation(driver::Driver &self, driver::Compilation &compilation,
-                       void *failures) {
+                       Failures &failures) {
   using namespace memopt::detail;
-  if (int socket = std::exchange(hookSocket, -1); socket >= 0) {
-    sendCommands(socket, getJobs(compilation));
-    std::optional<Amendment> amendment = receiveAmendment(socket);
-    close(socket);
-    // mem-cc says why it has refused.
-    if (!amendment)
-      return EXIT_FAILURE;
-    amend(compilation, *amendment);
-  }
-  return reinterpret_cast<decltype(&executeCompilation)>(
-      dlsym(RTLD_NEXT, EXECUTE_COMPILATION))(self, compilation, failures);
+  auto *original = reinterpret_cast<decltype(&executeCompilation)>(
+      dlsym(RTLD_NEXT, EXECUTE_COMPILATION));
+  int socket = std::exchange(hookSocket, -1);
+  if (socket < 0)
+    return original(self, compilation, failures);
+
+  std::vector<Command> plan = getJobs(compilation);
+  std::error_code ignored;
+  plan.push_back({std::filesystem::current_path(ignored)});
+  sendCommands(socket, plan);
+  std::optional<Amendment> amendment = receiveAmendment(socket);
+  // mem-cc says why it has refused.
+  if (!amendment)
+    return EXIT_FAILURE;
+  amend(compilation, *amendment);
+  int status = original(self, compilation, failures);
+  sendCommands(socket, {getPositions(compilation, failures)});
+  close(socket);
+  return status;
 }

@@ -190,10 +190,10 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
           << "'" << kRequireLift << "' has no effect without optimization\n";
     return getAmendment(self, arguments, jobs, paths);
   };
-  auto cleanUp = [&](bool wasInterrupted) {
+  auto cleanUp = [&](const Failure &failure) {
     if (oldOutputs)
-      oldOutputs->restore(wasInterrupted);
-    if (wasInterrupted)
+      oldOutputs->restore(failure);
+    if (failure.wasInterrupted)
       return;
     for (StringRef path : getGivenIR(jobs))
       explainBadIR(self, path);

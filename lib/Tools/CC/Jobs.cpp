@@ -98,10 +98,30 @@ bool memopt::detail::isLTOLink(const Command &job) {
   return !isCompile(job) && hasWordStarting(job, "-plugin");
 }
 
+/// Returns the path in a word like `-oFILE` that is given to a tool other than
+/// clang, or the empty string.
+static StringRef getJoinedOutput(StringRef word) {
+  for (StringRef option : {"--output=", "-output=", "-out:"})
+    if (word.consume_front(option))
+      return word;
+  // The other options of linkers that start alike.
+  for (StringRef option : {"-objc_", "-object_path", "-oformat", "-omagic",
+                           "-opt:", "-opt-", "-order", "-orphan-", "-oso_"})
+    if (word.starts_with(option))
+      return "";
+  return word.consume_front("-o") ? word : "";
+}
+
 StringRef memopt::detail::getOutput(const Command &job) {
-  // A linker takes the last, which may come from `-Wl,-o,FILE`.
-  auto last = find(reverse(job), "-o");
-  StringRef path =
-      last == job.rend() || last == job.rbegin() ? "" : StringRef(*last.base());
+  bool isClang = job.size() > 1 && job[1].starts_with("-cc1");
+  // A linker takes the last, which may come from `-Wl,`.
+  StringRef path;
+  for (size_t at = 1; at < job.size(); ++at) {
+    if ((job[at] == "-o" || job[at] == "--output") && at + 1 < job.size())
+      path = job[++at];
+    else if (StringRef joined = getJoinedOutput(job[at]);
+             !isClang && !joined.empty())
+      path = joined;
+  }
   return path == "-" ? "" : path;
 }

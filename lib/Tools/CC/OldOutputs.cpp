@@ -42,8 +42,9 @@ static bool isOrdinaryFile(StringRef path) {
   return !sys::fs::exists(path) || sys::fs::is_regular_file(path);
 }
 
+namespace {
 /// What was at a path: nothing, a regular file, or a symbolic link to one.
-class memopt::detail::Snapshot {
+class Snapshot {
 public:
   explicit Snapshot(StringRef path);
 
@@ -68,6 +69,7 @@ private:
   /// has removed ours.
   std::string handle;
 };
+} // namespace
 
 Snapshot::Snapshot(StringRef path) : path(path) {
   if (sys::fs::status(path, old) || sys::fs::real_path(path, realPath) ||
@@ -134,16 +136,24 @@ bool Snapshot::putBack() const {
   return !sys::fs::create_link(link.native(), path);
 }
 
+/// An output that no later job reads, and the position of the job that makes
+/// it.
+struct OldOutputs::Output {
+  Snapshot file;
+  size_t job;
+};
+
 OldOutputs::OldOutputs(ArrayRef<Command> jobs)
     : start(std::chrono::floor<std::chrono::seconds>(
           std::chrono::system_clock::now())) {
   StringSet<> laterWords;
-  for (const Command &job : reverse(jobs)) {
+  for (size_t position = jobs.size(); position--;) {
+    const Command &job = jobs[position];
     StringRef path = getOutput(job);
     if (!isOrdinaryFile(path))
       continue;
     if (laterWords.insert(path).second)
-      outputs.emplace_back(path);
+      outputs.push_back({Snapshot(path), position});
     laterWords.insert_range(job);
   }
 }
@@ -182,13 +192,16 @@ static bool backdate(const std::string &path) {
   return !utimensat(AT_FDCWD, path.c_str(), accessAndModification, /*flags=*/0);
 }
 
-void OldOutputs::restore(bool wasInterrupted) const {
-  for (const Snapshot &file : outputs) {
+void OldOutputs::restore(const Failure &failure) const {
+  const auto &[wasInterrupted, failedJobs] = failure;
+  // The driver alone has failed, so it ran either all of the jobs or none.
+  if (failedJobs && failedJobs->empty())
+    return;
+  for (const auto &[file, job] : outputs) {
     if (wasInterrupted)
       removeUnfinished(file.path, start);
-    // clang removes the output of a job that fails, so one that is new belongs
-    // to a job that succeeded, as for `-c good.c bad.c`.
-    else if (outputs.size() > 1 && file.isNew())
+    // The job ran and succeeded, as the first does for `-c good.c bad.c`.
+    if (failedJobs && !is_contained(*failedJobs, job) && file.isNew())
       continue;
     bool isKept = file.putBack() && backdate(file.path);
     if (!isKept && sys::fs::exists(file.path))

@@ -9,8 +9,6 @@
 
 namespace memopt::detail {
 
-class Snapshot;
-
 /// The files that some jobs are about to replace, as they are before that.
 class OldOutputs {
 public:
@@ -19,11 +17,11 @@ public:
 
   /// Puts back each output that the jobs did not complete, dated 1970, or else
   /// removes it. After an interrupt, none counts as complete.
-  void restore(bool wasInterrupted) const;
+  void restore(const Failure &failure) const;
 
 private:
-  /// The outputs that no later job reads.
-  std::vector<Snapshot> outputs;
+  struct Output;
+  std::vector<Output> outputs;
   llvm::sys::TimePoint<std::chrono::seconds> start;
 };
 

@@ -190,14 +190,36 @@ static std::optional<int> serve(pid_t child, int socket, int signals,
     if (sources[0].revents && read(signals, &received, sizeof received) > 0 &&
         received.ssi_signo == SIGTERM)
       return std::nullopt;
-    if (!sources[1].revents || receiveMore(socket, message))
+    if (!sources[1].revents)
       continue;
-    if (std::optional<std::vector<Command>> jobs = parseCommands(message))
-      if (auto amendment = supervisor.prepare(std::move(*jobs)))
+    bool isOpen = receiveMore(socket, message);
+    std::optional<std::vector<Command>> plan =
+        message.ends_with('.') ? parseCommands(message) : std::nullopt;
+    if (isOpen && !plan)
+      continue;
+    if (plan) {
+      // The driver has moved if it was given `-working-directory`.
+      std::ignore = chdir(plan->back().front().c_str());
+      plan->pop_back();
+      if (auto amendment = supervisor.prepare(std::move(*plan)))
         sendAmendment(socket, *amendment);
-    close(std::exchange(sources[1].fd, -1));
+    }
+    shutdown(std::exchange(sources[1].fd, -1), SHUT_WR);
   }
   return status;
+}
+
+/// Reads the last message of a driver that has ended, if it sent one.
+static std::optional<std::vector<size_t>> receiveFailedJobs(int socket) {
+  // A process that a job has forked may still hold the other end.
+  fcntl(socket, F_SETFL, O_NONBLOCK);
+  std::optional<std::vector<Command>> message = receiveCommands(socket);
+  if (!message || message->size() != 1)
+    return std::nullopt;
+  std::vector<size_t> positions;
+  for (const std::string &word : message->front())
+    positions.push_back(std::strtoul(word.c_str(), nullptr, 10));
+  return positions;
 }
 
 /// The body of the guard, which ends as `command` does, or on SIGTERM. The
@@ -219,7 +241,8 @@ static std::optional<int> serve(pid_t child, int socket, int signals,
 
   // An interrupted clang leaves behind the files that it passes between jobs.
   SmallString<128> folder;
-  if (sys::fs::createUniqueDirectory("mem-cc", folder))
+  if (sys::fs::createUniqueDirectory("mem-cc", folder) ||
+      sys::fs::make_absolute(folder))
     folder.clear();
   else
     setenv("TMPDIR", folder.c_str(), /*replace=*/1);
@@ -238,13 +261,13 @@ static std::optional<int> serve(pid_t child, int socket, int signals,
   std::optional<int> status = serve(child, ends[0], signals, supervisor);
   if (!status || WIFSIGNALED(*status)) {
     stopDescendants();
-    supervisor.cleanUp(/*wasInterrupted=*/true);
+    supervisor.cleanUp({.wasInterrupted = true});
     if (!folder.empty())
       std::ignore = sys::fs::remove_directories(folder);
     dieOf(status ? WTERMSIG(*status) : SIGTERM);
   }
   if (*status != 0)
-    supervisor.cleanUp(/*wasInterrupted=*/false);
+    supervisor.cleanUp({.failedJobs = receiveFailedJobs(ends[0])});
   // What clang leaves now is meant to stay, like the report of a crash.
   rmdir(folder.c_str());
   _exit(WEXITSTATUS(*status));

@@ -20,15 +20,24 @@ std::string captureErrors(Command command);
 /// no such file.
 std::string addToPreload(const std::string &library);
 
+/// How a command has failed.
+struct Failure {
+  bool wasInterrupted = false;
+  /// The positions of the jobs that failed. This is unknown after an interrupt,
+  /// and if the driver did not get to the end of its jobs.
+  std::optional<std::vector<size_t>> failedJobs;
+};
+
 /// What is done around the jobs of a supervised command. Both calls are made in
-/// one forked process, so that the second also follows a SIGKILL.
+/// one forked process, so that the second also follows a SIGKILL. It is in the
+/// jobs' working directory.
 struct Supervisor {
   /// Is called before the first job runs, unless the driver fails. If it
   /// returns nothing, no job runs and the command fails.
   llvm::function_ref<std::optional<Amendment>(std::vector<Command> jobs)>
       prepare;
   /// Is called once the command has ended, unless it has succeeded.
-  llvm::function_ref<void(bool wasInterrupted)> cleanUp;
+  llvm::function_ref<void(const Failure &)> cleanUp;
 };
 
 /// Runs clang's driver as `command` says, with the library `driverHook` in it,

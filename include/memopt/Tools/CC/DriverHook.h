@@ -1,9 +1,14 @@
 //===- DriverHook.h - What mem-cc and its hook in clang exchange -*- C++ -*-==//
 //
-// mem-cc preloads a small library into clang, the driver hook. Once clang's
-// driver has planned its jobs, the hook sends them over a socket, and waits for
-// an `Amendment`. Each side sends one list of commands, and then shuts its
-// direction down.
+// mem-cc preloads a small library into clang, the driver hook. They exchange
+// three messages over a socket, each a list of commands:
+//
+// 1. Once clang's driver has planned its jobs, the hook sends them, and last
+// the
+//    driver's working directory as a command of one word.
+// 2. mem-cc answers with an `Amendment`, and shuts its direction down.
+// 3. Once the jobs have run, the hook sends one command, whose words are the
+//    positions of those that failed.
 //
 // The hook links none of our libraries, so all of this is inline.
 //
@@ -53,7 +58,6 @@ inline void sendCommands(int socket, const std::vector<Command> &commands) {
       break;
     rest.remove_prefix(size < 0 ? 0 : size);
   }
-  shutdown(socket, SHUT_WR);
 }
 
 /// Appends the next bytes from `socket` to `message`. Returns false at the end.
@@ -83,6 +87,14 @@ parseCommands(std::string_view message) {
   return commands;
 }
 
+/// Reads `socket` to its end, which must be that of one message.
+inline std::optional<std::vector<Command>> receiveCommands(int socket) {
+  std::string message;
+  while (receiveMore(socket, message))
+    ;
+  return parseCommands(message);
+}
+
 inline void sendAmendment(int socket, const Amendment &amendment) {
   sendCommands(socket,
                {amendment.firstFlags, amendment.lastFlags, amendment.preload});
@@ -90,10 +102,7 @@ inline void sendAmendment(int socket, const Amendment &amendment) {
 
 /// Returns nothing if the other side ends without sending one.
 inline std::optional<Amendment> receiveAmendment(int socket) {
-  std::string message;
-  while (receiveMore(socket, message))
-    ;
-  std::optional<std::vector<Command>> parts = parseCommands(message);
+  std::optional<std::vector<Command>> parts = receiveCommands(socket);
   if (!parts || parts->size() != 3)
     return std::nullopt;
   return Amendment{(*parts)[0], (*parts)[1], (*parts)[2]};

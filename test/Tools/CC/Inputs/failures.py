@@ -89,5 +89,29 @@ assert fail("-c late.c -save-temps -o x.o") <= {"late.i", "late.bc", "late.s"}
 (folder / "ld").write_text("#!/bin/sh\necho partial > program; exit 1\n")
 (folder / "ld").chmod(0o755)
 assert not fail("good.o -save-temps --ld-path=./ld -o program")
+for output in "--output=program", "--output,program", "-oprogram", "-o,program,-order_file,x":
+    assert not fail(f"good.o --ld-path=./ld -Wl,{output}"), output
+
+# The same goes for an assembler that is killed, after another has succeeded.
+prepare()
+(folder / "as").write_text(
+    '#!/bin/sh\ncase "$*" in *bad.o*) echo partial > bad.o; kill -9 $$;; esac; echo new > good.o\n'
+)
+(folder / "as").chmod(0o755)
+changed = fail("-save-temps -fno-integrated-as -B. -c good.c bad.s")
+assert changed & {"good.o", "bad.o"} == {"good.o"}, changed
+
+# Paths start at the driver's working directory.
+prepare()
+(folder / "elsewhere").mkdir()
+command = ["mem-cc", f"-working-directory={folder}", "-c", "bad.c"]
+assert subprocess.run(command, cwd=folder / "elsewhere", check=False).returncode == 1
+assert get_backdated() == {"bad.o"}
+
+# If no job fails, the outputs are clang's.
+prepare()
+assert not fail("-### -c good.c absent.c") and not get_backdated()
+assert "good.o" in fail("-gen-reproducer -fcrash-diagnostics-dir=. -c good.c")
+assert (folder / "good.o").read_bytes().startswith(b"\x7fELF") and not get_backdated()
 
 assert not fail("-c bad.c -o /dev/null")
