@@ -244,6 +244,9 @@ Arguments memopt::detail::parseArguments(ArrayRef<const char *> argv,
       any_of(words, [](const ExpandedCommand::Word &word) {
         return word.text.starts_with("-fthinlto-index=");
       });
+  result.printsJobs = any_of(words, [](const ExpandedCommand::Word &word) {
+    return word.text == "-###" || word.text == "-v" || word.text == "--verbose";
+  });
   result.command = expanded.pack();
   return result;
 }

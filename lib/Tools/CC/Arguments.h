@@ -21,6 +21,8 @@ struct Arguments {
   bool namesDatabase = false;
   /// A word is spelled like the flag of a back end of distributed ThinLTO.
   bool namesThinLTOIndex = false;
+  /// A word is spelled like a flag that has the driver print its jobs.
+  bool printsJobs = false;
   /// `-fcoll-require-lift` is in effect.
   bool mustLift = false;
   /// `-fcoll-any-order` is in effect.

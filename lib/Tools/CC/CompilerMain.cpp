@@ -200,6 +200,8 @@ int memopt::compilerMain(int argc, char **argv, const CompilerPaths &paths) {
     for (const Command &job : jobs)
       explainFullDisk(self, job);
   };
-  return supervise(std::move(command), findInstalled(self, paths.driverHook),
-                   {prepare, cleanUp});
+  // A printed job can be run later only if the folder that it names is there.
+  return supervise(
+      std::move(command), findInstalled(self, paths.driverHook),
+      {prepare, cleanUp, /*hasOwnTempFolder=*/!arguments.printsJobs});
 }

@@ -241,7 +241,8 @@ static std::optional<std::vector<size_t>> receiveFailedJobs(int socket) {
 
   // An interrupted clang leaves behind the files that it passes between jobs.
   SmallString<128> folder;
-  if (sys::fs::createUniqueDirectory("mem-cc", folder) ||
+  if (!supervisor.hasOwnTempFolder ||
+      sys::fs::createUniqueDirectory("mem-cc", folder) ||
       sys::fs::make_absolute(folder))
     folder.clear();
   else

@@ -38,6 +38,8 @@ struct Supervisor {
       prepare;
   /// Is called once the command has ended, unless it has succeeded.
   llvm::function_ref<void(const Failure &)> cleanUp;
+  /// Whether the command gets a TMPDIR of its own, which ends with it.
+  bool hasOwnTempFolder;
 };
 
 /// Runs clang's driver as `command` says, with the library `driverHook` in it,
