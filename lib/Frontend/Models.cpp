@@ -57,6 +57,14 @@ void Injector::enter(SourceLocation location) {
 
   llvm::MemoryBufferRef text(memoptModels, kModelsFile);
   FileID file = sources.createFileID(text, SrcMgr::C_System);
+  // Not even `-Wsystem-headers` warns about text that the user did not include.
+  DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
+  SourceLocation start = sources.getLocForStartOfFile(file);
+  diagnostics.pushMappings(start);
+  diagnostics.setSeverityForAll(diag::Flavor::WarningOrError,
+                                diag::Severity::Ignored, start);
+  diagnostics.popMappings(sources.getLocForEndOfFile(file));
+
   Lexer lexer(file, text, sources, preprocessor.getLangOpts());
   bool isDirective = false;
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
