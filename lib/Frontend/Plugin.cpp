@@ -8,7 +8,7 @@
 // - `whole-program` says that no other file of the program is linked.
 // - `only-ours` leaves a file alone unless it uses <memopt/collections.hpp>.
 // - `force` is for tests. It makes every rewrite that is proved, even if it
-//   does not pay or a sanitizer is in use.
+//   does not pay, or a sanitizer or coverage is in use.
 // - `show-errors` reports the errors that instantiating a model gives.
 //
 //===----------------------------------------------------------------------===//
@@ -59,14 +59,26 @@ class Action : public PluginASTAction {
 };
 } // namespace
 
+/// If the compile adds instrumentation that should see the program as it was
+/// written, says which. Otherwise returns null.
+static const char *findInstrumentation(const CompilerInstance &compiler) {
+  if (!compiler.getLangOpts().Sanitize.empty())
+    return "a sanitizer is in use";
+  const CodeGenOptions &options = compiler.getCodeGenOpts();
+  if (options.CoverageMapping || !options.CoverageNotesFile.empty() ||
+      !options.CoverageDataFile.empty())
+    return "coverage is being measured";
+  return nullptr;
+}
+
 /// Returns why no container of the file may change, or null. A user who
 /// requires lifting wants a sanitizer to check the lifted code, and not an
 /// error.
 const char *Consumer::findObstacle() {
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced &&
-      !summary.mustLift)
-    return "a sanitizer is in use";
+  if (const char *instrumentation = findInstrumentation(compiler);
+      instrumentation && !summary.isForced && !summary.mustLift)
+    return instrumentation;
   if (!preprocessor.getHeaderSearchInfo().getModuleMap().modules().empty())
     return "the file uses modules";
   for (StringRef macro : {"_GLIBCXX_DEBUG", "_GLIBCXX_PARALLEL"})
@@ -90,6 +102,11 @@ void Consumer::HandleTranslationUnit(ASTContext &context) {
       llvm::is_contained(
           llvm::make_first_range(compiler.getPreprocessorOpts().Macros),
           "MEMOPT_REQUIRE_LIFT");
+  // The passes drop unused globals from a module that has a summary, and with
+  // them the names that a coverage mapping has for functions never emitted.
+  if (compiler.getCodeGenOpts().CoverageMapping && !summary.isForced &&
+      !summary.mustLift)
+    return;
   if (const char *obstacle = findObstacle())
     summary.obstacle = obstacle;
   for (FunctionDecl *function :
@@ -100,10 +117,12 @@ void Consumer::HandleTranslationUnit(ASTContext &context) {
     for (containers::TypeSummary &type : summary.types)
       type.valueObstacle = "the library's assertions are on";
   // A sanitizer could not tell a pooled node that is free from one in use, nor
-  // a shortcut's read of a whole block from a mistake.
-  if (!compiler.getLangOpts().Sanitize.empty() && !summary.isForced) {
+  // a shortcut's read of a whole block from a mistake. Coverage would miss the
+  // calls that they save.
+  if (const char *instrumentation = findInstrumentation(compiler);
+      instrumentation && !summary.isForced) {
     for (containers::TypeSummary &type : summary.types)
-      type.nodeObstacle = "a sanitizer is in use";
+      type.nodeObstacle = instrumentation;
     for (containers::ShortcutSummary &shortcut : summary.shortcuts)
       shortcut.thunk.clear();
   }
