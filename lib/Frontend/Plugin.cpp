@@ -102,11 +102,6 @@ void Consumer::HandleTranslationUnit(ASTContext &context) {
       llvm::is_contained(
           llvm::make_first_range(compiler.getPreprocessorOpts().Macros),
           "MEMOPT_REQUIRE_LIFT");
-  // The passes drop unused globals from a module that has a summary, and with
-  // them the names that a coverage mapping has for functions never emitted.
-  if (compiler.getCodeGenOpts().CoverageMapping && !summary.isForced &&
-      !summary.mustLift)
-    return;
   if (const char *obstacle = findObstacle())
     summary.obstacle = obstacle;
   for (FunctionDecl *function :

@@ -9,6 +9,7 @@
 #include "memopt/Conversion/LLVMToColl/LLVMToColl.h"
 #include "memopt/Pipelines/CollPipelines.h"
 #include "memopt/Pipelines/LLVMRemarks.h"
+#include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -172,6 +173,14 @@ PreservedAnalyses LiftPass::run(Module &module,
   std::optional<containers::Summary> summary = containers::takeSummary(module);
   if (!summary && !usesContainers(module))
     return PreservedAnalyses::all();
+  // Nothing refers to this list until LLVM lowers the counters, so it would be
+  // erased as unused.
+  auto setCoverageLinkage = [&](GlobalValue::LinkageTypes linkage) {
+    if (GlobalVariable *names =
+            module.getNamedGlobal(getCoverageUnusedNamesVarName()))
+      names->setLinkage(linkage);
+  };
+  setCoverageLinkage(GlobalValue::ExternalLinkage);
   bool isLifted = summary && liftStandard(module, *summary, analyses);
   if (!isLifted && usesContainers(module)) {
     prepareForLifting(module);
@@ -183,6 +192,7 @@ PreservedAnalyses LiftPass::run(Module &module,
           "containers are not lifted for this target");
   }
   finishLifting(module);
+  setCoverageLinkage(GlobalValue::InternalLinkage);
   if (summary)
     containers::saveForLink(module, std::move(*summary));
   return PreservedAnalyses::none();

@@ -9,6 +9,9 @@
 // RUN: mem-c++ -O2 -fprofile-instr-generate -fcoverage-mapping -mllvm -system-headers-coverage %s -o mapped
 // RUN: env LLVM_PROFILE_FILE=raw ./mapped && llvm-profdata merge raw -o merged
 // RUN: llvm-cov show mapped -instr-profile=merged %s | FileCheck %s
+// RUN: mem-c++ -O2 -fprofile-instr-generate -fcoverage-mapping -fcoll-require-lift %s -o required
+// RUN: env LLVM_PROFILE_FILE=raw ./required && llvm-profdata merge raw -o merged
+// RUN: llvm-cov show required -instr-profile=merged %s | FileCheck %s
 
 #include <unordered_map>
 

@@ -3,9 +3,8 @@
 // mem-cc preloads a small library into clang, the driver hook. They exchange
 // three messages over a socket, each a list of commands:
 //
-// 1. Once clang's driver has planned its jobs, the hook sends them, and last
-// the
-//    driver's working directory as a command of one word.
+// 1. Once clang's driver has planned its jobs, the hook sends them. A last
+//    command of one word is the driver's working directory.
 // 2. mem-cc answers with an `Amendment`, and shuts its direction down.
 // 3. Once the jobs have run, the hook sends one command, whose words are the
 //    positions of those that failed.
