@@ -198,6 +198,9 @@ static void applyAttributes(Behavior &b, LLVM::LLVMFuncOp callee,
   if (known)
     effects &= known->effects;
   b.traits |= getTraits(effects);
+  // That is how LLVM describes `memalign` and `reallocarray`, for example.
+  if (isModSet(effects.getModRef(llvm::IRMemLocation::InaccessibleMem)))
+    b.traits |= UsesAllocator;
   if (!(callee.getNoUnwind() && callee.getWillReturn()) &&
       !(known && known->alwaysReturns))
     b.traits |= MayExit | Observable;

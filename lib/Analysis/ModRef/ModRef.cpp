@@ -129,6 +129,7 @@ private:
   bool mayBeCalledBack(const Object &object) const;
   Touched findNamedFields(ArrayRef<unsigned> roots);
   void pinAsyncAccesses(ModuleOp module);
+  void connectAllocator();
   void connectOutside();
 
   void simplify(FieldSet &set) const;
@@ -225,11 +226,6 @@ void ModRefAnalysis::Builder::collect(Function &function) {
     // Two calls that allocate are never the same value.
     if (site.traits & (OnlyAllocates | OnlyFrees))
       function.summary.traits |= Observable;
-    // A replaced allocator may count its calls in a variable of its own. LLVM
-    // ignores that at the call itself, but seldom in the callers' callers.
-    if (site.traits & UsesAllocator && !pointsTo.isWholeProgram())
-      for (Mode mode : {Read, Write})
-        function.summary.anywhere[mode].set(kAllEscaped);
     if (!behavior.function && !behavior.functionPointer &&
         !(site.traits & CallsBack))
       return;
@@ -394,6 +390,30 @@ void ModRefAnalysis::Builder::pinAsyncAccesses(ModuleOp module) {
           site.traits |= Observable;
       }
   }
+}
+
+/// A replaced allocator may count its calls, run a hook, or end the process.
+/// LLVM ignores that at the call itself, but seldom in the callers' callers.
+void ModRefAnalysis::Builder::connectAllocator() {
+  bool isWhole = pointsTo.isWholeProgram();
+  SmallVector<unsigned> hooks;
+  for (const Object &object : pointsTo.getObjects()) {
+    if (!mayBeCalledBack(object))
+      continue;
+    StringRef name = cast<FunctionOpInterface>(object.site).getName();
+    if (isWhole ? pointsTo.getSymbols().getLibrary().isReplaced(name)
+                : name != "main")
+      hooks.push_back(indices.at(object.site));
+  }
+  Touched touched = findNamedFields(hooks);
+  if (!isWhole || !hooks.empty())
+    addImplied(touched, ReadsEscaped | WritesEscaped);
+  for (Function &function : functions)
+    if (llvm::any_of(function.sites, [](const Site &site) {
+          return site.traits & UsesAllocator;
+        }))
+      for (Mode mode : {Read, Write})
+        function.summary.anywhere[mode] |= touched[mode];
 }
 
 void ModRefAnalysis::Builder::connectOutside() {
@@ -605,6 +625,7 @@ void ModRefAnalysis::Builder::run(ModuleOp module) {
   ReachableFields reach(pointsTo, *results.fields);
   for (Function &function : llvm::drop_begin(functions))
     connect(function, reach);
+  connectAllocator();
   connectOutside();
 
   immutable = constant;

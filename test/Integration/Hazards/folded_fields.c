@@ -25,13 +25,12 @@ NI static unsigned straddle(unsigned *words, unsigned index) {
 // Safe: the load is of one whole element.
 static unsigned whole_element(unsigned index) {
   unsigned long length = count;
-  unsigned *words = malloc(length * sizeof *words);
+  unsigned words[8];
   for (unsigned long i = 0; i < length; ++i)
     words[i] = 0x11223344;
   unsigned half = *(any_half *)&words[index];
   // SAFE-DAG: line [[@LINE+1]]: Constant
   unsigned word = words[index];
-  free(words);
   return word + half;
 }
 

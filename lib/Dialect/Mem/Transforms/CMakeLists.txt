@@ -21,6 +21,7 @@ memopt_library(MemOptMemTransforms
   Objects/ConstantFields.cpp
   Objects/DirectCalls.cpp
   Objects/HeapToStack.cpp
+  Objects/NewBlocks.cpp
   Objects/Privatize.cpp
   Objects/ReuseAllocations.cpp
   Objects/SimplifyObjects.cpp

@@ -9,7 +9,8 @@
 // C++ lets a compiler leave out the allocation of a new-expression and of
 // `std::allocator`. But a program that has replaced `operator new` may well
 // count on those calls, so they are tested too. libstdc++'s function has no
-// second name, but it lies right after one that no program replaces.
+// second name, but in its shared object it is the next after one that no
+// program replaces.
 //
 //===----------------------------------------------------------------------===//
 
@@ -457,22 +458,22 @@ Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
     return all;
   }
 
-  constexpr uint64_t kNearBytes = 4095;
+  constexpr uint64_t kNextBytes = 32, kNearBytes = 4095;
   auto getNumber = [&](StringRef name, LLVM::LLVMFunctionType own) -> Value {
     return LLVM::PtrToIntOp::create(builder, loc, type.getParamType(0),
                                     getAddress(name, own));
   };
   Value anchor = getNumber("_ZSt15get_new_handlerv",
                            LLVM::LLVMFunctionType::get(pointer, {}));
+  auto requireWithin = [&](StringRef name, uint64_t bytes) {
+    Value distance =
+        LLVM::SubOp::create(builder, loc, getNumber(name, type), anchor);
+    all = buildBoth(builder, all, buildIsAtMost(builder, distance, bytes));
+  };
   // The library's `new[]` calls `new`, which calls `malloc`.
-  for (StringRef name : llvm::SmallSetVector<StringRef, 2>(
-           llvm::from_range, ArrayRef<StringRef>{allocator, "_Znwm"}))
-    all = buildBoth(
-        builder, all,
-        buildIsAtMost(
-            builder,
-            LLVM::SubOp::create(builder, loc, getNumber(name, type), anchor),
-            kNearBytes));
+  requireWithin("_Znwm", kNextBytes);
+  if (allocator != "_Znwm")
+    requireWithin(allocator, kNearBytes);
   requireLibc("malloc", type);
   return all;
 }

@@ -6,7 +6,8 @@
 //
 // A store counts only if it covers exactly the bytes that the load does. What
 // `calloc`, `memset`, a copy of a constant or a global's initializer puts there
-// is one more value that must agree.
+// is one more value that must agree. So are the zeros with which a replaced
+// allocator may fill a block, unless the field is set before it is read.
 //
 //===----------------------------------------------------------------------===//
 
@@ -199,6 +200,15 @@ Contents FieldFolder::getHeld(FieldId id, Type type, int64_t offset) {
                      ? getStoredAt(store, field, type)
                      : getWritten(access, field, type));
   }
+  Contents zeros = getFilled(type, APInt(8, 0));
+  const Object &object = context.pointsTo.getObjects()[field.object];
+  if (!contents.varies && contents.value && contents.value != zeros.value &&
+      object.kind == ObjectKind::Heap && isCall(object.site) &&
+      !context.pointsTo.isWholeProgram() &&
+      (field.stride ||
+       !isSetBeforeRead(object.site, id, field.offset,
+                        queries.getLayout().get(type)->storeSize, context)))
+    contents = Contents::anything();
   return contents;
 }
 

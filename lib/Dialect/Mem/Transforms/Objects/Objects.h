@@ -44,6 +44,12 @@ struct ObjectContext {
 llvm::SetVector<mlir::Operation *>
 foldConstantFields(const ObjectContext &context, MemoryAnalysis &memory);
 
+/// Whether each block of `allocation` has `size` bytes at `offset`, in `field`,
+/// written before anything may read that field.
+bool isSetBeforeRead(mlir::Operation *allocation, FieldId field,
+                     uint64_t offset, uint64_t size,
+                     const ObjectContext &context);
+
 /// The writes that nothing reads, and the loads that only feed those. The loads
 /// in `folded` count as gone.
 llvm::SmallVector<mlir::Operation *>

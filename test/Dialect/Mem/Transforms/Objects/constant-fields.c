@@ -1,4 +1,6 @@
 // RUN: %front-end %s | mem-opt --mem-simplify-objects --emit-llvm | FileCheck %s
+// RUN: %front-end %s | mem-opt --mem-simplify-objects=whole-program=true --emit-llvm \
+// RUN:   | FileCheck %s --check-prefix=WHOLE
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +13,12 @@ struct format {
 };
 static int table[4];
 
+// An element that the loop leaves out may be zero, if `malloc` is replaced.
 // CHECK-LABEL: @in_each_element(
-// CHECK-NOT:     load
-// CHECK:         ret i32 3
+// CHECK:         load
+// WHOLE-LABEL: @in_each_element(
+// WHOLE-NOT:     load
+// WHOLE:         ret i32 3
 int in_each_element(int n, int i) {
   struct format *all = malloc(n * sizeof *all);
   for (int j = 0; j < n; j++) {
@@ -21,6 +26,41 @@ int in_each_element(int n, int i) {
     all[j].width = j;
   }
   return all[i].channels;
+}
+
+static struct format *allocate(void) {
+  struct format *f = malloc(sizeof *f);
+  return f;
+}
+static void construct(struct format *f) { f->channels = 3; }
+
+// CHECK-LABEL: @by_wrapper_and_constructor(
+// CHECK-NOT:     load
+// CHECK:         phi i32 [ 3,
+int by_wrapper_and_constructor(void) {
+  struct format *f = allocate();
+  if (!f)
+    return 0;
+  construct(f);
+  return f->channels;
+}
+
+// CHECK-LABEL: @not_set_on_one_path(
+// CHECK:         load
+int not_set_on_one_path(int c) {
+  struct format *f = malloc(sizeof *f);
+  if (c)
+    f->channels = 3;
+  return f->channels;
+}
+
+// CHECK-LABEL: @not_read_before_it_is_set(
+// CHECK:         load
+int not_read_before_it_is_set(void) {
+  struct format *f = malloc(sizeof *f);
+  int before = f->channels;
+  f->channels = 3;
+  return before;
 }
 
 // CHECK-LABEL: @real_number(
