@@ -4,8 +4,8 @@ if(NOT MEMOPT_CLANG_HEADERS)
 endif()
 
 # The models are embedded as one text, each after those that it includes.
-set(models Binding Keys Index Pool Order NodeStore TableMembers TreeIndex
-  Allocator Primitives ValueStore VectorMembers QueueMembers Strings Links Scans)
+set(models Binding Heap Keys Index Pool ReplayInPlace Order NodeStore TableMembers
+  TreeIndex Allocator Primitives ValueStore VectorMembers QueueMembers Strings Links Scans)
 list(TRANSFORM models REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/runtime/Models/\\1.h")
 list(PREPEND models ${PROJECT_SOURCE_DIR}/include/memopt/Containers/Facts.h)
 add_custom_command(OUTPUT ModelText.inc

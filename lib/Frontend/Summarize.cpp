@@ -18,6 +18,10 @@ using namespace memopt::containers;
 
 namespace memopt::frontend {
 
+/// A pool keeps the memory of an erased element, which may have this many
+/// bytes.
+static constexpr int64_t kLargestPooled = 1024;
+
 namespace {
 /// A container's type, while it is being described.
 struct Described {
@@ -285,6 +289,8 @@ Described &Summarizer::describe(const CXXRecordDecl *record) {
   QualType key = getMemberType(record, "key_type");
   if (context.getTypeAlignInChars(element).getQuantity() > 8)
     type.nodeObstacle = "its elements need more than 8 bytes of alignment";
+  else if (context.getTypeSizeInChars(element).getQuantity() > kLargestPooled)
+    type.nodeObstacle = "its elements are large";
   else if (type.has(IsTree) && !key->isPointerType() && holdsPointer(key))
     type.nodeObstacle = "it is ordered, and its keys hold pointers";
   else if (type.has(IsTree) && mayChangeKeys)

@@ -32,6 +32,7 @@ namespace std __attribute__((visibility("default"))) {
   namespace __detail {
   struct _Prime_rehash_policy;
   } // namespace __detail
+  void __throw_bad_array_new_length() __attribute__((__noreturn__));
   void __throw_length_error(const char *) __attribute__((__noreturn__));
   void __throw_out_of_range(const char *) __attribute__((__noreturn__));
   void __throw_out_of_range_fmt(const char *, ...)
@@ -80,13 +81,6 @@ template <class T>
   T spare = static_cast<T &&>(a);
   a = static_cast<T &&>(b);
   b = static_cast<T &&>(spare);
-}
-
-/// Returns null if there is no memory.
-template <class Unused>
-void *tryNew(Size bytes) {
-  return __builtin_operator_new(bytes,
-                                typename Later<std::nothrow_t, Unused>::Type());
 }
 
 /// Like `std::allocator`, this passes on the size where the language mode has

@@ -44,7 +44,7 @@ struct Group {
   }
 };
 
-struct Index {
+struct [[gnu::visibility("hidden")]] Index {
   Group *groups;
   /// One less than the number of groups, which is a power of two.
   Size mask;
@@ -129,7 +129,8 @@ struct Index {
   static constexpr Size getBytes(Size mask) {
     return (mask + 1 + isAligned(mask)) * sizeof(Group);
   }
-  /// Returns an empty index for `wanted` nodes or more.
+  /// Returns an empty index for `wanted` nodes or more. It has no groups if
+  /// `allocate` returns null.
   template <class Allocate>
   [[gnu::always_inline]] static Index allocate(Size wanted, Allocate allocate) {
     Size mask = 0;
@@ -149,18 +150,13 @@ struct Index {
   [[gnu::noinline]] static Index allocate(Size wanted) {
     return allocate(wanted, [](Size bytes) { return ::operator new(bytes); });
   }
-  /// The result has no groups if there is no memory for them.
-  template <class Unused>
-  static Index tryToAllocate(Size wanted) {
-    return allocate(wanted,
-                    [](Size bytes) { return __memopt::tryNew<Unused>(bytes); });
-  }
-  void release() const {
+  char *getBlock() const {
     char *block = reinterpret_cast<char *>(groups);
     if (isAligned(mask))
       __builtin_memcpy(&block, block - sizeof block, sizeof block);
-    __memopt::deleteBlock(block, getBytes(mask));
+    return block;
   }
+  void release() const { __memopt::deleteBlock(getBlock(), getBytes(mask)); }
 };
 
 /// Adds many nodes in batches, so that their cache misses overlap.

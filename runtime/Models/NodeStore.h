@@ -26,7 +26,7 @@ struct [[gnu::may_alias]] Table {
   /// The size that the program has announced.
   Size expected;
 
-  Order &getOrder() const { return reinterpret_cast<Order *>(pool)[-1]; }
+  Order &getOrder() const { return Order::before(pool); }
 };
 
 template <class T>
@@ -139,6 +139,9 @@ struct NodeStore {
   // Growth
   //===--------------------------------------------------------------------===//
 
+  // An allocation may run a new-handler, which may do anything to the table. So
+  // the table is looked at again after each.
+
   /// The first block holds a group, the order if there is one, the pool, and a
   /// few nodes. Where it holds the order, the group has no more slots than
   /// that, so that a tiny table is no larger than the library's.
@@ -157,11 +160,12 @@ struct NodeStore {
   [[gnu::always_inline]] static Size getFirstBytes() {
     return getHeadSize() + sizeof(Pool) + getFirstNodes() * getStride();
   }
-  [[gnu::always_inline]] static char *getFirstBlock(const Table &table) {
-    return reinterpret_cast<char *>(table.pool) - getHeadSize();
+  [[gnu::always_inline]] static char *getFirstBlock(Pool *pool) {
+    return reinterpret_cast<char *>(pool) - getHeadSize();
   }
   static void releaseIndex(const Table &table) {
-    if (reinterpret_cast<char *>(table.index.groups) != getFirstBlock(table))
+    if (reinterpret_cast<char *>(table.index.groups) !=
+        getFirstBlock(table.pool))
       table.index.release();
   }
   static void replay(Order *order) {
@@ -172,11 +176,14 @@ struct NodeStore {
     order.head.next = nullptr;
     order.tail = is(KeepsOrder) ? nullptr : &order.head;
     if (is(KeepsOrder))
-      order.replay = replay;
+      order.replay =
+          isMallocStock() && !order.getPool().holes ? replay : nullptr;
   }
   static void start(Table &table) {
     Size bytes = getFirstNodes() * getStride();
     char *block = static_cast<char *>(::operator new(getFirstBytes()));
+    if (table.pool)
+      return __memopt::deleteBlock(block, getFirstBytes());
     table.index = {reinterpret_cast<Group *>(block), 0};
     table.index.clear();
     table.capacity = getFirstSlots();
@@ -191,14 +198,33 @@ struct NodeStore {
 
   /// Makes room in the index for `wanted` nodes or more.
   [[gnu::noinline]] static void grow(Table &table, Size wanted) {
-    if (!table.pool)
-      start(table);
-    if (wanted <= table.capacity)
-      return;
-    // An announced size is approached in steps, as it may never be reached.
-    if (table.expected > wanted)
-      wanted = table.expected / 8 > wanted ? wanted * 8 : table.expected;
-    moveTo(table, Index::allocate(wanted));
+    while (!table.pool || wanted > table.capacity) {
+      if (!table.pool) {
+        start(table);
+        continue;
+      }
+      // An announced size is approached in steps, as it may never be reached.
+      Index index =
+          Index::allocate(table.expected <= wanted      ? wanted
+                          : table.expected / 8 > wanted ? wanted * 8
+                                                        : table.expected);
+      if (table.pool && Index::getCapacity(index.mask) > table.capacity)
+        moveTo(table, index);
+      else
+        index.release();
+    }
+  }
+  /// Makes room in the pool for one node.
+  [[gnu::noinline]] static void growPool(Table &table) {
+    for (grow(table, 0); table.pool->isFull(); grow(table, 0)) {
+      Size bytes = Pool::getNextBytes(table.size, getStride()),
+           all = sizeof(Chunk) + kChunkPadding + bytes;
+      auto *chunk = static_cast<Chunk *>(::operator new(all));
+      if (table.pool && table.pool->isFull())
+        table.pool->extend(chunk, kChunkPadding, bytes);
+      else
+        __memopt::deleteBlock(chunk, all);
+    }
   }
   static void moveTo(Table &table, Index index) {
     Index::Filler filler(index);
@@ -210,32 +236,70 @@ struct NodeStore {
     table.capacity = Index::getCapacity(index.mask);
   }
 
-  /// Frees a node that has not been added.
-  static void discard(Table &table, char *node) {
-    char *start = node - getPrefix();
-    if (!table.pool->giveBack(start, getStride()) && !is(KeepsOrder))
-      table.pool->recycle(start);
+  /// Returns false, and does nothing, if a new-handler has changed the table.
+  static bool follow(Table &table, Plan plan) {
+    if (plan.buckets) {
+      Table before = table;
+      Size bytes = plan.buckets * sizeof(Link);
+      void *block = ::operator new(bytes);
+      if (table.pool != before.pool || table.size != before.size ||
+          table.getOrder().replay) {
+        __memopt::deleteBlock(block, bytes);
+        return false;
+      }
+      Exact::setBuckets(table.getOrder(), block, plan.buckets, getLibraryHash);
+    }
+    table.getOrder().nextResize = plan.nextResize;
+    return true;
   }
 
-  /// Returns a node that is not in the table yet. The constructor may throw,
-  /// and may use the table.
+  /// A node that is not in the table yet.
+  struct Draft {
+    char *node;
+    /// The pool in which it is pinned, and what was pinned there before.
+    Pool *pool;
+    char *outer;
+  };
+  /// Whether the table has let go of the pool of `draft`, which nothing else
+  /// needs.
+  static bool isOrphan(Draft draft) {
+    return !draft.pool->last && draft.pool->pinned == draft.node;
+  }
+  static void freePool(Pool *pool) {
+    pool->rewind();
+    __memopt::deleteBlock(getFirstBlock(pool), getFirstBytes());
+  }
+
+  /// Frees a node that has not been added.
+  static void discard(Draft draft) {
+    Pool *pool = draft.pool;
+    bool isLast = isOrphan(draft);
+    pool->pinned = draft.outer;
+    char *start = draft.node - getPrefix();
+    if (isLast)
+      freePool(pool);
+    else if (!pool->giveBack(start, getStride()) && !is(KeepsOrder))
+      pool->recycle(start);
+  }
+
+  /// The constructor may throw, and may use the table.
   template <class... Args>
-  [[gnu::always_inline]] static char *build(Table &table, Args &&...args) {
-    if (__builtin_expect(!table.pool, 0))
-      grow(table, 0);
-    char *node =
-        table.pool->take(table.size, getStride(), kChunkPadding) + getPrefix();
+  [[gnu::always_inline]] static Draft build(Table &table, Args &&...args) {
+    if (__builtin_expect(!table.pool || table.pool->isFull(), 0))
+      growPool(table);
+    char *node = table.pool->take(getStride()) + getPrefix();
+    Draft draft = {node, table.pool, table.pool->pin(node)};
     if (is(KeepsOrder))
       getLink(node)->next = nullptr;
-    auto undo = [&] { discard(table, node); };
+    auto undo = [&] { discard(draft); };
     OnUnwind<decltype(undo)> guard = {undo, true};
     ::new (static_cast<void *>(node)) Value(static_cast<Args &&>(args)...);
     guard.isArmed = false;
-    return node;
+    return draft;
   }
-  static void scrap(Table &table, char *node) {
-    at(node).~Value();
-    discard(table, node);
+  [[gnu::always_inline]] static void scrap(Draft draft) {
+    at(draft.node).~Value();
+    discard(draft);
   }
 
   /// Puts a built node into an index that has room.
@@ -254,20 +318,45 @@ struct NodeStore {
     order.tail = order.tail->next = link;
   }
 
+  /// Gets a table that may have been changed in any way ready for `draft`.
+  [[gnu::noinline]] static void prepare(Table &table, Draft draft) {
+    do {
+      while (table.size >= table.capacity)
+        grow(table, table.size + 1);
+    } while (is(KeepsOrder) &&
+             !follow(table, Exact::planGrowth(table.getOrder(), table.size)));
+    if (table.pool == draft.pool)
+      return;
+    if (table.pool->holes < Pool::kManyHoles / 2)
+      table.pool->holes += Pool::kManyHoles;
+    if (isOrphan(draft))
+      return table.pool->absorb(*draft.pool, getFirstBlock(draft.pool));
+    // Another table has the pool now. The node stays pinned there for good, and
+    // is no part of that history.
+    if (is(KeepsOrder) && draft.pool->last)
+      Order::before(draft.pool).settle();
+  }
+
   /// Adds a built node whose key is absent.
-  [[gnu::always_inline]] static void add(Table &table, char *node, Word code) {
-    auto undo = [&] { scrap(table, node); };
+  [[gnu::always_inline]] static void add(Table &table, Draft draft, Word code) {
+    char *node = draft.node;
+    auto undo = [&] { scrap(draft); };
     OnUnwind<decltype(undo)> guard = {undo, true};
     if (__builtin_expect(table.size >= table.capacity, 0))
       grow(table, table.size + 1);
+    bool isAtHome = table.pool == draft.pool;
     // The pool is the history only while each node is added before the next is
     // built.
-    bool isPending = is(KeepsOrder) && table.getOrder().replay &&
+    bool isPending = is(KeepsOrder) && isAtHome && table.getOrder().replay &&
                      node - getPrefix() + getStride() == table.pool->cursor &&
                      table.size < Exact::kMostPending;
-    if (is(KeepsOrder) && !isPending)
-      Exact::makeRoom(table.getOrder(), table.size, getLibraryHash);
+    if (is(KeepsOrder) ? !isPending : __builtin_expect(!isAtHome, 0)) {
+      prepare(table, draft);
+      isAtHome = table.pool == draft.pool;
+    }
     guard.isArmed = false;
+    if (isAtHome)
+      draft.pool->pinned = draft.outer;
 
     enter(table, node, code);
     if (isPending)
@@ -282,20 +371,20 @@ struct NodeStore {
   template <class... Args>
   [[gnu::noinline]] static char *addNew(Table &table, Word code,
                                         Args &&...args) {
-    char *node = build(table, static_cast<Args &&>(args)...);
-    add(table, node, code);
-    return node;
+    Draft draft = build(table, static_cast<Args &&>(args)...);
+    add(table, draft, code);
+    return draft.node;
   }
   /// Adds a key with a mapped value that is made of `args`.
   template <class K, class... Args>
   [[gnu::noinline]] static char *addMapped(Table &table, Word code, K key,
                                            Args &&...args) {
-    char *node =
+    Draft draft =
         build(table, typename Later<std::piecewise_construct_t, T>::Type(),
               std::tuple<K &&>(static_cast<K &&>(key)),
               std::tuple<Args &&...>(static_cast<Args &&>(args)...));
-    add(table, node, code);
-    return node;
+    add(table, draft, code);
+    return draft.node;
   }
 
   //===--------------------------------------------------------------------===//
@@ -303,9 +392,20 @@ struct NodeStore {
   //===--------------------------------------------------------------------===//
 
   [[gnu::noinline]] static void shrink(Table &table) {
-    if (Index index = Index::tryToAllocate<T>(table.size * 2); index.groups)
+    // Erasing must neither fail nor run code of the program's.
+    if (!isAllocatorStock() || getNewHandler())
+      return;
+    auto allocate = [](Size bytes) {
+      return __builtin_operator_new(bytes,
+                                    typename Later<std::nothrow_t, T>::Type());
+    };
+    if (Index index = Index::allocate(table.size * 2, allocate); index.groups)
       moveTo(table, index);
   }
+
+  /// A table that is erased to nothing frees its chunks, if they have room for
+  /// this many nodes.
+  static constexpr Size kFewestToFree = Pool::kLargestChunk / kValueSize;
 
   /// A table that keeps the library's order never gets here.
   [[gnu::always_inline]] static Link *removeSlot(Table &table, char **slot,
@@ -321,7 +421,9 @@ struct NodeStore {
     ++table.pool->holes;
     at(node).~Value();
     table.pool->recycle(node - getPrefix());
-    --table.size;
+    if (__builtin_expect(!--table.size && table.pool->holes >= kFewestToFree,
+                         0))
+      table.pool->rewind();
     // Copying and destroying a tree must cost its size.
     if (T::has(IsTree) && table.size * 64 + 64 < table.capacity)
       shrink(table);
@@ -339,13 +441,19 @@ struct NodeStore {
       link = next;
     }
   }
+  /// Leaves an empty table, since the destructor of a global may still search
+  /// one that has been destroyed.
   [[gnu::noinline]] static void release(Table &table) noexcept {
     destroyElements(table);
     if (is(KeepsOrder))
       table.getOrder().dropBuckets();
-    table.pool->rewind();
     releaseIndex(table);
-    __memopt::deleteBlock(getFirstBlock(table), getFirstBytes());
+    Pool *pool = table.pool;
+    table = Table();
+    if (!pool->pinned)
+      return freePool(pool);
+    pool->rewind();
+    pool->last = nullptr;
   }
 
   [[gnu::always_inline]] static Link *getFirst(const Table &table) {
@@ -426,16 +534,16 @@ struct NodeStore {
   template <class... Args>
   static Added emplace(C &self, Args &&...args) {
     Table &table = open(self);
-    char *node = build(table, static_cast<Args &&>(args)...);
-    const Key &key = Keys<T>::of(at(node));
+    Draft draft = build(table, static_cast<Args &&>(args)...);
+    const Key &key = Keys<T>::of(at(draft.node));
     Word code = getCode(key);
     if (char **slot = locate(table, key, code)) {
       char *found = *slot;
-      scrap(table, node);
+      scrap(draft);
       return {getPosition(found), false};
     }
-    add(table, node, code);
-    return {getPosition(node), true};
+    add(table, draft, code);
+    return {getPosition(draft.node), true};
   }
 
   static void *erase(C &self, const void *position) {
@@ -459,10 +567,9 @@ struct NodeStore {
     if (!table.pool)
       return;
     // The library keeps a hash table's buckets, but nothing of a tree.
-    if (T::has(IsTree) && table.size * 8 + 64 < table.capacity) {
-      release(table);
-      return init(self);
-    }
+    if (T::has(IsTree) && table.size * 8 + 64 < table.capacity &&
+        !table.pool->pinned)
+      return release(table);
     destroyElements(table);
     if (table.size)
       table.index.clear();
@@ -476,9 +583,10 @@ struct NodeStore {
 
   /// A count of buckets that the library could not allocate throws here too.
   static void expect(Table &table, Size count) {
+    if (count > ~Size(0) / 8)
+      std::__throw_bad_array_new_length();
     if (count >> 31)
-      __memopt::deleteBlock(::operator new(count >> 60 ? ~Size(0) : count * 8),
-                            count * 8);
+      __memopt::deleteBlock(::operator new(count * 8), count * 8);
     table.expected = count;
     if (is(KeepsOrder))
       grow(table, 0);
@@ -491,9 +599,12 @@ struct NodeStore {
       Exact::takeHint(open(self).getOrder(), count);
   }
   static void rehash(C &self, Size count) {
-    expect(open(self), count);
-    if (is(KeepsOrder))
-      Exact::rehash(open(self).getOrder(), size(self), count, getLibraryHash);
+    Table &table = open(self);
+    do
+      expect(table, count);
+    while (
+        is(KeepsOrder) &&
+        !follow(table, Exact::planRehash(table.getOrder(), table.size, count)));
   }
   /// This is only called if the table keeps the library's order.
   static Size countBuckets(const C &self) {
@@ -516,9 +627,10 @@ struct NodeStore {
       return;
     grow(table, source.size);
     auto copyNode = [&](char *original) {
-      char *node = build(table, const_cast<const Value &>(at(original)));
-      enter(table, node, getNodeCode(original));
-      return getLink(node);
+      Draft draft = build(table, const_cast<const Value &>(at(original)));
+      draft.pool->pinned = draft.outer;
+      enter(table, draft.node, getNodeCode(original));
+      return getLink(draft.node);
     };
     if (!is(IsTraversed))
       return forEach(source, copyNode);

@@ -2,7 +2,11 @@
 //
 // Nodes are cut from chunks and never move, so references and iterators are as
 // stable as the library's. Erased nodes are used again, and chunks are freed
-// when the table is cleared or destroyed.
+// when the table is emptied or destroyed.
+//
+// An element's constructor, or a new-handler, may do just that in the middle of
+// an insertion. So the node that is being built is *pinned*, and its chunk
+// stays.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,19 +21,27 @@ namespace __memopt {
 struct Chunk {
   Chunk *next;
   char *end;
+
+  [[gnu::always_inline]] Size getBytes() const {
+    return end - reinterpret_cast<const char *>(this + 1);
+  }
 };
 
 /// The nodes of the first chunk follow this.
-struct Pool {
+struct [[gnu::visibility("hidden")]] Pool {
   /// The start of the part of the last chunk that has never been used.
   char *cursor;
   char *free;
   Chunk *last;
   /// The nodes before the cursor that hold no element of the table.
   Size holes;
+  /// The node that is being built, or the pool itself if there are several.
+  char *pinned;
   Chunk first;
 
   static constexpr Size kLargestChunk = 32 << 10;
+  /// What `holes` starts from if some chunks are only kept for one node.
+  static constexpr Size kManyHoles = Size(1) << 60;
 
   static char *getStart(Chunk *chunk) {
     return reinterpret_cast<char *>(chunk + 1);
@@ -37,46 +49,67 @@ struct Pool {
 
   void start(Size bytes) {
     first = {nullptr, getStart(&first) + bytes};
+    pinned = nullptr;
     rewind();
   }
-  /// Forgets all nodes, and frees each chunk but the first.
+  [[gnu::always_inline]] bool isPinned(Chunk *chunk) const {
+    return pinned == reinterpret_cast<const char *>(this) ||
+           Size(pinned) - Size(getStart(chunk)) < chunk->getBytes();
+  }
+  /// Forgets all nodes, and frees each chunk but the first and those that are
+  /// pinned.
   void rewind() {
-    for (Chunk *chunk = first.next; chunk;) {
-      Chunk *next = chunk->next;
-      __memopt::deleteBlock(chunk,
-                            chunk->end - reinterpret_cast<char *>(chunk));
-      chunk = next;
+    for (Chunk **link = &first.next; Chunk *chunk = *link;) {
+      if (isPinned(chunk)) {
+        link = &chunk->next;
+        continue;
+      }
+      *link = chunk->next;
+      __memopt::deleteBlock(chunk, sizeof *chunk + chunk->getBytes());
     }
-    first.next = nullptr;
     last = &first;
-    cursor = getStart(last);
+    cursor = isPinned(last) ? last->end : getStart(last);
     free = nullptr;
-    holes = 0;
+    holes = pinned ? kManyHoles : 0;
   }
 
-  /// Adds a chunk for about `count` nodes of `stride` bytes, which start
-  /// `padding` bytes after its head.
-  [[gnu::noinline]] void grow(Size count, Size stride, Size padding) {
-    if (count * stride > kLargestChunk)
-      count = kLargestChunk / stride + 1;
-    auto *chunk = static_cast<Chunk *>(
-        ::operator new(sizeof(Chunk) + padding + count * stride));
+  [[gnu::always_inline]] bool isFull() const {
+    return !free && cursor == last->end;
+  }
+  /// The bytes of the nodes in the next chunk, for a table of `size`. Small
+  /// nodes come in larger steps, as they waste less.
+  [[gnu::always_inline]] static Size getNextBytes(Size size, Size stride) {
+    Size count = size / 2 + 64 / stride + 1;
+    return (count * stride > kLargestChunk ? kLargestChunk / stride + 1
+                                           : count) *
+           stride;
+  }
+  /// Goes on in `chunk`, whose nodes start `padding` bytes after its head.
+  void extend(Chunk *chunk, Size padding, Size bytes) {
     cursor = getStart(chunk) + padding;
-    *chunk = {nullptr, cursor + count * stride};
+    *chunk = {last->next, cursor + bytes};
     last = last->next = chunk;
   }
+  /// Takes over the chunks of `other`, and its own `block`, to free them at the
+  /// next `rewind`.
+  void absorb(Pool &other, char *block) {
+    Chunk whole = other.first;
+    auto *chunk = reinterpret_cast<Chunk *>(block), *end = chunk;
+    for (*chunk = whole; end->next;)
+      end = end->next;
+    end->next = last->next;
+    last->next = chunk;
+  }
 
-  /// The result counts as a hole until the caller says otherwise. The link of a
-  /// free node is copied as bytes, since it overlays an element of any type.
-  [[gnu::always_inline]] char *take(Size size, Size stride, Size padding) {
+  /// The pool must not be full. The result counts as a hole until the caller
+  /// says otherwise. The link of a free node is copied as bytes, since it
+  /// overlays an element of any type.
+  [[gnu::always_inline]] char *take(Size stride) {
     char *node = free;
     if (node) {
       __builtin_memcpy(&free, node, sizeof free);
       return node;
     }
-    // Small nodes come in larger steps, as they waste less.
-    if (__builtin_expect(cursor == last->end, 0))
-      grow(size / 2 + 64 / stride + 1, stride, padding);
     node = cursor;
     cursor += stride;
     ++holes;
@@ -93,6 +126,13 @@ struct Pool {
     cursor = node;
     --holes;
     return true;
+  }
+
+  /// Pins `node`, and returns what `pinned` must be set back to.
+  [[gnu::always_inline]] char *pin(char *node) {
+    char *outer = pinned;
+    pinned = outer ? reinterpret_cast<char *>(this) : node;
+    return outer;
   }
 
   /// Calls `visit` with the part of each chunk that has been used.

@@ -13,17 +13,14 @@
 #ifndef MEMOPT_RUNTIME_MODELS_TREEINDEX_H
 #define MEMOPT_RUNTIME_MODELS_TREEINDEX_H
 
+#include "Heap.h"
 #include "Index.h"
 #include "Keys.h"
 
 namespace __memopt {
 
-/// This is glibc's `__libc_single_threaded`, under a name that cannot clash.
-[[gnu::visibility("default"), gnu::weak]] extern const char
-    isSingleThreaded __asm__("__libc_single_threaded");
-
 template <class T>
-struct TreeIndex {
+struct [[gnu::visibility("hidden")]] TreeIndex {
   using C = typename T::Container;
   using Key = typename C::key_type;
   using Value = typename C::value_type;
@@ -80,18 +77,18 @@ struct TreeIndex {
   [[gnu::always_inline]] static void release(Side *side) {
     if (!side)
       return;
-    side->index.release();
-    __memopt::deleteBlock(side, sizeof *side);
+    glibcFree(side->index.getBlock());
+    glibcFree(side);
   }
   /// A tree does without an index if there is no memory for one. Threads that
   /// only read the tree may race to this.
   [[gnu::noinline]] static void build(const C &self) noexcept {
-    Index index = Index::tryToAllocate<T>(self.size() + 1);
+    Index index = Index::allocate(self.size() + 1, tryMalloc);
     if (!index.groups)
       return;
-    auto *side = static_cast<Side *>(__memopt::tryNew<T>(sizeof(Side)));
+    auto *side = static_cast<Side *>(tryMalloc(sizeof(Side)));
     if (!side)
-      return index.release();
+      return glibcFree(index.getBlock());
     *side = {index, 0};
     for (const Value &value : self) {
       index.add(hash(Keys<T>::of(value)), getNode(value));
@@ -106,7 +103,7 @@ struct TreeIndex {
   /// Notes a search that an index would have saved. One is built once there
   /// have been as many as the tree has elements, which pays for it.
   [[gnu::always_inline]] static void count(const C &self) {
-    if (self.size() >= kFewest)
+    if (self.size() >= kFewest && isMallocStock())
       countSlowly(self);
   }
   [[gnu::noinline]] static void countSlowly(const C &self) noexcept {
@@ -118,9 +115,6 @@ struct TreeIndex {
     else if (word & 1)
       __atomic_compare_exchange_n(getSlot(self), &word, word + 2, true, Relaxed,
                                   Relaxed);
-  }
-  [[gnu::always_inline]] static bool isAlone() {
-    return &isSingleThreaded && isSingleThreaded;
   }
 
   /// Returns false if there is no index. Otherwise sets `found` to the element

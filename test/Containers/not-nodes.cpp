@@ -79,10 +79,13 @@ void std::unordered_map<int, Own<5>>::clear() noexcept {
 // CHECK-DAG: :[[@LINE+1]]:{{.*}} table stays the library's: the program has its own specialization of it, or of a member
 static std::unordered_map<int, Own<5>> special;
 
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} table stays the library's: its elements are large
+static std::unordered_map<int, char[2000]> large;
+
 int main() {
   for (int i = 0; i < 50; ++i) {
     shared[i], cast[i], erased[i * 7], bucketed[i], pooled[i], aligned[i];
-    source[i], special[i];
+    source[i], special[i], large[i];
     counted.insert(i), seeded.insert(i), coarse.insert(i);
     views.insert(i % 2 ? "odd" : "even");
     drained.insert("a key that is long enough for the heap " +

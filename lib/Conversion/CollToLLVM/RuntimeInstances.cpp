@@ -125,13 +125,23 @@ Operation *Runtime::declare(StringRef name, LLVM::LLVMFunctionType type) {
   return declaration;
 }
 
+/// Whether `module` may limit the system calls of its process. Asking for huge
+/// pages could then kill it.
+static bool mayFilterSystemCalls(ModuleOp module) {
+  return llvm::any_of(module.getOps<LLVM::LLVMFuncOp>(), [](auto function) {
+    StringRef name = function.getName();
+    return name == "prctl" || name == "syscall" || name.contains("seccomp");
+  });
+}
+
 /// Returns the module's symbol for a function of libc or of the host.
 Operation *Runtime::declare(LLVM::LLVMFuncOp original) {
   StringRef name = original.getName();
   if (name == "hostFault" && options.faultHandler.empty())
     return resolve({}, "collReport");
   if (name == "hostPrepare")
-    return resolve({}, options.allocator.empty() || options.hugePages
+    return resolve({}, (options.allocator.empty() || options.hugePages) &&
+                               !mayFilterSystemCalls(module)
                            ? "collAdvise"
                            : "collLeave");
   std::string bound = name.str();

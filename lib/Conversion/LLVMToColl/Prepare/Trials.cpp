@@ -150,9 +150,10 @@ void Trials::refuseCrowded() {
   for (const Candidate &candidate : candidates)
     counts[candidate.slot->getFunction()] += candidate.hasTable;
   for (Candidate &candidate : candidates)
-    if (counts[candidate.slot->getFunction()] > kMostTablesInFunction)
-      candidate.refusals[0] = candidate.refusals[1] =
-          "its function has too many tables";
+    for (std::string &refusal : candidate.refusals)
+      if (refusal.empty() &&
+          counts[candidate.slot->getFunction()] > kMostTablesInFunction)
+        refusal = "its function has too many tables";
 }
 
 /// The candidates that do not pay are tried beside one that does, since keys
