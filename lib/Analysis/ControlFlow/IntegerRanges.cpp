@@ -1,5 +1,4 @@
-//===- IntegerRanges.cpp - The values that an integer may have
-//-----------------===//
+//===- IntegerRanges.cpp - The values that an integer may have ------------===//
 //
 // The types in a GEP only scale its indices: LLVM lets an index run past its
 // array, into the next field. So bounds come from how the index was computed,
@@ -52,18 +51,24 @@ static int64_t getUpperBound(Guard guard, Value tested) {
 
 /// The last value that `counter`, which starts at `first`, can receive along
 /// its back edge `edge`, going by the condition of that branch.
-static int64_t findLastValue(BlockOperand &edge,
+static int64_t findLastValue(BlockOperand &edge, BlockArgument phi,
                              const InductionVariable &counter, int64_t first) {
+  int64_t last = Offsets::kUnbounded, step = counter.constantStep;
   if (!isConditionalBranch(edge.getOwner()))
-    return Offsets::kUnbounded;
-  Guard guard{edge.getOwner()->getOperand(0), edge.getOperandNumber() == 0};
-  std::optional<Comparison> test = getComparison(guard);
-  if (!test || test->kind != Comparison::Kind::Unequal ||
-      test->left != counter.next)
-    return getUpperBound(guard, counter.next);
-  int64_t limit = getSmallConstant(test->right).value_or(0);
-  bool isHit = limit > first && (limit - first) % counter.constantStep == 0;
-  return isHit ? limit - 1 : Offsets::kUnbounded;
+    return last;
+  for (Guard guard : splitGuard(
+           {edge.getOwner()->getOperand(0), edge.getOperandNumber() == 0})) {
+    last = std::min({last, getUpperBound(guard, counter.next),
+                     getUpperBound(guard, phi) + step});
+    std::optional<Comparison> test = getComparison(guard);
+    if (!test || test->kind != Comparison::Kind::Unequal ||
+        test->left != counter.next)
+      continue;
+    if (int64_t limit = getSmallConstant(test->right).value_or(0);
+        limit > first && (limit - first) % step == 0)
+      last = std::min(last, limit - 1);
+  }
+  return last;
 }
 
 /// Whether every path from `header` to `block` leaves by the first edge.
@@ -139,7 +144,7 @@ static std::optional<Offsets> getCounterRange(BlockArgument phi, Block *at) {
                findTestedBound(phi, at));
   for (BlockOperand &edge : header->getUses())
     if (getIncomingValue(edge, phi) == counter->next)
-      last = std::min(last, findLastValue(edge, *counter, first));
+      last = std::min(last, findLastValue(edge, phi, *counter, first));
   return Offsets::get(first, std::max(first, last), step, first);
 }
 
@@ -183,6 +188,27 @@ static Offsets narrowAt(Offsets range, Value number, Block *block) {
   return range;
 }
 
+/// The values of an argument in which two bounded ones meet, such as the result
+/// of a search that may be skipped.
+static std::optional<Offsets> getMergedRange(BlockArgument phi,
+                                             unsigned depth) {
+  Block *block = phi.getOwner();
+  if (!llvm::hasNItems(block->getUses(), 2))
+    return std::nullopt;
+  int32_t min = Offsets::kUnbounded, max = -Offsets::kUnbounded;
+  for (BlockOperand &edge : block->getUses()) {
+    Value incoming = getIncomingValue(edge, phi);
+    if (!incoming)
+      return std::nullopt;
+    Offsets range = getRange(incoming, edge.getOwner()->getBlock(), depth);
+    if (!range.isBounded())
+      return std::nullopt;
+    min = std::min(min, range.min);
+    max = std::max(max, range.max);
+  }
+  return Offsets::get(min, max);
+}
+
 /// The values of `number`, going by how it is computed.
 static Offsets getComputedRange(Value number, Block *at, unsigned depth) {
   auto type = number.getType().isIndex()
@@ -196,10 +222,14 @@ static Offsets getComputedRange(Value number, Block *at, unsigned depth) {
   int64_t half = int64_t(1) << (std::min(type.getWidth(), 40u) - 1);
   Offsets any = Offsets::get(-half, half - 1);
   Operation *op = number.getDefiningOp();
-  if (!op)
-    return getCounterRange(cast<BlockArgument>(number), at).value_or(any);
+  auto phi = dyn_cast<BlockArgument>(number);
+  if (std::optional<Offsets> counted =
+          phi ? getCounterRange(phi, at) : std::nullopt)
+    return *counted;
   if (!depth)
     return any;
+  if (phi)
+    return getMergedRange(phi, depth - 1).value_or(any);
 
   auto operand = [&](unsigned index) {
     return getRange(op->getOperand(index), op->getBlock(), depth - 1);

@@ -137,6 +137,7 @@ private:
   void learn(FlowEdge edge, Pending &pending, const Scope &scope);
   bool reachesGoal(FlowEdge edge, const Pending &pending, const Scope &scope);
   void widen(Pending &pending, const Loop *loop);
+  void extendToStart(Pending &pending, const Loop &loop);
   std::optional<Scope> guessInduction(const Loop &loop, Pending &pending);
   bool searchLoop(const Loop &loop, const Pending &pending, bool isEntered,
                   Scope &outer);
@@ -545,6 +546,23 @@ void WriteLiveness::Search::widen(Pending &pending, const Loop *loop) {
   }
 }
 
+/// Adds the elements of the earlier iterations to that of the last. `0 .. 4*n`
+/// is empty where a later loop over `n` is skipped, but `4*n-4 .. 4*n` is not.
+void WriteLiveness::Search::extendToStart(Pending &pending, const Loop &loop) {
+  if (!pending.ranges || pending.isEmpty() ||
+      (origin->base && !isFixedIn(origin->base, loop, evaluator)))
+    return;
+  for (Interval &range : *pending.ranges) {
+    std::optional<Integer> size = (range.end - range.begin).getIfConstant();
+    if (!size || *size <= 0)
+      continue;
+    if (std::optional<Progression> begin =
+            findProgression(range.begin, loop, evaluator);
+        begin && begin->stride == range.end - range.begin)
+      range.begin = begin->first;
+  }
+}
+
 /// If a write of `loop` starts at an end of a pending range and moves into it,
 /// restates `pending` for the header, and returns a scope with the goal.
 std::optional<WriteLiveness::Search::Scope>
@@ -627,6 +645,9 @@ bool WriteLiveness::Search::take(FlowEdge edge, Pending pending, Scope &scope) {
   if (scope.loop && edge.to == scope.loop->getHeader())
     return pending.isEmpty() || !scope.goal ||
            reachesGoal(edge, pending, scope) || fail(nullptr);
+  if (const Loop *left = loops.getLoopFor(edge.from);
+      left && !left->contains(edge.to))
+    extendToStart(pending, *left);
   learn(edge, pending, scope);
   if (pending.isEmpty())
     return true;

@@ -28,6 +28,7 @@
 #include "memopt/Dialect/Mem/Utils/OpNames.h"
 #include "memopt/Transforms/EditableFlowGraph.h"
 #include "memopt/Utils/ModulePass.h"
+#include "memopt/Utils/Speculation.h"
 #include "mlir/IR/Matchers.h"
 
 namespace memopt::mem {
@@ -48,7 +49,8 @@ static constexpr unsigned kMaxDelayNodes = 16, kMaxDelayOps = 400;
 static constexpr unsigned kMaxPlaces = 3;
 /// A write that has sunk may have made way for an earlier one, this many times.
 static constexpr unsigned kSinkRounds = 4;
-/// The share of its runs that a fill or a copy, and a store, may keep.
+/// The share of its runs that a write may keep, and one that needs a register
+/// until it runs.
 static constexpr double kFillShare = 0.9, kStoreShare = 0.65;
 
 namespace {
@@ -117,6 +119,20 @@ static bool isPlainWrite(Operation *op) {
 
 static bool isInFrame(const LocationModRef &location) {
   return AliasQueries::isOnOwnStack(location.getAccess().address);
+}
+
+/// Whether delaying `write` keeps a value alive. That costs about as much as a
+/// single store.
+static bool needsRegister(Operation *write, const LocationModRef &written) {
+  auto store = dyn_cast<LLVM::StoreOp>(write);
+  if (!store || !isInFrame(written) ||
+      !written.getAccess().address.terms.empty())
+    return isSingleStore(write);
+  Value value = store.getValue();
+  return !matchPattern(value, m_Constant()) &&
+         llvm::all_of(value.getUsers(), [&](Operation *user) {
+           return user->getBlock() == write->getBlock() || isDebugOp(user);
+         });
 }
 
 bool Sinker::canPass(Operation *op) {
@@ -287,7 +303,7 @@ static SmallVector<WritePlan, 0> planWrites(FunctionOpInterface function,
           (!edges ||
            choosePlaces(plan, isInFrame(written), *edges, loops, *frequencies) >
                frequencies->get(node) *
-                   (isSingleStore(&op) ? kStoreShare : kFillShare))) {
+                   (needsRegister(&op, written) ? kStoreShare : kFillShare))) {
         readers.emplace_back(&op, reader);
       } else if (kWrites.mayRewrite(&op)) {
         kWrites.passed(&op, plan.places.empty() ? "Unread" : "Sunk", [&] {

@@ -1,6 +1,6 @@
 // RUN: %front-end %s | mem-opt --mem-simplify-writes --emit-llvm | FileCheck %s
 // RUN: %front-end %s | opt -passes='function(loop-simplify,loop(loop-rotate,indvars),instcombine<no-verify-fixpoint>,simplifycfg)' \
-// RUN:   | mem-opt --mem-simplify-writes --emit-llvm | FileCheck %s
+// RUN:   | mem-opt --mem-simplify-writes --emit-llvm | FileCheck %s --check-prefixes=CHECK,ROTATED
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,27 @@ void by_loop(int *a, int n) {
   memset(a, 0, n * sizeof *a);
   for (int i = 0; i < n; i++)
     a[i] = i;
+}
+
+// CHECK-LABEL: @clearing_loop_by_callee(
+// ROTATED-NOT:   store i32 77
+// CHECK:         ret void
+static void count_up(int *a, int n) {
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+}
+void clearing_loop_by_callee(int *a, int n) {
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  count_up(a, n);
+}
+
+// CHECK-LABEL: define{{.*}} @not_clearing_loop_by_later_start(
+// CHECK:         store i32 77
+void not_clearing_loop_by_later_start(int *a, int n) {
+  for (int i = 0; i < n; i++)
+    a[i] = 77;
+  count_up(a + 1, n - 1);
 }
 
 // CHECK-LABEL: @by_loop_that_reads_back(

@@ -25,6 +25,28 @@ void to_rare_path(int line) {
     report(&n);
 }
 
+// These paths are not rare, so a store moves only if that costs no register.
+// CHECK-LABEL: @to_two_paths(
+// CHECK-NOT:     store i32 5
+// CHECK:         store i32 %1
+// CHECK-NOT:     store i32 5
+// CHECK:         call i32 @check
+// CHECK-COUNT-2: store i32 5
+int to_two_paths(int limit, int line) {
+  struct note n;
+  n.code = 5;
+  n.line = line;
+  if (check() < limit) {
+    report(&n);
+    return 1;
+  }
+  if (check() < limit) {
+    report(&n);
+    return 2;
+  }
+  return 0;
+}
+
 // CHECK-LABEL: @past_diamond(
 // CHECK:         phi
 // CHECK:         memset
