@@ -202,7 +202,7 @@ Contents FieldFolder::getHeld(FieldId id, Type type, int64_t offset) {
   }
   Contents zeros = getFilled(type, APInt(8, 0));
   const Object &object = context.pointsTo.getObjects()[field.object];
-  if (!contents.varies && contents.value && contents.value != zeros.value &&
+  if (!contents.varies && contents.value != zeros.value &&
       object.kind == ObjectKind::Heap && isCall(object.site) &&
       !context.pointsTo.isWholeProgram() &&
       (field.stride ||

@@ -113,6 +113,9 @@ bool StoreSearch::visit(FlowNode *node, Operation *first, Value block,
       if (isCall(op) && effects->writtenFields->test(field) &&
           runInCallee(op, block))
         return true;
+      // Whatever catches it could read the block.
+      if (effects->mayExit && !endsProcess(getCalleeName(op)))
+        return false;
       if (effects->readFields->test(field) ||
           (effects->readFields->test(kAllShared) &&
            context.pointsTo.getObjects()[object].shared))
@@ -121,7 +124,7 @@ bool StoreSearch::visit(FlowNode *node, Operation *first, Value block,
     if (op == node->end)
       break;
   }
-  if (isa<LLVM::ReturnOp>(node->end))
+  if (isa<LLVM::ReturnOp, LLVM::ResumeOp>(node->end))
     return !isCallee && llvm::is_contained(node->end->getOperands(), block) &&
            runInCallers(node->end->getParentOp());
   return llvm::all_of(node->outgoing, [&](FlowEdge edge) {

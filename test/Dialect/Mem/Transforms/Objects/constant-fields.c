@@ -63,6 +63,23 @@ int not_read_before_it_is_set(void) {
   return before;
 }
 
+// CHECK-LABEL: @not_set_in_other_block(
+// CHECK:         load
+int not_set_in_other_block(int c) {
+  struct format *unset = malloc(sizeof *unset), *set = malloc(sizeof *set);
+  set->channels = 3;
+  return (c ? set : unset)->channels;
+}
+
+// CHECK-LABEL: @not_after_call_that_may_jump(
+// CHECK:         load
+int not_after_call_that_may_jump(void) {
+  struct format *f = malloc(sizeof *f);
+  outside(0);
+  f->channels = 3;
+  return f->channels;
+}
+
 // CHECK-LABEL: @real_number(
 // CHECK:         ret double 5.000000e-01
 double real_number(void) {
