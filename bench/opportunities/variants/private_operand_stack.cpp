@@ -26,6 +26,7 @@ static NOINLINE Stack *stack_create() {
 static NOINLINE void stack_grow(Stack *s) {
   s->capacity = s->capacity * 2 + 4;
   s->items = static_cast<double *>(
+      // NOLINTNEXTLINE(bugprone-suspicious-realloc-usage): a failure aborts.
       std::realloc(s->items, s->capacity * sizeof *s->items));
   if (!s->items)
     std::abort();

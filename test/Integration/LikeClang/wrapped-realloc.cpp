@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 // A test's fault injection: this program's own realloc fails.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name.
 extern "C" void *__wrap_realloc(void *, size_t) { return nullptr; }
 int main(int c, char **) {
   std::unordered_map<int, std::vector<int>> g;
