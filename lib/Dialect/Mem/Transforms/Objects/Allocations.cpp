@@ -10,7 +10,7 @@
 // `std::allocator`. But a program that has replaced `operator new` may well
 // count on those calls, so they are tested too. libstdc++'s function has no
 // second name, but in its shared object it is the next after one that no
-// program replaces.
+// program replaces, and each form of `operator delete` is near that one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -428,8 +428,21 @@ Value mem::detail::buildBoth(OpBuilder &builder, Value first, Value second) {
                : second;
 }
 
+/// The forms of `operator delete` that `frees` run on their way to `free`. In
+/// the library, a form with a size calls the one without, and `delete[]` calls
+/// `delete`.
+static llvm::SmallSetVector<StringRef, 4>
+findDeletes(ArrayRef<CallPath> frees) {
+  llvm::SmallSetVector<StringRef, 4> names;
+  for (const CallPath &free : frees)
+    if (StringRef name = getCalleeName(free.op); name != "free")
+      names.insert_range(ArrayRef<StringRef>{name, name.rtrim('m'), "_ZdlPv"});
+  return names;
+}
+
 Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
                                 const Allocation &allocation,
+                                ArrayRef<CallPath> frees,
                                 SymbolTable &symbols) {
   auto pointer = LLVM::LLVMPointerType::get(builder.getContext());
   StringRef allocator = getCalleeName(allocation.path.op);
@@ -458,23 +471,34 @@ Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
     return all;
   }
 
-  constexpr uint64_t kNextBytes = 32, kNearBytes = 4095;
+  constexpr int64_t kNextBytes = 32, kNearBytes = 64 << 10;
+  Type number = type.getParamType(0);
   auto getNumber = [&](StringRef name, LLVM::LLVMFunctionType own) -> Value {
-    return LLVM::PtrToIntOp::create(builder, loc, type.getParamType(0),
+    return LLVM::PtrToIntOp::create(builder, loc, number,
                                     getAddress(name, own));
+  };
+  auto requireWithin = [&](StringRef name, LLVM::LLVMFunctionType own,
+                           Value start, uint64_t bytes) {
+    Value distance =
+        LLVM::SubOp::create(builder, loc, getNumber(name, own), start);
+    all = buildBoth(builder, all, buildIsAtMost(builder, distance, bytes));
   };
   Value anchor = getNumber("_ZSt15get_new_handlerv",
                            LLVM::LLVMFunctionType::get(pointer, {}));
-  auto requireWithin = [&](StringRef name, uint64_t bytes) {
-    Value distance =
-        LLVM::SubOp::create(builder, loc, getNumber(name, type), anchor);
-    all = buildBoth(builder, all, buildIsAtMost(builder, distance, bytes));
-  };
+  Value before = LLVM::SubOp::create(
+      builder, loc, anchor,
+      LLVM::ConstantOp::create(builder, loc, number, kNearBytes));
   // The library's `new[]` calls `new`, which calls `malloc`.
-  requireWithin("_Znwm", kNextBytes);
+  requireWithin("_Znwm", type, anchor, kNextBytes);
   if (allocator != "_Znwm")
-    requireWithin(allocator, kNearBytes);
+    requireWithin(allocator, type, before, 2 * kNearBytes - 1);
   requireLibc("malloc", type);
+
+  auto release = LLVM::LLVMFunctionType::get(
+      LLVM::LLVMVoidType::get(builder.getContext()), pointer);
+  for (StringRef name : findDeletes(frees))
+    requireWithin(name, release, before, 2 * kNearBytes - 1);
+  requireLibc("free", release);
   return all;
 }
 

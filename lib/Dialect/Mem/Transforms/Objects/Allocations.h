@@ -84,10 +84,11 @@ mlir::Value buildSize(mlir::OpBuilder &builder, mlir::Operation *call);
 mlir::Value buildIsAtMost(mlir::OpBuilder &builder, mlir::Value size,
                           uint64_t limit);
 
-/// Whether the allocator of `allocation` is the library's own when the program
-/// runs.
+/// Whether all that `allocation` and `frees` call is the library's own when the
+/// program runs.
 mlir::Value buildIsStock(mlir::OpBuilder &builder, mlir::Location loc,
                          const Allocation &allocation,
+                         llvm::ArrayRef<CallPath> frees,
                          mlir::SymbolTable &symbols);
 
 /// Both tests. `first` may be null.

@@ -147,9 +147,9 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
   // of a wrapper learns the result from the flag, or by getting no slot.
   if (!isFree)
     builder.setInsertionPoint(first);
-  Value isStock = isWholeProgram
-                      ? Value()
-                      : buildIsStock(builder, loc, allocation, symbols);
+  Value isStock = isWholeProgram ? Value()
+                                 : buildIsStock(builder, loc, allocation,
+                                                plan.frees, symbols);
   if (isFree && isStock)
     LLVM::StoreOp::create(builder, loc, std::exchange(isStock, {}), isFree);
   else

@@ -242,7 +242,7 @@ void mem::detail::keepSpareBlock(const SpareBlock &plan, bool isWholeProgram,
     builder.setInsertionPoint(free);
     Value keeps;
     if (!isWholeProgram)
-      keeps = buildIsStock(builder, here.loc, allocation, symbols);
+      keeps = buildIsStock(builder, here.loc, allocation, path, symbols);
     keeps =
         buildBoth(builder, keeps,
                   buildIsAtMost(builder, here.getCapacity(), kMaxSpareBytes));

@@ -17,6 +17,9 @@ extern "C" {
 // CHECK:         alloca [8 x i8]
 // CHECK-DAG:     @_ZSt15get_new_handlerv
 // CHECK-DAG:     icmp eq ptr @malloc, @__libc_malloc
+// CHECK-DAG:     ptrtoint (ptr @_ZdlPvm to
+// CHECK-DAG:     ptrtoint (ptr @_ZdlPv to
+// CHECK-DAG:     icmp eq ptr @free, @__libc_free
 // WHOLE-LABEL: @expression(
 // WHOLE-NOT:     {{@_Znwm|@_ZdlPv}}
 // WHOLE:         ret i32
