@@ -471,7 +471,7 @@ Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
     return all;
   }
 
-  constexpr int64_t kNextBytes = 32, kNearBytes = 64 << 10;
+  constexpr int64_t kNextBytes = 32, kAfterBytes = 4095, kNearBytes = 64 << 10;
   Type number = type.getParamType(0);
   auto getNumber = [&](StringRef name, LLVM::LLVMFunctionType own) -> Value {
     return LLVM::PtrToIntOp::create(builder, loc, number,
@@ -485,17 +485,17 @@ Value mem::detail::buildIsStock(OpBuilder &builder, Location loc,
   };
   Value anchor = getNumber("_ZSt15get_new_handlerv",
                            LLVM::LLVMFunctionType::get(pointer, {}));
-  Value before = LLVM::SubOp::create(
-      builder, loc, anchor,
-      LLVM::ConstantOp::create(builder, loc, number, kNearBytes));
   // The library's `new[]` calls `new`, which calls `malloc`.
   requireWithin("_Znwm", type, anchor, kNextBytes);
   if (allocator != "_Znwm")
-    requireWithin(allocator, type, before, 2 * kNearBytes - 1);
+    requireWithin(allocator, type, anchor, kAfterBytes);
   requireLibc("malloc", type);
 
   auto release = LLVM::LLVMFunctionType::get(
       LLVM::LLVMVoidType::get(builder.getContext()), pointer);
+  Value before = LLVM::SubOp::create(
+      builder, loc, anchor,
+      LLVM::ConstantOp::create(builder, loc, number, kNearBytes));
   for (StringRef name : findDeletes(frees))
     requireWithin(name, release, before, 2 * kNearBytes - 1);
   requireLibc("free", release);
