@@ -1,11 +1,19 @@
 # The functions with which every folder declares its targets.
 
-find_program(MEMOPT_CCACHE ccache)
-if(MEMOPT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # ccache skips files that use a precompiled header unless it is told this much.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env
-    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-    ${MEMOPT_CCACHE})
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # A compiler allocates a lot, and runs a tenth faster if glibc's malloc keeps more freed blocks
+  # and takes memory in huge pages.
+  set(tunables tcache_count=65535 top_pad=0x10000000 mmap_threshold=0x2000000 hugetlb=1)
+  list(TRANSFORM tunables PREPEND glibc.malloc.)
+  list(JOIN tunables : tunables)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env GLIBC_TUNABLES=${tunables})
+  find_program(MEMOPT_CCACHE ccache)
+  if(MEMOPT_CCACHE)
+    # ccache skips files that use a precompiled header unless it is told this much.
+    list(APPEND CMAKE_CXX_COMPILER_LAUNCHER
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+      ${MEMOPT_CCACHE})
+  endif()
 endif()
 
 # The flags and libraries of all our C++. Projects that use an installed copy get only what they need.
@@ -116,4 +124,14 @@ function(memopt_tool name)
   target_compile_options(${name} PRIVATE -fPIC)
   memopt_configure(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
+endfunction()
+
+# memopt_inline_less(<target>...)
+# Makes clang build the targets a sixth faster, and their code up to a tenth slower. -Os would do the
+# same, but cannot use the precompiled header.
+function(memopt_inline_less)
+  foreach(target ${ARGN})
+    target_compile_options(${target} PRIVATE
+      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -inline-threshold=25 -mllvm -inlinehint-threshold=25>")
+  endforeach()
 endfunction()

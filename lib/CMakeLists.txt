@@ -30,3 +30,8 @@ add_subdirectory(Tools/Opt)
 add_subdirectory(Tools/Fuzz)
 add_subdirectory(Tools/Reduce)
 add_subdirectory(Tools/CC)
+
+# These take little of the time of `--mem-optimize` and of mem-cc.
+memopt_inline_less(MemOptCollDialect MemOptDependence MemOptCollAnalysis MemOptCollTransforms
+  MemOptContainers MemOptFrontend MemOptStructurize MemOptLLVMToColl MemOptCollToLLVM MemOptGraphviz
+  MemOptInstrumentation MemOptPipelines MemOptOptMain MemOptCompiler)
