@@ -10,6 +10,7 @@ memopt_library(MemOptPipelines
   PipelineText.cpp
   Registration.cpp
   RunInMLIR.cpp
+  UnswitchSlots.cpp
   LINK ${libraries})
 # These name all dialects and passes. They stay apart, so that the plugin for clang links neither.
 set_source_files_properties(PipelineText.cpp Registration.cpp PROPERTIES UNITY_GROUP registration)

@@ -13,6 +13,7 @@
 
 #include "ContainerPasses.h"
 #include "RunInMLIR.h"
+#include "UnswitchSlots.h"
 #include "memopt/Instrumentation/Instrument.h"
 #include "memopt/Pipelines/MemPipelines.h"
 #include "llvm/IR/InstIterator.h"
@@ -84,6 +85,8 @@ static void addMemOptimize(ModulePassManager &passes) {
   passes.addPass(MemOptimizePass());
   // It marks small calls that it has made direct.
   passes.addPass(AlwaysInlinerPass());
+  passes.addPass(
+      createModuleToFunctionPassAdaptor(memopt::detail::UnswitchSlotsPass()));
 }
 
 static constexpr StringLiteral kMemInstrument = "mem-instrument";
