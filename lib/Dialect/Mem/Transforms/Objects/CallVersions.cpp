@@ -82,8 +82,14 @@ std::array<Operation *, 2> mem::detail::versionCall(Operation *call,
 }
 
 void mem::detail::bypassCall(Operation *call, Value test,
-                             function_ref<Value(OpBuilder &)> buildInstead) {
+                             function_ref<Value(OpBuilder &)> buildInstead,
+                             bool isLikely) {
   Operation *skipped = versionCall(call, test)[0];
+  // These are the weights of `__builtin_expect`.
+  if (Block *head = skipped->getBlock()->getSinglePredecessor();
+      head && isLikely)
+    cast<LLVM::CondBrOp>(head->back())
+        .setBranchWeights(ArrayRef<int32_t>{2000, 1});
   OpBuilder builder(skipped);
   if (Value result = buildInstead(builder))
     skipped->getResult(0).replaceAllUsesWith(result);

@@ -19,10 +19,11 @@ std::array<mlir::Operation *, 2> versionCall(mlir::Operation *call,
                                              mlir::Value test);
 
 /// Where `test` is true, runs what `buildInstead` builds in the place of
-/// `call`. That returns its result, if it has one.
-void bypassCall(
-    mlir::Operation *call, mlir::Value test,
-    llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead);
+/// `call`. That returns its result, if it has one. A test that `isLikely` gets
+/// branch weights.
+void bypassCall(mlir::Operation *call, mlir::Value test,
+                llvm::function_ref<mlir::Value(mlir::OpBuilder &)> buildInstead,
+                bool isLikely = false);
 
 } // namespace memopt::mem::detail
 

@@ -160,13 +160,13 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
         builder, loc, isStock, slot,
         LLVM::ZeroOp::create(builder, loc, slot.getType()));
   // A landing pad keeps its edge, for LLVM to remove.
-  auto replace = [&](Operation *op, Value test,
+  auto replace = [&](Operation *op, Value test, bool isLikely,
                      function_ref<Value(OpBuilder &)> build) {
     builder.setInsertionPoint(op);
     if (!test && isa<LLVM::InvokeOp>(op))
       test = LLVM::ConstantOp::create(builder, loc, builder.getBoolAttr(true));
     if (test)
-      return bypassCall(op, test, build);
+      return bypassCall(op, test, build, isLikely);
     if (Value result = build(builder))
       op->getResult(0).replaceAllUsesWith(result);
     detach(op, erased);
@@ -195,7 +195,9 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
   if (flag)
     test = buildBoth(builder, test,
                      LLVM::LoadOp::create(builder, call->getLoc(), bit, flag));
-  replace(call, test, [&](OpBuilder &at) {
+  // Few programs replace the allocator.
+  bool testsOnlyAllocator = test && !plan.testsSize && !plan.testsUse;
+  replace(call, test, testsOnlyAllocator, [&](OpBuilder &at) {
     if (address == slot)
       LLVM::LifetimeStartOp::create(at, loc, slot);
     else if (!startsInOwner)
@@ -217,7 +219,14 @@ void mem::detail::moveToStack(const StackSlot &plan, bool isWholeProgram,
       isSlot =
           LLVM::ICmpOp::create(builder, free->getLoc(), LLVM::ICmpPredicate::eq,
                                free->getOperand(0), own);
-    replace(free, isSlot, [&](OpBuilder &at) {
+    // A free that may get other objects too is not weighted.
+    bool isLikely =
+        testsOnlyAllocator &&
+        llvm::is_contained(
+            llvm::map_range(getIncoming(free->getOperand(0)),
+                            [](OpOperand *use) { return use->get(); }),
+            own);
+    replace(free, isSlot, isLikely, [&](OpBuilder &at) {
       if (own == slot && startsInOwner)
         LLVM::LifetimeEndOp::create(at, free->getLoc(), slot);
       setFree(at, flag, true);

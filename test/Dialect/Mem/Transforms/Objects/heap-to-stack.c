@@ -35,6 +35,39 @@ int in_loop(int n) {
   return sum;
 }
 
+// The allocator is likely to be the library's. Nothing is known of a size, or
+// of which object a free gets.
+// CHECK-LABEL: @weighted(
+// CHECK:         br i1 {{.*}}, !prof
+// CHECK:         @malloc(
+// CHECK:         br i1 {{.*}}, !prof
+// CHECK:         @free(
+int weighted(void) {
+  int *p = malloc(sizeof *p), v = use(p, 1);
+  free(p);
+  return v;
+}
+
+// CHECK-LABEL: @size_not_weighted(
+// CHECK:         alloca
+// CHECK-NOT:     !prof
+// CHECK:         ret i32
+int size_not_weighted(size_t n) {
+  int *p = malloc(n), v = use(p, 1);
+  free(p);
+  return v;
+}
+
+// CHECK-LABEL: @shared_free_not_weighted(
+// CHECK:         br i1 {{.*}}, !prof
+// CHECK-NOT:     !prof
+// CHECK:         ret i32
+int shared_free_not_weighted(int isSmall) {
+  int *p = isSmall ? malloc(sizeof *p) : calloc(4096, 1), v = use(p, 1);
+  free(p);
+  return v;
+}
+
 // CHECK-LABEL: @no_tail_call(
 // CHECK:         alloca
 // CHECK-NOT:     tail
