@@ -3,7 +3,7 @@
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # A compiler allocates a lot, and runs a tenth faster if glibc's malloc keeps more freed blocks
   # and takes memory in huge pages.
-  set(tunables tcache_count=65535 top_pad=0x10000000 mmap_threshold=0x2000000 hugetlb=1)
+  set(tunables tcache_count=65535 top_pad=0x2000000 mmap_threshold=0x2000000 hugetlb=1)
   list(TRANSFORM tunables PREPEND glibc.malloc.)
   list(JOIN tunables : tunables)
   set(CMAKE_CXX_COMPILER_LAUNCHER env GLIBC_TUNABLES=${tunables})

@@ -141,8 +141,18 @@ void memopt::registerLLVMPasses(PassBuilder &builder) {
           addMemInstrument(passes);
         else if (name == LiftPass::name())
           passes.addPass(LiftPass());
+        else if (name == detail::ChooseNodesPass::name())
+          passes.addPass(detail::ChooseNodesPass());
         else
           return false;
+        return true;
+      });
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != detail::UnswitchSlotsPass::name())
+          return false;
+        passes.addPass(detail::UnswitchSlotsPass());
         return true;
       });
 }
