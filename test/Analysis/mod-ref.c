@@ -1,5 +1,6 @@
 // RUN: %front-end %s | mem-opt --mem-print-mod-ref=whole-program -o /dev/null | FileCheck %s
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +53,15 @@ void endless(void) {
 // CHECK-LABEL: function @allocates: reads {} writes {escaped external "errno"} observable{{$}}
 // CHECK-NEXT:    call @malloc: reads {} writes {escaped external "errno", heap "allocates.0"}{{$}}
 void allocates(void) { free(malloc(1)); }
+
+// A model speaks of the arguments alone, and LLVM says who writes errno.
+// CHECK-LABEL: function @divides:
+// CHECK-NEXT:    call @remquo: reads {} writes {escaped external "errno", stack "divides.0"}{{$}}
+// CHECK-NEXT:    call @frexp: reads {} writes {stack "divides.0"}{{$}}
+int divides(double x) {
+  int n;
+  return frexp(remquo(x, 3, &n), &n) > 0 ? n : 0;
+}
 
 // CHECK-LABEL: function @unknown:
 // CHECK-NEXT:    call @outside: reads {escaped external "shared"} writes {escaped external "shared"} may-exit observable{{$}}

@@ -147,7 +147,11 @@ static unsigned getModelledTraits(const LibraryFunction &function) {
   // It may run a stream's functions, a replaced `malloc` or a signal handler.
   if (isModSet(other) || !function.alwaysReturns)
     return ReadsEscaped | WritesEscaped | CallsBack | MayExit | Observable;
-  return isRefSet(other) ? ReadsEscaped | WritesErrno : 0;
+  if (isRefSet(other))
+    return ReadsEscaped | WritesErrno;
+  return isModSet(function.effects.getModRef(llvm::IRMemLocation::ErrnoMem))
+             ? WritesErrno
+             : 0;
 }
 
 /// The traits of outside code with `effects`, whose arguments have escaped.

@@ -68,6 +68,7 @@ const LibraryModel *memopt::detail::findLibraryModel(StringRef name) {
       {"strcat strncat", {"mr", Argument0}},
       {"strtod strtof strtold strtol strtoll strtoul strtoull", {"re"}},
       {"frexp frexpf frexpl modf modff modfl", {"-w"}},
+      {"remquo remquof remquol", {"--w"}},
 
       {"sprintf", {"wr"}},
       {"snprintf", {"wnt"}},

@@ -1,6 +1,6 @@
 //===- Passes.td - Passes on the mem dialect ---------------*- tablegen -*-===//
 //
-// Each runs on a module, whose globals it reads, and changes its encoded
+// Each runs on a module, whose globals it reads. Most change its encoded
 // functions in parallel.
 //
 //===----------------------------------------------------------------------===//
