@@ -166,7 +166,7 @@ COLL_INLINE static inline Cursor lowerBoundIfAble(const Table &table,
 template <typename Table>
 COLL_INLINE static inline Cursor claimIn(Table &table, void *key, Cursor found,
                                          Site site) {
-  if (found >= 0)
+  if (found != kNone)
     return found;
   auto own = [&] {
     if (layoutKeyOwns())
