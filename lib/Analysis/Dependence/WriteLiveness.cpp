@@ -102,12 +102,19 @@ public:
                         std::optional<FlowEdge> edge);
 
 private:
+  /// An edge that is still to be taken, and others to take after it in the same
+  /// state. They share that, since a search seldom gets far into a wide switch.
+  struct Branch {
+    FlowEdge edge;
+    Pending pending;
+    ArrayRef<FlowEdge> others = {};
+  };
   /// The search within one loop, or in the whole function.
   struct Scope {
     const Loop *loop = nullptr;
     /// What may be pending at a back edge, if induction needs a check there.
     std::optional<Intervals> goal = {};
-    SmallVector<std::pair<FlowEdge, Pending>, 2> edges = {}, exits = {};
+    SmallVector<Branch, 2> edges = {}, exits = {};
     DenseMap<FlowNode *, SmallVector<Pending, 1>> seen =
         DenseMap<FlowNode *, SmallVector<Pending, 1>>();
   };
@@ -436,9 +443,13 @@ bool WriteLiveness::Search::visit(FlowNode *node, Operation *first,
   Pending before = pending;
   if (!visit(end, pending))
     return false;
-  for (FlowEdge edge : node->outgoing)
-    scope.edges.emplace_back(
-        edge, isa<LLVM::InvokeOp>(end) && edge.index == 1 ? before : pending);
+  ArrayRef<FlowEdge> edges = node->outgoing;
+  if (isa<LLVM::InvokeOp>(end))
+    for (FlowEdge edge : edges)
+      scope.edges.push_back({edge, edge.index == 1 ? before : pending});
+  else
+    scope.edges.push_back(
+        {edges.back(), std::move(pending), edges.drop_back()});
   return true;
 }
 
@@ -639,7 +650,7 @@ bool WriteLiveness::Search::take(FlowEdge edge, Pending pending, Scope &scope) {
       !mem::hasLLVMAttribute(info.op, "null_pointer_is_valid"))
     return true;
   if (scope.loop && !scope.loop->contains(edge.to)) {
-    scope.exits.emplace_back(edge, std::move(pending));
+    scope.exits.push_back({edge, std::move(pending)});
     return true;
   }
   if (scope.loop && edge.to == scope.loop->getHeader())
@@ -670,7 +681,9 @@ bool WriteLiveness::Search::take(FlowEdge edge, Pending pending, Scope &scope) {
 
 bool WriteLiveness::Search::finish(Scope &scope) {
   while (!scope.edges.empty()) {
-    auto [edge, pending] = scope.edges.pop_back_val();
+    auto [edge, pending, others] = scope.edges.pop_back_val();
+    if (!others.empty())
+      scope.edges.push_back({others.back(), pending, others.drop_back()});
     if (!take(edge, std::move(pending), scope))
       return false;
   }
@@ -700,7 +713,7 @@ Operation *WriteLiveness::Search::run(WriteLiveness &liveness,
     }
     Scope scope;
     if (edge)
-      scope.edges.emplace_back(*edge, pending);
+      scope.edges.push_back({*edge, pending});
     if ((!edge && !search.visit(node, write->getNextNode(), pending, scope)) ||
         !search.finish(scope))
       return budget.reader ? budget.reader : write;
