@@ -10,8 +10,7 @@
 // insertions lie between two changes of shape, which pays for them.
 //
 // A key in the window has its distance from the window's start as its cursor.
-// A hashed key has its cursor in the hash table, with the bit `kHashed` set.
-// Since that is a constant, LLVM can tell after `find` where `value` will look.
+// The cursors of the strays follow.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,10 +30,10 @@ public:
   COLL_INLINE Cursor find(const void *key) const {
     Word offset = Layout::keyWord(key) - start();
     if (offset < capacity) [[likely]]
-      return dense().holds(Cursor(offset)) ? inWindow(offset) : kNone;
+      return dense().holds(Cursor(offset)) ? validCursor(offset) : kNone;
     if (!capacity)
-      return fromHash(hash.find(key));
-    return strays() ? fromHash(findStray(strays(), Layout::keyWord(key)))
+      return hash.find(key);
+    return strays() ? findStray(strays(), Layout::keyWord(key), capacity)
                     : kNone;
   }
 
@@ -42,10 +41,10 @@ public:
     Word word = Layout::keyWord(key);
     if (word - start() < capacity) [[likely]] {
       ++hash.count;
-      return inWindow(dense().place(word - start()));
+      return dense().place(word - start());
     }
     if (!capacity && hash.room > 0) [[likely]]
-      return fromHash(hash.place(key, site));
+      return hash.place(key, site);
     AdaptiveTable copy = *this;
     Cursor cursor = copy.addSlowly(word, site);
     *this = copy;
@@ -54,32 +53,32 @@ public:
 
   COLL_INLINE void erase(Cursor cursor) {
     if (!capacity)
-      return hash.erase(toHash(cursor));
+      return hash.erase(cursor);
     if (isInWindow(cursor)) [[likely]]
       dense().erase(cursor);
     else
-      strays()->erase(toHash(cursor));
+      strays()->erase(cursor - Cursor(capacity));
     --hash.count;
   }
 
   COLL_INLINE bool holds(Cursor cursor) const {
     if (isInWindow(cursor))
       return dense().holds(cursor);
-    return hashed().holds(toHash(cursor));
+    return hashed().holds(Cursor(Word(cursor) - capacity));
   }
 
   COLL_INLINE char *value(Cursor cursor) const {
     if (isInWindow(cursor)) [[likely]]
       return dense().value(cursor);
-    return capacity ? strays()->value(toHash(cursor))
-                    : hash.value(toHash(cursor));
+    return capacity ? strays()->value(cursor - Cursor(capacity))
+                    : hash.value(cursor);
   }
 
   COLL_INLINE void key(Cursor cursor, void *out) const {
     if (isInWindow(cursor)) [[likely]]
       Layout::keyFromWord(start() + cursor, out);
     else
-      hashed().key(toHash(cursor), out);
+      hashed().key(cursor - Cursor(capacity), out);
   }
 
   /// An empty table waits for its keys, before it makes room in either way.
@@ -120,24 +119,22 @@ public:
     releaseStrays();
   }
 
-  // No cursor lies from the end of the window up to `kHashed`.
-  COLL_INLINE Word bitCount() const { return kHashed + hashed().bitCount(); }
+  COLL_INLINE Word bitCount() const { return capacity + hashed().bitCount(); }
   COLL_INLINE Word bitsFrom(Word base) const {
-    if (base < capacity)
-      return dense().bitsFrom(base);
-    return base < kHashed ? 0 : hashed().bitsFrom(base - kHashed);
+    return base < capacity ? dense().bitsFrom(base)
+                           : hashed().bitsFrom(base - capacity);
   }
   COLL_INLINE Word skip(Word base) const {
     if (base < capacity)
       base = dense().skip(base);
     if (base < capacity)
       return base;
-    return kHashed + hashed().skip(base < kHashed ? 0 : base - kHashed);
+    return capacity + hashed().skip(base - capacity);
   }
   COLL_INLINE Word skipBack(Word end) const {
-    if (end > kHashed)
-      return kHashed + hashed().skipBack(end - kHashed);
-    return capacity ? dense().skipBack(smaller(end, capacity)) : 0;
+    return end <= capacity && capacity
+               ? dense().skipBack(end)
+               : capacity + hashed().skipBack(end - capacity);
   }
 
 private:
@@ -145,7 +142,6 @@ private:
   using Hash = HashTable<Layout>;
 
   static constexpr Word kFewKeys = 64;
-  static constexpr Word kHashed = Word(1) << 62;
 
   /// Returns true if a window that is wider than `span` takes at most `factor`
   /// times the room of a full hash table of `count` keys.
@@ -175,19 +171,8 @@ private:
     hash.room = __builtin_bit_cast(int64_t, table);
   }
 
-  COLL_INLINE static bool isInWindow(Cursor cursor) {
-    return Word(cursor) < kHashed;
-  }
-  COLL_INLINE static Cursor inWindow(Word offset) {
-    assume(offset < kHashed);
-    return Cursor(offset);
-  }
-  /// `kNone` stays as it is.
-  COLL_INLINE static Cursor fromHash(Cursor cursor) {
-    return Cursor(Word(cursor) | kHashed);
-  }
-  COLL_INLINE static Cursor toHash(Cursor cursor) {
-    return Cursor(Word(cursor) ^ kHashed);
+  COLL_INLINE bool isInWindow(Cursor cursor) const {
+    return Word(cursor) < capacity;
   }
 
   /// The table of the keys that are not in a window.
@@ -204,10 +189,12 @@ private:
   }
 
   // `Layout` has no type for a key, but it fits a word.
-  COLL_OUTLINE static Cursor findStray(const Hash *table, Word word) {
+  COLL_OUTLINE static Cursor findStray(const Hash *table, Word word,
+                                       Word first) {
     Word key = 0;
     Layout::keyFromWord(word, &key);
-    return table->find(&key);
+    Cursor cursor = table->find(&key);
+    return cursor == kNone ? kNone : cursor + Cursor(first);
   }
 
   /// Adds a key, and leaves the shape as it is.
@@ -215,13 +202,13 @@ private:
     Word key = 0;
     Layout::keyFromWord(word, &key);
     if (!capacity)
-      return fromHash(hash.add(&key, site));
+      return hash.add(&key, site);
     ++hash.count;
     if (word - start() < capacity)
       return dense().place(word - start());
     if (!strays())
       setStrays(collAllocateZeros(sizeof(Hash), site));
-    return fromHash(strays()->add(&key, site));
+    return strays()->add(&key, site) + Cursor(capacity);
   }
 
   /// Moves the elements of `from` here, whose keys count from `first`.

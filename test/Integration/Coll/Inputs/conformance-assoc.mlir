@@ -45,19 +45,14 @@ func.func private @check(%m: !subject, %flags: !flags) {
   }
   call @same(%beforeFirst, %none) : (i64, i64) -> ()
 
-  // Any number may be tested as a cursor. Those of `adaptive` start at 0 and at 2^62.
+  // Any number may be tested as a cursor.
   %low = arith.constant -20 : i64
   %high = arith.constant 20000 : i64
-  %second = arith.constant 0x4000000000000000 : i64
   %one = arith.constant 1 : i64
   %valid = scf.for %cursor = %low to %high step %one iter_args(%n = %c0) -> index : i64 {
     %holds = coll.has %m[at %cursor] : !subject
     %step = arith.select %holds, %c1, %c0 : index
-    %far = arith.addi %cursor, %second : i64
-    %holdsFar = coll.has %m[at %far] : !subject
-    %stepFar = arith.select %holdsFar, %c1, %c0 : index
-    %steps = arith.addi %step, %stepFar : index
-    %next = arith.addi %n, %steps : index
+    %next = arith.addi %n, %step : index
     scf.yield %next : index
   }
   %all = arith.cmpi eq, %valid, %count : index
