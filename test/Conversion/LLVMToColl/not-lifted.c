@@ -169,6 +169,14 @@ bool entries_ordered(memopt_cursor a, memopt_cursor b) {
   return Map_value(&v, a) < Map_value(&v, b);
 }
 
+// Another layout may have larger cursors.
+short cursor_narrowed(void) {
+  Map v;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} not lifted: a cursor is kept in a type narrower than 'int'
+  Map_init(&v);
+  return (short)Map_first(&v);
+}
+
 // One address is known by its key, and the other by its cursor.
 bool key_against_cursor(long key, memopt_cursor at) {
   Map v;

@@ -215,6 +215,24 @@ void UseChecker::noteStandard(const Shape &shape, Access access, int root,
         {root, shape.steps + char(isNeeded ? Shape::Cursor : Shape::Key)});
 }
 
+/// Whether `cursor` is cut to less than an `int`. That may hold each cursor of
+/// a small table as the header stores it, but those of a dense one are its
+/// keys.
+static bool isNarrowed(Value cursor) {
+  llvm::SmallSetVector<Value, 8> copies;
+  copies.insert(cursor);
+  for (size_t next = 0; next < copies.size(); ++next) {
+    if (copies[next].getType().getIntOrFloatBitWidth() < 32)
+      return true;
+    for (OpOperand &use : copies[next].getUses()) {
+      copies.insert_range(getReceivers(use));
+      if (isa<LLVM::SelectOp, LLVM::TruncOp>(use.getOwner()))
+        copies.insert(use.getOwner()->getResult(0));
+    }
+  }
+  return false;
+}
+
 void UseChecker::checkMember(const Shape &shape, Access access,
                              unsigned operand) {
   const Member &member = *access.member;
@@ -242,6 +260,9 @@ void UseChecker::checkMember(const Shape &shape, Access access,
   };
   if (access.type->keySize > kLongestKey)
     return refuseRoot("its keys are too large");
+  if (llvm::is_contained({Member::First, Member::Next}, member.kind) &&
+      isNarrowed(op->getResult(0)))
+    return refuseRoot("a cursor is kept in a type narrower than 'int'");
 
   // A reference follows its element into another container, and into whatever
   // position its own vector moves to.
